@@ -1,0 +1,20 @@
+package policyjson
+
+// Effect returns a rule's effect under the arguments. It is an expression where that cannot be told.
+func Effect(rule, declarations, arguments Value) string {
+	return Resolve(rule.Get("then", "effect"), declarations, arguments).Text()
+}
+
+// NeedsIdentity reports whether an effect changes resources, which an assignment does through a managed identity.
+func NeedsIdentity(effect string) bool {
+	return containsFold([]string{"modify", "deployIfNotExists"}, effect)
+}
+
+// RoleDefinitionIDs returns the roles that a rule asks for, as it spells them.
+func RoleDefinitionIDs(rule Value) []string {
+	var ids []string
+	for _, id := range rule.Get("then", "details", "roleDefinitionIds").items {
+		ids = append(ids, id.Text())
+	}
+	return ids
+}
