@@ -1,0 +1,141 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/go-cty/cty/msgpack"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+)
+
+// PlanHook runs after SDKv2 has planned, for every action, no-ops and destroys included. Terraform plans again during
+// apply, and a value that was known the first time must not differ then.
+type PlanHook func(ctx context.Context, plan *Plan)
+
+// Plan is one resource's planned change. For a replacement the hook runs twice: as an update, then as a create.
+type Plan struct {
+	// Prior is null for a create; Config and Planned are null for a destroy. A hook may rewrite Planned freely.
+	Prior, Config, Planned cty.Value
+	Client                 *azure.Client
+
+	response *tfprotov5.PlanResourceChangeResponse
+	mark     *string
+	applying bool
+}
+
+// Creating reports the plan of a create, or of the create half of a replacement.
+func (p *Plan) Creating() bool { return p.Prior.IsNull() }
+
+// Destroying reports the plan of a real destroy.
+func (p *Plan) Destroying() bool { return p.Planned.IsNull() }
+
+// Changes reports whether the plan writes any of the attributes or, given none, anything at all.
+func (p *Plan) Changes(names ...string) bool {
+	if p.Creating() || p.Destroying() {
+		return true
+	}
+	if len(names) == 0 {
+		return !p.Planned.RawEquals(p.Prior)
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return !p.Planned.GetAttr(name).RawEquals(p.Prior.GetAttr(name)) })
+}
+
+// Set plans a value for a top-level attribute or block.
+func (p *Plan) Set(name string, value cty.Value) {
+	attributes := p.Planned.AsValueMap()
+	attributes[name] = value
+	p.Planned = cty.ObjectVal(attributes)
+}
+
+// SetUnknown leaves attributes to be known after apply.
+func (p *Plan) SetUnknown(names ...string) {
+	for _, name := range names {
+		p.Set(name, cty.UnknownVal(p.Planned.Type().AttributeType(name)))
+	}
+}
+
+// Keep plans no change to attributes of an existing object.
+func (p *Plan) Keep(names ...string) {
+	for _, name := range names {
+		p.Set(name, p.Prior.GetAttr(name))
+	}
+}
+
+// Replace makes a change to the attribute a replacement.
+func (p *Plan) Replace(name string) {
+	p.response.RequiresReplace = append(p.response.RequiresReplace, pathTo(name))
+}
+
+// Warn adds a warning. Terraform folds those that share a summary, so the summary names the object.
+func (p *Plan) Warn(summary, detail string) {
+	p.response.Diagnostics = append(p.response.Diagnostics, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: summary, Detail: detail})
+}
+
+// Fail stops the plan with an error that points at the attribute.
+func (p *Plan) Fail(name, summary, detail string) {
+	diagnostic := failure(summary, detail)
+	diagnostic.Attribute = pathTo(name)
+	p.response.Diagnostics = append(p.response.Diagnostics, diagnostic)
+}
+
+// MarkReplacement, in the plan of a create, leaves a note for the delete half of the same replacement: see Replacement.
+func (p *Plan) MarkReplacement(note string) { p.mark = &note }
+
+const checkLimit = 10 * time.Second
+
+// Check runs reads of Azure that can only lead to warnings, and gives them ten seconds. It skips them once the apply
+// is under way, when the user has already read the plan.
+func (p *Plan) Check(ctx context.Context, check func(context.Context)) {
+	if p.applying {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkLimit)
+	defer cancel()
+	check(ctx)
+}
+
+func pathTo(name string) *tftypes.AttributePath {
+	return tftypes.NewAttributePath().WithAttributeName(name)
+}
+
+func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
+	response, err := s.ProviderServer.PlanResourceChange(ctx, req)
+	resource := s.resources[req.TypeName]
+	if err != nil || resource.Plan == nil || slices.ContainsFunc(response.Diagnostics, isError) {
+		return response, err
+	}
+
+	stateType := resource.stateType()
+	prior, priorErr := decode(req.PriorState, stateType)
+	config, configErr := decode(req.Config, stateType)
+	planned, plannedErr := decode(response.PlannedState, stateType)
+	if err := errors.Join(priorErr, configErr, plannedErr); err != nil {
+		return nil, fmt.Errorf("reading the plan of %s: %w", req.TypeName, err)
+	}
+	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), response: response, applying: s.applying.Load()}
+	resource.Plan(ctx, plan)
+
+	encoded, err := msgpack.Marshal(plan.Planned, stateType)
+	if err != nil {
+		return nil, fmt.Errorf("writing the plan of %s: %w", req.TypeName, err)
+	}
+	response.PlannedState = &tfprotov5.DynamicValue{MsgPack: encoded}
+	if plan.mark != nil && plan.Creating() {
+		response.PlannedPrivate, err = addReplacementMark(response.PlannedPrivate, *plan.mark)
+	}
+	return response, err
+}
+
+func decode(value *tfprotov5.DynamicValue, stateType cty.Type) (cty.Value, error) {
+	if value == nil {
+		return cty.NullVal(stateType), nil
+	}
+	return msgpack.Unmarshal(value.MsgPack, stateType)
+}

@@ -1,0 +1,94 @@
+package protocol
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+)
+
+// StateConverter rewrites stored state, in place, into its resource's current shape. It runs on every load, also of
+// state that it has converted before, because an alias shares its schema version with azurerm. Attributes that the
+// schema lacks are dropped afterwards, and missing ones become null.
+type StateConverter func(state *StoredState) error
+
+// StoredState is one instance as a state file holds it.
+type StoredState struct {
+	// TypeName and Version are what it was written as: the resource's own type, or one of its MovesFrom.
+	TypeName   string
+	Version    int64
+	Attributes map[string]json.RawMessage
+}
+
+// String returns a string attribute, or "" when it is absent, null or of another type.
+func (s *StoredState) String(name string) string {
+	var text string
+	if json.Unmarshal(s.Attributes[name], &text) != nil {
+		return ""
+	}
+	return text
+}
+
+// SetString sets a string attribute.
+func (s *StoredState) SetString(name, text string) {
+	s.Attributes[name], _ = json.Marshal(text) // A string always encodes.
+}
+
+func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov5.UpgradeResourceStateRequest) (*tfprotov5.UpgradeResourceStateResponse, error) {
+	if s.resources[req.TypeName].Convert == nil {
+		return s.ProviderServer.UpgradeResourceState(ctx, req)
+	}
+	return s.convert(ctx, req.TypeName, req.TypeName, req.Version, req.RawState)
+}
+
+func (s *server) MoveResourceState(ctx context.Context, req *tfprotov5.MoveResourceStateRequest) (*tfprotov5.MoveResourceStateResponse, error) {
+	converted, err := s.convert(ctx, req.TargetTypeName, req.SourceTypeName, req.SourceSchemaVersion, req.SourceState)
+	if err != nil {
+		return nil, err
+	}
+	return &tfprotov5.MoveResourceStateResponse{
+		TargetState:   converted.UpgradedState,
+		TargetPrivate: req.SourcePrivate,
+		Diagnostics:   converted.Diagnostics,
+	}, nil
+}
+
+func (s *server) convert(ctx context.Context, target, source string, version int64, raw *tfprotov5.RawState) (*tfprotov5.UpgradeResourceStateResponse, error) {
+	resource := s.resources[target]
+	converted, problem := resource.convert(target, &StoredState{TypeName: source, Version: version}, raw)
+	if problem != nil {
+		summary := fmt.Sprintf("Cannot read the state of %s as %s", source, target)
+		return &tfprotov5.UpgradeResourceStateResponse{Diagnostics: []*tfprotov5.Diagnostic{failure(summary, problem.Error())}}, nil
+	}
+	return s.ProviderServer.UpgradeResourceState(ctx, &tfprotov5.UpgradeResourceStateRequest{
+		TypeName: target,
+		Version:  int64(resource.SchemaVersion),
+		RawState: &tfprotov5.RawState{JSON: converted},
+	})
+}
+
+func (r Resource) convert(target string, state *StoredState, raw *tfprotov5.RawState) ([]byte, error) {
+	newest, known := r.MovesFrom[state.TypeName]
+	if state.TypeName == target {
+		newest, known = int64(r.SchemaVersion), true
+	}
+	switch {
+	case !known && len(r.MovesFrom) == 0:
+		return nil, fmt.Errorf("a moved block cannot turn another type into %s. Remove the old resource from state and import it", target)
+	case !known:
+		return nil, fmt.Errorf("%s takes over these types only: %s", target, strings.Join(slices.Sorted(maps.Keys(r.MovesFrom)), ", "))
+	case state.Version > newest:
+		return nil, fmt.Errorf("it has schema version %d, and the newest that this release knows is %d. Upgrade azscope, or remove the resource from state and import it", state.Version, newest)
+	case raw == nil || json.Unmarshal(raw.JSON, &state.Attributes) != nil || state.Attributes == nil:
+		return nil, errors.New("it is not a JSON object. State from Terraform 0.11 needs one apply with azurerm first")
+	}
+	if err := r.Convert(state); err != nil {
+		return nil, err
+	}
+	return json.Marshal(state.Attributes)
+}

@@ -1,0 +1,108 @@
+// Package attribute validates, compares, reads and writes Terraform attributes in the ways that all services share.
+package attribute
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// Valid accepts the strings that parse accepts. what completes "Invalid".
+func Valid[T any](what string, parse func(string) (T, error)) schema.SchemaValidateDiagFunc {
+	return func(value any, path cty.Path) diag.Diagnostics {
+		text, _ := value.(string)
+		if _, err := parse(text); err != nil {
+			return diag.Diagnostics{{Severity: diag.Error, Summary: "Invalid " + what, Detail: err.Error(), AttributePath: path}}
+		}
+		return nil
+	}
+}
+
+// Same treats two spellings as no change when both parse and equal says so.
+func Same[T any](parse func(string) (T, error), equal func(a, b T) bool) schema.SchemaDiffSuppressFunc {
+	return func(_, before, after string, _ *schema.ResourceData) bool {
+		a, errA := parse(before)
+		b, errB := parse(after)
+		return errA == nil && errB == nil && equal(a, b)
+	}
+}
+
+// ManagementGroup completes the schema of a string that holds a management group's name or ID.
+func ManagementGroup(s *schema.Schema) *schema.Schema {
+	s.Type = schema.TypeString
+	s.ValidateDiagFunc = Valid("management group", resourceid.ParseManagementGroup)
+	s.DiffSuppressFunc = Same(resourceid.ParseManagementGroup, resourceid.ManagementGroup.Equal)
+	return s
+}
+
+// Subscription completes the schema of a string that holds a subscription's GUID or ID.
+func Subscription(s *schema.Schema) *schema.Schema {
+	s.Type = schema.TypeString
+	s.ValidateDiagFunc = Valid("subscription", resourceid.ParseSubscription)
+	s.DiffSuppressFunc = Same(resourceid.ParseSubscription, func(a, b resourceid.Subscription) bool { return a == b })
+	return s
+}
+
+// Timeouts gives a resource's three writes one default limit, and its read five minutes.
+func Timeouts(write time.Duration) *schema.ResourceTimeout {
+	return &schema.ResourceTimeout{Create: &write, Update: &write, Delete: &write, Read: ReadTimeout().Read}
+}
+
+// ReadTimeout is a data source's timeouts block.
+func ReadTimeout() *schema.ResourceTimeout {
+	return &schema.ResourceTimeout{Read: new(5 * time.Minute)}
+}
+
+// String reads a string attribute.
+func String(d *schema.ResourceData, name string) string {
+	text, _ := d.Get(name).(string)
+	return text
+}
+
+// Values are attributes to write, in the untyped form that SDKv2 takes.
+type Values map[string]any
+
+// Set writes the values to state.
+func Set(d *schema.ResourceData, values Values) error {
+	var problems []error
+	for name, value := range values {
+		if err := d.Set(name, value); err != nil {
+			problems = append(problems, fmt.Errorf("recording %s: %w", name, err))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// Text reads a string attribute of a planned, prior or configured object. Null reads as "" and is known.
+func Text(object cty.Value, name string) (text string, known bool) {
+	if object.IsNull() {
+		return "", true
+	}
+	value := object.GetAttr(name)
+	if !value.IsKnown() || value.IsNull() {
+		return "", value.IsKnown()
+	}
+	return value.AsString(), true
+}
+
+// Texts reads the known members of a list or set of strings. known is false if any part is still unknown.
+func Texts(object cty.Value, name string) (texts []string, known bool) {
+	if object.IsNull() {
+		return nil, true
+	}
+	value := object.GetAttr(name)
+	if value.IsKnown() && !value.IsNull() {
+		for _, member := range value.AsValueSlice() {
+			if member.IsKnown() && !member.IsNull() {
+				texts = append(texts, member.AsString())
+			}
+		}
+	}
+	return texts, value.IsWhollyKnown()
+}
