@@ -1,0 +1,36 @@
+package provider
+
+import (
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+)
+
+func resources() map[string]protocol.Resource {
+	return merged[protocol.Resource]()
+}
+
+func dataSources() map[string]*schema.Resource {
+	return merged[*schema.Resource]()
+}
+
+// frameworkDataSources are those with dynamic values, which SDKv2 cannot express.
+func frameworkDataSources() []func() datasource.DataSource {
+	return nil
+}
+
+func functions() []func() function.Function {
+	return nil
+}
+
+func merged[T any](services ...map[string]T) map[string]T {
+	all := map[string]T{}
+	for _, service := range services {
+		maps.Copy(all, service)
+	}
+	return all
+}
