@@ -19,47 +19,53 @@ func Build(parent ID, fullType, name string) (ID, error) {
 
 // Child is Build for a type that is already parsed.
 func (id ID) Child(resourceType Type, name string) (ID, error) {
-	if err := CheckName(name); err != nil {
-		return ID{}, err
+	return id.extend(resourceType, len(resourceType.levels)-1, []string{name})
+}
+
+// Nest returns the ID of a resource in this scope from one name for each level of its type, outermost first.
+func (id ID) Nest(resourceType Type, names ...string) (ID, error) {
+	if len(names) != len(resourceType.levels) {
+		return ID{}, fmt.Errorf("%s takes one name for each of its types (%s): expected %d, got %d",
+			resourceType, strings.Join(resourceType.levels, ", "), len(resourceType.levels), len(names))
 	}
-	if err := id.CheckHolds(resourceType); err != nil {
+	return id.extend(resourceType, 0, names)
+}
+
+// extend appends the type's levels from first onwards, each with its name.
+func (id ID) extend(resourceType Type, first int, names []string) (ID, error) {
+	outermost := resourceType.upTo(first + 1)
+	if err := id.checkHolds(outermost); err != nil {
 		return ID{}, err
 	}
 	segments := slices.Clone(id.segments)
-	if _, builtIn := builtInParents[fold(resourceType.String())]; len(resourceType.levels) == 1 && !builtIn && !resourceType.is(namespaceType) {
+	if first == 0 && !outermost.omitsNamespace() {
 		segments = append(segments, Segment{providersKey, resourceType.namespace})
 	}
-	segments = append(segments, Segment{resourceType.levels[len(resourceType.levels)-1], name})
+	for at, name := range names {
+		if err := CheckName(name); err != nil {
+			return ID{}, err
+		}
+		segments = append(segments, Segment{resourceType.levels[first+at], name})
+	}
 	return Parse(ID{segments}.String())
 }
 
-// builtInParents gives the only kind of parent for the top-level types that are written without their namespace.
-var builtInParents = map[string]Kind{
-	strings.ToLower(subscriptionType):  KindTenant,
-	strings.ToLower(resourceGroupType): KindSubscription,
-}
-
-// CheckHolds says why a resource of the type cannot sit directly under this ID, if it cannot.
-func (id ID) CheckHolds(resourceType Type) error {
-	refuse := func(expected string) error {
-		return fmt.Errorf("%q is %s and cannot hold a %s; expected %s", id, id.describe(), resourceType, expected)
-	}
-	kind, restricted := builtInParents[fold(resourceType.String())]
-	if resourceType.is(managementGroupType) {
-		kind, restricted = KindTenant, true
-	}
-	depth := len(resourceType.levels)
-	switch {
+// checkHolds says why a resource of the type cannot sit directly under this ID, if it cannot.
+func (id ID) checkHolds(resourceType Type) error {
+	var expected string
+	switch above := resourceType.upTo(len(resourceType.levels) - 1); {
 	case resourceType.is(tenantType):
-		return refuse(`another type: the tenant root is "/" and has no parent`)
-	case restricted && kind == KindTenant && id.Kind() != kind:
-		return refuse(`the tenant root, "/"`)
-	case restricted && id.Kind() != kind:
-		return refuse("a " + kind.String())
-	case depth > 1 && !id.HasType(resourceType.upTo(depth-1).String()):
-		return refuse("a parent of type " + resourceType.upTo(depth-1).String())
+		expected = `another type: the tenant root is "/" and has no parent`
+	case (resourceType.is(subscriptionType) || resourceType.is(managementGroupType)) && id.Kind() != KindTenant:
+		expected = `the tenant root, "/"`
+	case resourceType.is(resourceGroupType) && id.Kind() != KindSubscription:
+		expected = "a subscription"
+	case len(above.levels) > 0 && !id.HasType(above.String()):
+		expected = "a parent of type " + above.String()
+	default:
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%q is %s and cannot hold a %s; expected %s", id, id.describe(), resourceType, expected)
 }
 
 // CheckName says why the text cannot be a name in an ID, if it cannot.

@@ -76,14 +76,14 @@ func (id ID) Scope() ID {
 // HasScope reports whether the path holds a "providers" segment.
 func (id ID) HasScope() bool { return id.lastNamespace() >= 0 }
 
-// Ancestor returns the ID of the given kind that this one is, or sits under by path.
+// Ancestor returns the outermost ID of the given kind that this one is, or sits under by path.
 func (id ID) Ancestor(kind Kind) (ID, bool) {
-	for ; id.Kind() != kind; id = id.Parent() {
-		if len(id.segments) == 0 {
-			return ID{}, false
+	for length := range len(id.segments) + 1 {
+		if ancestor := id.prefix(length); ancestor.Kind() == kind {
+			return ancestor, true
 		}
 	}
-	return id, true
+	return ID{}, false
 }
 
 // Key returns a map key: equal IDs have equal keys.
@@ -120,7 +120,9 @@ func (id ID) lastNamespace() int {
 	return -1
 }
 
-// typed returns the segments that make up the ID's type: those after its last namespace.
+// TypedSegments returns the segments that make up the ID's type: those after its last namespace.
+func (id ID) TypedSegments() []Segment { return slices.Clone(id.typed()) }
+
 func (id ID) typed() []Segment {
 	at := id.lastNamespace()
 	if at < 0 && len(id.segments) > 1 && id.segments[1].Type == resourceGroupsKey {

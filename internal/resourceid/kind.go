@@ -29,9 +29,7 @@ func (id ID) Kind() Kind {
 	case len(path) == 1:
 		return KindSubscription
 	case len(path) == 2 && id.HasType(resourceGroupType):
-		if path[0].Type == subscriptionsKey {
-			return KindResourceGroup
-		}
+		return KindResourceGroup
 	case len(path) == 2 && id.HasType(managementGroupType):
 		return KindManagementGroup
 	}

@@ -95,19 +95,22 @@ func valueAfter(key string) string {
 
 // pathReader checks the segments of one path in order, and returns each in its normal spelling.
 type pathReader struct {
-	lastType    string
-	inNamespace bool
+	lastType  string
+	namespace string    // The latest one, or "" before the first.
+	known     spellings // The types known to follow the latest segment.
 }
 
 func (r *pathReader) readType(text string) (string, error) {
 	switch {
 	case strings.EqualFold(text, providersKey):
 		r.lastType = providersKey
-	case r.inNamespace:
+	case r.lastType == providersKey && (Type{r.namespace, []string{text}}).omitsNamespace():
+		return "", fmt.Errorf("is %q, which is written without providers/%s before it", text, r.namespace)
+	case r.namespace != "":
 		if err := checkType(text); err != nil {
 			return "", err
 		}
-		r.lastType = text
+		r.lastType, r.known = r.known.restore(text)
 	default:
 		allowed := builtInChildren[r.lastType]
 		at := slices.IndexFunc(allowed, func(child string) bool { return strings.EqualFold(child, text) })
@@ -123,13 +126,14 @@ func (r *pathReader) readName(text string) (string, error) {
 	if r.lastType != providersKey {
 		return text, checkName(text)
 	}
-	r.inNamespace = true
-	return text, checkNamespace(text)
+	r.namespace, r.known = knownNamespaces().restore(text)
+	return r.namespace, checkNamespace(text)
 }
 
 func unexpectedType(text string, allowed []string) error {
 	expected := strconv.Quote(providersKey)
-	if len(allowed) > 0 {
+	// The other built-in children are too rare to suggest.
+	if len(allowed) > 0 && (allowed[0] == subscriptionsKey || allowed[0] == resourceGroupsKey) {
 		expected = strconv.Quote(allowed[0]) + " or " + expected
 	}
 	if text == "" {

@@ -2,6 +2,7 @@ package resourceid
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -48,6 +49,18 @@ func (id ID) HasType(fullType string) bool {
 	return strings.EqualFold(id.FullType(), cleanType(fullType))
 }
 
+// CheckType says what the ID is instead, unless it has one of the types.
+func (id ID) CheckType(expected ...Type) error {
+	names := make([]string, len(expected))
+	for at, resourceType := range expected {
+		names[at] = resourceType.String()
+	}
+	if slices.ContainsFunc(names, id.HasType) {
+		return nil
+	}
+	return fmt.Errorf("%q has the type %s; expected %s", id, id.FullType(), strings.Join(names, " or "))
+}
+
 // cleanType drops what people write around a type: space, slashes, and the API version of azapi and Bicep.
 // It also shortens the name that Azure Policy has for a resource group.
 func cleanType(fullType string) string {
@@ -92,5 +105,10 @@ func ParseType(fullType string) (Type, error) {
 func (t Type) String() string { return t.namespace + "/" + strings.Join(t.levels, "/") }
 
 func (t Type) is(fullType string) bool { return strings.EqualFold(t.String(), fullType) }
+
+// omitsNamespace holds for the top-level types whose IDs do not spell out providers/Microsoft.Resources.
+func (t Type) omitsNamespace() bool {
+	return t.is(subscriptionType) || t.is(resourceGroupType) || t.is(namespaceType)
+}
 
 func (t Type) upTo(depth int) Type { return Type{t.namespace, t.levels[:depth]} }
