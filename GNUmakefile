@@ -1,0 +1,44 @@
+VERSION = 0.1.0
+PACKAGES = ./...
+MIRROR = dist/mirror
+
+.PHONY: help demo install test testacc sweep lint docs docs-check tools dist mirror verify-install
+
+help: ## List these commands
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' GNUmakefile
+
+demo: ## Move a subscription in a simulated tenant, with real Terraform
+	@scripts/demo/run.sh
+
+install: ## Build the provider into ~/.terraform.d/plugins, or PLUGIN_DIR
+	@scripts/install.sh "$(VERSION)" "$(PLUGIN_DIR)"
+
+test: ## Run every test against the simulator. Takes RACE=1, PACKAGES and TESTARGS
+	@scripts/test.sh simulator $(if $(filter-out 0,$(RACE)),-race) $(PACKAGES) $(TESTARGS)
+
+testacc: ## Run the tests against a real tenant. Needs ARM_*, AZSCOPE_TEST_PARENT_GROUP and AZSCOPE_TEST_SUBSCRIPTION
+	@scripts/test.sh azure $(PACKAGES) $(TESTARGS)
+
+sweep: ## Delete what an interrupted testacc left in the tenant
+	go run ./internal/acctest/cmd/sweep
+
+lint: ## Lint the Go code, examples, scripts and workflows
+	@scripts/lint.sh
+
+docs: ## Generate docs/ from the schema, examples/ and scripts/docs/templates
+	@scripts/docs/generate.sh
+
+docs-check: ## Fail if docs/ is out of date or invalid
+	@scripts/docs/generate.sh --check
+
+tools: ## Fetch every pinned tool into .tools, or AZSCOPE_TOOLS
+	@scripts/tools.sh terraform-newest terraform-oldest tofu azurerm golangci-lint shellcheck actionlint goreleaser
+
+dist: ## Build a release into dist/. Takes VERSION, PLATFORMS, and GPG_FINGERPRINT to sign it
+	@PLATFORMS="$(PLATFORMS)" scripts/release/dist.sh "$(VERSION)"
+
+mirror: dist ## Add that release to the provider mirror in MIRROR
+	@scripts/release/mirror.sh dist "$(MIRROR)"
+
+verify-install: ## Move a subscription with the provider installed from dist/, and from a clone of HEAD
+	@scripts/release/verify-install.sh

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# What the scripts share. Source it; it needs bash 3.2, which macOS ships.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+readonly root address=terraform.local/azscope/azscope
+export CHECKPOINT_DISABLE=1
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# Prints the path of a program, fetching it first if need be.
+tool() {
+  "$root/scripts/tools.sh" "$1"
+}
+
+# Sets $scratch to a new folder. When the script ends, the folder and the script's background jobs go.
+make_scratch() {
+  scratch=$(mktemp -d "${TMPDIR:-/tmp}/azscope.XXXXXX")
+  trap clean_up EXIT
+}
+
+clean_up() {
+  local job
+  for job in $(jobs -p); do
+    kill "$job" 2>/dev/null || true
+  done
+  wait
+  rm -rf "$scratch"
+}
+
+# Keeps the user's credentials and Terraform settings out of a run.
+forget_user_settings() {
+  unset "${!ARM_@}" "${!TF_@}"
+  : >"$scratch/empty.tfrc"
+  export TF_CLI_CONFIG_FILE=$scratch/empty.tfrc TF_IN_AUTOMATION=1 TF_INPUT=0
+}
+
+# build_provider MIRROR VERSION [GO BUILD FLAG...] builds the provider into a filesystem mirror and prints its path.
+build_provider() {
+  local mirror=$1 version=$2 binary
+  shift 2
+  [[ $mirror == /* || $mirror == ?:* ]] || mirror=$PWD/$mirror
+  binary=$mirror/$address/$version/$(go env GOOS)_$(go env GOARCH)/terraform-provider-azscope_v$version$(go env GOEXE)
+  go build -C "$root" -ldflags "-s -w -X main.version=$version" -o "$binary" "$@" . && echo "$binary"
+}
+
+# Registries and mirrors take semantic versions only, written without the tag's v.
+check_version() {
+  [[ $1 =~ ^[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?$ ]] || fail "the version is \"$1\", but must look like 1.2.3 or 1.2.3-rc.1"
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || fail "$* failed:"$'\n'"$output"
+}
