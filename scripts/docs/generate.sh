@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Usage: generate.sh [--check]
+# Generates and validates docs/. With --check it works on a copy, and fails if that ends up different.
+source "$(dirname "$0")/../lib.sh"
+cd "$root"
+
+# Always the pinned Terraform: what a schema holds depends on its version.
+terraform=$(tool terraform-newest)
+make_scratch
+forget_user_settings
+
+build_provider "$scratch/mirror" 0.0.1 >/dev/null
+cat >"$scratch/main.tf" <<END
+terraform {
+  required_providers {
+    azscope = { source = "$address" }
+  }
+}
+END
+quietly "$terraform" -chdir="$scratch" init -plugin-dir="$scratch/mirror"
+"$terraform" -chdir="$scratch" providers schema -json | go run ./scripts/docs/schema >"$scratch/schema.json"
+
+project=$root
+if [[ ${1:-} == --check ]]; then
+  project=$scratch/copy
+  mkdir "$project"
+  cp -R docs examples scripts "$project"
+fi
+
+flags=(--provider-dir "$project" --provider-name azscope --providers-schema "$scratch/schema.json")
+quietly go tool tfplugindocs generate "${flags[@]}" --website-source-dir scripts/docs/templates
+quietly go tool tfplugindocs validate "${flags[@]}"
+diff -ru docs "$project/docs" || fail "docs/ is out of date. Edit the schema, examples/ or scripts/docs/templates, then run make docs"
