@@ -28,6 +28,9 @@ type Resource struct {
 // Operation adapts a create, read, update or delete to SDKv2, which passes the client untyped.
 func Operation(run func(context.Context, *schema.ResourceData, *azure.Client) diag.Diagnostics) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		if outcome, ok := ctx.Value(appliedKey{}).(*applied); ok {
+			outcome.data = d
+		}
 		client, _ := meta.(*azure.Client)
 		return run(ctx, d, client)
 	}
@@ -70,15 +73,6 @@ func Wrap(inner tfprotov5.ProviderServer, resources map[string]Resource, client 
 func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov5.ConfigureProviderRequest) (*tfprotov5.ConfigureProviderResponse, error) {
 	s.applying.Store(false)
 	return s.ProviderServer.ConfigureProvider(ctx, req)
-}
-
-func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
-	s.applying.Store(true)
-	ctx, err := withReplacementMark(ctx, req.PlannedPrivate)
-	if err != nil {
-		return nil, err
-	}
-	return s.ProviderServer.ApplyResourceChange(ctx, req)
 }
 
 func failure(summary, detail string) *tfprotov5.Diagnostic {

@@ -1,0 +1,67 @@
+package protocol
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/go-cty/cty/msgpack"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
+
+// applied carries an operation's data back out of SDKv2.
+type applied struct {
+	data *schema.ResourceData
+}
+
+type appliedKey struct{}
+
+func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
+	s.applying.Store(true)
+	ctx, err := withReplacementMark(ctx, req.PlannedPrivate)
+	if err != nil {
+		return nil, err
+	}
+	var outcome applied
+	response, err := s.ProviderServer.ApplyResourceChange(context.WithValue(ctx, appliedKey{}, &outcome), req)
+	if err != nil || len(response.Diagnostics) == 0 || outcome.data == nil || outcome.data.Id() == "" {
+		return response, err
+	}
+	if response.NewState, err = restoreSets(response.NewState, outcome.data, s.resources[req.TypeName].stateType()); err != nil {
+		return nil, fmt.Errorf("recording the state of %s: %w", req.TypeName, err)
+	}
+	return response, nil
+}
+
+// restoreSets puts back the sets that a troubled operation recorded. SDKv2 takes every set to have been applied as
+// planned, even after d.Set or d.Partial.
+func restoreSets(newState *tfprotov5.DynamicValue, data *schema.ResourceData, stateType cty.Type) (*tfprotov5.DynamicValue, error) {
+	state, err := decode(newState, stateType)
+	if err != nil || state.IsNull() {
+		return newState, err
+	}
+	recorded, err := data.State().AttrsAsObjectValue(stateType)
+	if err != nil {
+		return nil, err
+	}
+	state, err = cty.Transform(state, func(path cty.Path, value cty.Value) (cty.Value, error) {
+		if !value.Type().IsSetType() {
+			return value, nil
+		}
+		if set, err := path.Apply(recorded); err == nil && (hasMembers(set) || hasMembers(value)) {
+			if set.IsNull() {
+				return cty.SetValEmpty(value.Type().ElementType()), nil
+			}
+			return set, nil
+		}
+		return value, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := msgpack.Marshal(state, stateType)
+	return &tfprotov5.DynamicValue{MsgPack: encoded}, err
+}
+
+func hasMembers(set cty.Value) bool { return set.IsKnown() && !set.IsNull() && set.LengthInt() > 0 }
