@@ -169,3 +169,16 @@ func (r *blockReader) userAgent(product string) string {
 	}
 	return strings.Join(parts, " ")
 }
+
+// NewClient signs in as the provider does when it has no block. Tools outside Terraform use it.
+func NewClient(getenv func(string) string) (*azure.Client, error) {
+	block := map[string]cty.Value{}
+	for name := range arguments {
+		block[name] = cty.NullVal(cty.DynamicPseudoType)
+	}
+	config, diags := readBlock(cty.ObjectVal(block), getenv, "terraform-provider-azscope")
+	if diags.HasError() {
+		return nil, fmt.Errorf("%s: %s", diags[0].Summary, diags[0].Detail)
+	}
+	return azure.NewClient(config), nil
+}

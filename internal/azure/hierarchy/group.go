@@ -1,0 +1,104 @@
+package hierarchy
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// ErrGroupMissing means that the group does not exist, and that more than a 403 says so.
+var ErrGroupMissing = errors.New("the management group does not exist")
+
+// Group is a management group with its direct children.
+type Group struct {
+	Node
+	TenantID string
+	Groups   []resourceid.ManagementGroup
+}
+
+type groupBody struct {
+	Name       resourceid.ManagementGroup `json:"name"`
+	Properties struct {
+		TenantID    string `json:"tenantId"`
+		DisplayName string `json:"displayName"`
+		Details     struct {
+			Parent reference `json:"parent"`
+			Path   []struct {
+				Name resourceid.ManagementGroup `json:"name"`
+			} `json:"path"`
+		} `json:"details"`
+		Children []reference `json:"children"`
+	} `json:"properties"`
+}
+
+// Group reads a group afresh. Azure answers 403 for a group that is missing, too new or forbidden: the first becomes
+// ErrGroupMissing, the second is waited out, and only the third is returned as the 403.
+func (c *Client) Group(ctx context.Context, name resourceid.ManagementGroup) (Group, error) {
+	var group Group
+	err := c.RetryAccessLag(ctx, name.ID(), func(ctx context.Context) (err error) {
+		group, err = c.readGroup(ctx, name)
+		if (azure.IsForbidden(err) || azure.IsNotFound(err)) && !c.Created(name) && c.isMissing(ctx, name) {
+			return ErrGroupMissing
+		}
+		return err
+	})
+	return group, err
+}
+
+// isMissing wants two witnesses: the name is free, and the tree does not list the group.
+func (c *Client) isMissing(ctx context.Context, name resourceid.ManagementGroup) bool {
+	if free, err := c.NameIsFree(ctx, name); err != nil || !free {
+		return false
+	}
+	listed, err := c.entityNamed(ctx, name.ID())
+	return listed.ID == "" && (err == nil || azure.IsForbidden(err))
+}
+
+func (c *Client) readGroup(ctx context.Context, name resourceid.ManagementGroup) (Group, error) {
+	request := get(name.ID().EscapedPath())
+	request.Query = url.Values{"$expand": {"children"}}
+	body, err := azure.Call[groupBody](ctx, c.azure, request)
+	if err != nil {
+		return Group{}, err
+	}
+	group := Group{
+		Node:     Node{ID: body.Name.ID(), DisplayName: body.Properties.DisplayName, Parent: groupIn(body.Properties.Details.Parent.ID)},
+		TenantID: body.Properties.TenantID,
+	}
+	for _, child := range body.Properties.Children {
+		if subscription, ok := subscriptionIn(child.ID); ok {
+			group.Subscriptions = append(group.Subscriptions, subscription)
+		} else {
+			group.Groups = append(group.Groups, groupIn(child.ID))
+		}
+	}
+	return group, nil
+}
+
+// ListedGroup looks for the group in the listing that refreshes share. The result can only confirm state.
+func (c *Client) ListedGroup(ctx context.Context, name resourceid.ManagementGroup) (Node, bool) {
+	return c.refresh.Listed(ctx, name.ID().Key(), c.wholeTree())
+}
+
+// NameIsFree asks whether no group in the tenant has the name, whoever may see it.
+func (c *Client) NameIsFree(ctx context.Context, name resourceid.ManagementGroup) (bool, error) {
+	question, err := json.Marshal(map[string]string{"name": string(name), "type": "Microsoft.Management/managementGroups"})
+	if err != nil {
+		return false, err
+	}
+	answer, err := azure.Call[struct {
+		Free    bool   `json:"nameAvailable"`
+		Reason  string `json:"reason"`
+		Message string `json:"message"`
+	}](ctx, c.azure, azure.Request{Method: http.MethodPost, Path: service + "/checkNameAvailability", APIVersion: apiVersion, Body: question})
+	if answer.Reason == "Invalid" {
+		return false, fmt.Errorf("the name %q is not valid: %s", name, answer.Message)
+	}
+	return answer.Free, err
+}
