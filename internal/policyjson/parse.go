@@ -35,12 +35,15 @@ func Parse(text string) (Value, error) {
 	if len(text) > MaxBytes {
 		return Value{}, fmt.Errorf("the JSON has %d bytes, and Azure accepts at most %d (1 MiB)", len(text), MaxBytes)
 	}
-	return parse(strings.TrimPrefix(text, byteOrderMark), MaxDepth)
+	return parse(text, MaxDepth)
 }
 
-// UnmarshalJSON reads JSON that Azure supplied, to which the limits on input do not apply.
+// Stored reads JSON that Azure or state supplied, to which the limits on input do not apply.
+func Stored(text string) (Value, error) { return parse(text, math.MaxInt) }
+
+// UnmarshalJSON reads the value as Stored does.
 func (v *Value) UnmarshalJSON(data []byte) (err error) {
-	*v, err = parse(string(data), math.MaxInt)
+	*v, err = Stored(string(data))
 	return err
 }
 
@@ -51,7 +54,7 @@ type parser struct {
 }
 
 func parse(text string, maxDepth int) (Value, error) {
-	if strings.TrimSpace(text) == "" {
+	if text = strings.TrimPrefix(text, byteOrderMark); strings.TrimSpace(text) == "" {
 		return Value{}, nil
 	}
 	p := parser{text: text, tokens: json.NewDecoder(strings.NewReader(text)), maxDepth: maxDepth}

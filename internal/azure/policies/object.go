@@ -1,0 +1,168 @@
+package policies
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// Kind is the full resource type of a policy object.
+type Kind string
+
+// The kinds of policy object.
+const (
+	Definition Kind = "Microsoft.Authorization/policyDefinitions"
+	Set        Kind = "Microsoft.Authorization/policySetDefinitions"
+	Assignment Kind = "Microsoft.Authorization/policyAssignments"
+)
+
+var nouns = map[Kind]string{Definition: "policy definition", Set: "policy set definition", Assignment: "policy assignment"}
+
+// Noun returns the kind as users say it.
+func (k Kind) Noun() string { return nouns[k] }
+
+// ID returns the ID of the named object at a scope. Built-ins are at the tenant root.
+func (k Kind) ID(scope resourceid.ID, name string) (resourceid.ID, error) {
+	return resourceid.Build(scope, string(k), name)
+}
+
+// ParseID reads the ID of an object of one of the kinds, and respells its type as Azure does.
+func ParseID(text string, kinds ...Kind) (resourceid.ID, error) {
+	id, err := resourceid.Parse(text)
+	if err != nil {
+		return id, err
+	}
+	if kind := KindOf(id); slices.Contains(kinds, kind) {
+		return kind.ID(id.Scope(), id.Name())
+	}
+	var wanted []string
+	for _, kind := range kinds {
+		wanted = append(wanted, kind.Noun())
+	}
+	return id, fmt.Errorf("%q is not the ID of a %s, which ends in /providers/%s/<name>", text, strings.Join(wanted, " or "), kinds[0])
+}
+
+// KindOf returns the kind that an ID names, or "" if it is no policy object.
+func KindOf(id resourceid.ID) Kind {
+	for kind := range nouns {
+		if id.HasType(string(kind)) {
+			return kind
+		}
+	}
+	return ""
+}
+
+// IsBuiltIn reports whether the ID names one of Microsoft's definitions or sets.
+func IsBuiltIn(id resourceid.ID) bool { return id.Scope().Kind() == resourceid.KindTenant }
+
+// Object is a definition, set or assignment. In a request, a nil slice is left out and an empty one is sent.
+type Object struct {
+	ID         string     `json:"id,omitzero"`
+	Name       string     `json:"name,omitzero"`
+	Location   string     `json:"location,omitzero"`
+	Identity   Identity   `json:"identity,omitzero"`
+	Properties Properties `json:"properties"`
+}
+
+// Properties keeps what users write as JSON in policyjson values, because typed structs would drop keys.
+type Properties struct {
+	DisplayName string           `json:"displayName,omitzero"`
+	Description string           `json:"description,omitzero"`
+	Metadata    policyjson.Value `json:"metadata,omitzero"`
+	// Parameters are declarations in a definition or set, and arguments in an assignment.
+	Parameters policyjson.Value `json:"parameters,omitzero"`
+
+	// Definitions and sets.
+	PolicyType string              `json:"policyType,omitzero"`
+	Version    string              `json:"version,omitzero"`
+	Versions   []string            `json:"versions,omitzero"`
+	Mode       string              `json:"mode,omitzero"`
+	Rule       policyjson.Value    `json:"policyRule,omitzero"`
+	Members    []policyjson.Member `json:"policyDefinitions,omitzero"`
+	Groups     []Group             `json:"policyDefinitionGroups,omitzero"`
+
+	// Assignments.
+	Scope             string             `json:"scope,omitzero"`
+	DefinitionID      string             `json:"policyDefinitionId,omitzero"`
+	DefinitionVersion string             `json:"definitionVersion,omitzero"`
+	EnforcementMode   string             `json:"enforcementMode,omitzero"`
+	NotScopes         []string           `json:"notScopes,omitzero"`
+	Messages          []Message          `json:"nonComplianceMessages,omitzero"`
+	Overrides         []Override         `json:"overrides,omitzero"`
+	ResourceSelectors []ResourceSelector `json:"resourceSelectors,omitzero"`
+}
+
+// Encode returns the object as a request body, with no more escapes than JSON needs, since its size is limited.
+func (o Object) Encode() ([]byte, error) {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(o)
+	return body.Bytes(), err
+}
+
+// WrittenAt is when Azure last stored the object, or the zero time for a built-in.
+func (o Object) WrittenAt() time.Time { return WrittenAt(policyjson.AuditOf(o.Properties.Metadata)) }
+
+// WrittenAt is the time of the last write in an audit record, or the zero time if it holds none.
+func WrittenAt(audit policyjson.Audit) time.Time {
+	at, _ := time.Parse(time.RFC3339Nano, cmp.Or(audit.UpdatedOn, audit.CreatedOn))
+	return at
+}
+
+// Group is a heading under which a set's members are reported.
+type Group struct {
+	Name                 string `json:"name"`
+	DisplayName          string `json:"displayName,omitzero"`
+	Category             string `json:"category,omitzero"`
+	Description          string `json:"description,omitzero"`
+	AdditionalMetadataID string `json:"additionalMetadataId,omitzero"`
+}
+
+// The types of an assignment's identity.
+const (
+	NoIdentity     = "None"
+	SystemAssigned = "SystemAssigned"
+	UserAssigned   = "UserAssigned"
+)
+
+// Identity is an assignment's managed identity.
+type Identity struct {
+	Type         string              `json:"type"`
+	PrincipalID  string              `json:"principalId,omitzero"`
+	TenantID     string              `json:"tenantId,omitzero"`
+	UserAssigned map[string]struct{} `json:"userAssignedIdentities,omitempty"`
+}
+
+// Message is shown for resources that do not comply.
+type Message struct {
+	Text        string `json:"message"`
+	ReferenceID string `json:"policyDefinitionReferenceId,omitzero"`
+}
+
+// Override replaces a value, such as the effect, for what its selectors match.
+type Override struct {
+	Kind      string     `json:"kind"`
+	Value     string     `json:"value"`
+	Selectors []Selector `json:"selectors,omitempty"`
+}
+
+// ResourceSelector narrows an assignment to the resources that its selectors match.
+type ResourceSelector struct {
+	Name      string     `json:"name,omitzero"`
+	Selectors []Selector `json:"selectors"`
+}
+
+// Selector matches by one property.
+type Selector struct {
+	Kind  string   `json:"kind"`
+	In    []string `json:"in,omitempty"`
+	NotIn []string `json:"notIn,omitempty"`
+}

@@ -1,0 +1,41 @@
+package policy
+
+import (
+	"fmt"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+)
+
+// convert brings state that azurerm, or another of this kind's type names, wrote into this one's shape. All of them
+// use the object's Resource Manager ID.
+func (r resource) convert(state *protocol.StoredState) error {
+	id, err := policies.ParseID(state.String("id"), r.kind())
+	if err != nil {
+		return err
+	}
+	scope, err := r.scope.valueFor(id)
+	if err != nil {
+		return err
+	}
+	if scope != "" && state.String(r.scope.name) == "" {
+		state.SetString(r.scope.name, scope)
+	}
+
+	metadata, err := policyjson.Stored(state.String("metadata"))
+	if err != nil {
+		return fmt.Errorf("its metadata is not JSON: %w", err)
+	}
+	if len(policyjson.ServerMetadataKeys(metadata)) > 0 {
+		state.SetString("metadata", policyjson.WithoutServerMetadata(metadata).String())
+		for name, text := range auditAttributes(metadata) {
+			state.SetString(name, text)
+		}
+	}
+
+	if r.kind() == policies.Assignment && state.String("enforcement_mode") == "" {
+		state.SetString("enforcement_mode", enforcementMode(string(state.Attributes["enforce"]) != "false"))
+	}
+	return nil
+}

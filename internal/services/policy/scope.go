@@ -1,0 +1,73 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// scopeArgument is the argument that says where an object lives.
+type scopeArgument struct {
+	name, description string
+	parse             func(string) (resourceid.ID, error)
+	// optional means that, left out, the scope is a subscription: the provider's for a new object.
+	optional bool
+}
+
+var (
+	optionalGroup = scopeArgument{name: "management_group_id", parse: parseGroup, optional: true,
+		description: "Name or ID of the management group that holds it. Default: the provider's subscription holds it."}
+	anyScope = scopeArgument{name: "scope", parse: parseScope,
+		description: "ID of the management group, subscription, resource group or resource where the policy applies. " +
+			"A bare GUID is a subscription, and any other bare name a management group."}
+	groupScope         = scopeArgument{name: "management_group_id", parse: parseGroup, description: "Name or ID of the management group."}
+	subscriptionScope  = scopeArgument{name: "subscription_id", parse: parseSubscription, description: "GUID or ID of the subscription."}
+	resourceGroupScope = scopeArgument{name: "resource_group_id", parse: parseKind(resourceid.KindResourceGroup), description: "ID of the resource group."}
+	resourceScope      = scopeArgument{name: "resource_id", parse: parseKind(resourceid.KindResource), description: "ID of the resource."}
+)
+
+// valueFor returns the argument's value for an existing object, or says why this type cannot manage it.
+func (a scopeArgument) valueFor(id resourceid.ID) (string, error) {
+	scope := id.Scope()
+	if a.optional && scope.Kind() == resourceid.KindSubscription {
+		return "", nil
+	}
+	if _, err := a.parse(scope.String()); err != nil {
+		return "", fmt.Errorf("the scope of %s does not fit %s: %w", id, a.name, err)
+	}
+	return scope.String(), nil
+}
+
+func parseGroup(text string) (resourceid.ID, error) {
+	group, err := resourceid.ParseManagementGroup(text)
+	return group.ID(), err
+}
+
+func parseSubscription(text string) (resourceid.ID, error) {
+	subscription, err := resourceid.ParseSubscription(text)
+	return subscription.ID(), err
+}
+
+func parseKind(kind resourceid.Kind) func(string) (resourceid.ID, error) {
+	return func(text string) (resourceid.ID, error) { return resourceid.ParseKind(text, kind) }
+}
+
+func parseScope(text string) (resourceid.ID, error) {
+	scope, err := resourceid.ParseScope(text)
+	switch {
+	case err != nil && !strings.Contains(text, "/"):
+		return parseGroup(text)
+	case err == nil && scope.Kind() == resourceid.KindTenant:
+		return scope, fmt.Errorf("%q is the tenant, where no policy can be assigned: give the root management group's ID", text)
+	}
+	return scope, err
+}
+
+// sentID tidies an ID for a request: space around it and a trailing slash are accepted here, but not by Azure.
+func sentID(text string) string {
+	if id, err := resourceid.Parse(text); err == nil {
+		return id.String()
+	}
+	return text
+}
