@@ -8,14 +8,19 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/services/policy"
 )
 
 func resources() map[string]protocol.Resource {
-	return merged[protocol.Resource]()
+	return merged(
+		policy.Resources(),
+	)
 }
 
 func dataSources() map[string]*schema.Resource {
-	return merged[*schema.Resource]()
+	return merged(
+		policy.DataSources(),
+	)
 }
 
 // frameworkDataSources are those with dynamic values, which SDKv2 cannot express.
