@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/services/ids"
 	"github.com/azscope/terraform-provider-azscope/internal/services/policy"
 )
 
@@ -20,6 +21,7 @@ func resources() map[string]protocol.Resource {
 func dataSources() map[string]*schema.Resource {
 	return merged(
 		policy.DataSources(),
+		ids.DataSources(),
 	)
 }
 
@@ -29,7 +31,7 @@ func frameworkDataSources() []func() datasource.DataSource {
 }
 
 func functions() []func() function.Function {
-	return nil
+	return ids.Functions()
 }
 
 func merged[T any](services ...map[string]T) map[string]T {

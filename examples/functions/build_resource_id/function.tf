@@ -1,0 +1,8 @@
+# /subscriptions/00000000-5ab5-4c00-8000-00000000abcd/resourceGroups/connectivity/providers/Microsoft.Network/virtualNetworks/hub/subnets/gateway
+output "subnet_id" {
+  value = provider::azscope::build_resource_id(
+    "/subscriptions/00000000-5ab5-4c00-8000-00000000abcd/resourceGroups/connectivity/providers/Microsoft.Network/virtualNetworks/hub",
+    "Microsoft.Network/virtualNetworks/subnets",
+    "gateway",
+  )
+}
