@@ -1,6 +1,7 @@
 package hierarchy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -26,6 +27,9 @@ func (c *Client) Ancestors(ctx context.Context, scope resourceid.ID) ([]resource
 	request := get(group.ID().EscapedPath())
 	request.Query = url.Values{"$expand": {"path"}}
 	body, err := azure.Call[groupBody](ctx, c.azure, request)
+	if c.showsMissing(ctx, group, err) {
+		err = ErrGroupMissing
+	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the groups above %s: %w", group, err)
 	}
@@ -36,9 +40,16 @@ func (c *Client) Ancestors(ctx context.Context, scope resourceid.ID) ([]resource
 	return ancestors, nil
 }
 
-// SharedAncestors is Ancestors read once a run, for plan-time checks.
+type ancestry struct {
+	groups []resourceid.ManagementGroup
+	err    error
+}
+
+// SharedAncestors is Ancestors read once a run, for plan-time checks. A refusal is shared too.
 func (c *Client) SharedAncestors(ctx context.Context, scope resourceid.ID) ([]resourceid.ManagementGroup, error) {
-	return c.ancestry.Get(ctx, scope.Key(), func(ctx context.Context) ([]resourceid.ManagementGroup, error) {
-		return c.Ancestors(ctx, scope)
+	found, err := c.ancestry.Get(ctx, scope.Key(), func(ctx context.Context) (ancestry, error) {
+		groups, err := c.Ancestors(ctx, scope)
+		return ancestry{groups, err}, ctx.Err()
 	})
+	return found.groups, cmp.Or(err, found.err)
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -15,8 +13,6 @@ import (
 const (
 	apiVersion = "2023-04-01"
 	service    = "/providers/Microsoft.Management"
-	// accessLag is the longest that access to a new or moved part of the tree is reported to take.
-	accessLag = 15 * time.Minute
 )
 
 // Client makes the calls, and remembers what this run has changed.
@@ -24,18 +20,16 @@ type Client struct {
 	azure *azure.Client
 
 	refresh      azure.SharedReads[Node]
-	ancestry     azure.Memo[string, []resourceid.ManagementGroup]
+	ancestry     azure.Memo[string, ancestry]
 	defaultGroup azure.Memo[struct{}, resourceid.ManagementGroup]
 
-	mu         sync.Mutex
-	changed    map[string]bool
-	reparented bool
+	changes changes
 }
 
 // Of returns the provider's one hierarchy client.
 func Of(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
-		return &Client{azure: client, changed: map[string]bool{}}
+		return &Client{azure: client, changes: changes{byID: map[string]change{}}}
 	})
 }
 
@@ -62,47 +56,6 @@ func (c *Client) DefaultGroup(ctx context.Context) (resourceid.ManagementGroup, 
 		}
 		return groupIn(settings.Properties.Default), err
 	})
-}
-
-// Unsettled reports whether this run has created or moved the scope, so that Azure may not have caught up with it.
-func (c *Client) Unsettled(scope resourceid.ID) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if subscription, ok := scope.Subscription(); ok {
-		return c.reparented || c.changed[subscription.ID().Key()]
-	}
-	group, ok := scope.ManagementGroup()
-	return ok && (c.reparented || c.changed[group.ID().Key()])
-}
-
-func (c *Client) noteChange(id resourceid.ID) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.changed[id.Key()] = true
-	c.ancestry.Forget(id.Key())
-}
-
-// RetryAccessLag repeats an operation on a scope while Azure answers 403 and the scope is unsettled. Any other 403 is
-// tried once more with a fresh token, since another tool may have changed the tree since this one signed in.
-func (c *Client) RetryAccessLag(ctx context.Context, scope resourceid.ID, operation func(context.Context) error) error {
-	lagging := c.accessLagging(azure.IsForbidden, scope)
-	return c.azure.RetryLag(ctx, accessLag, "access to "+scope.String(), lagging, operation)
-}
-
-func (c *Client) accessLagging(denied func(error) bool, scopes ...resourceid.ID) func(error) bool {
-	denials := 0
-	return func(err error) bool {
-		if !denied(err) {
-			return false
-		}
-		denials++
-		for _, scope := range scopes {
-			if c.Unsettled(scope) {
-				return true
-			}
-		}
-		return denials == 1
-	}
 }
 
 func get(path string) azure.Request {

@@ -43,7 +43,7 @@ func (c *Client) Group(ctx context.Context, name resourceid.ManagementGroup) (Gr
 	var group Group
 	err := c.RetryAccessLag(ctx, name.ID(), func(ctx context.Context) (err error) {
 		group, err = c.readGroup(ctx, name)
-		if (azure.IsForbidden(err) || azure.IsNotFound(err)) && !c.Created(name) && c.isMissing(ctx, name) {
+		if c.showsMissing(ctx, name, err) {
 			return ErrGroupMissing
 		}
 		return err
@@ -51,9 +51,13 @@ func (c *Client) Group(ctx context.Context, name resourceid.ManagementGroup) (Gr
 	return group, err
 }
 
+func (c *Client) showsMissing(ctx context.Context, name resourceid.ManagementGroup, readErr error) bool {
+	return (azure.IsForbidden(readErr) || azure.IsNotFound(readErr)) && !c.Created(name) && c.isMissing(ctx, name)
+}
+
 // isMissing wants two witnesses: the name is free, and the tree does not list the group.
 func (c *Client) isMissing(ctx context.Context, name resourceid.ManagementGroup) bool {
-	if free, err := c.NameIsFree(ctx, name); err != nil || !free {
+	if free, err := c.nameIsFree(ctx, name); err != nil || !free {
 		return false
 	}
 	listed, err := c.entityNamed(ctx, name.ID())
@@ -86,8 +90,24 @@ func (c *Client) ListedGroup(ctx context.Context, name resourceid.ManagementGrou
 	return c.refresh.Listed(ctx, name.ID().Key(), c.wholeTree())
 }
 
-// NameIsFree asks whether no group in the tenant has the name, whoever may see it.
-func (c *Client) NameIsFree(ctx context.Context, name resourceid.ManagementGroup) (bool, error) {
+// NameIsTaken reports whether a group has the name, whoever may see it. It errs towards taken, since a create would
+// take that group over.
+func (c *Client) NameIsTaken(ctx context.Context, name resourceid.ManagementGroup) (bool, error) {
+	if done, _ := c.changeOf(name.ID()); done.kind != untouched {
+		return done.kind != deleted, nil
+	}
+	_, err := c.readGroup(ctx, name)
+	if !azure.IsForbidden(err) && !azure.IsNotFound(err) {
+		return err == nil, err
+	}
+	free, err := c.nameIsFree(ctx, name)
+	if azure.IsForbidden(err) {
+		return false, nil // A caller that can neither read the group nor ask about it cannot overwrite it either.
+	}
+	return !free, err
+}
+
+func (c *Client) nameIsFree(ctx context.Context, name resourceid.ManagementGroup) (bool, error) {
 	question, err := json.Marshal(map[string]string{"name": string(name), "type": "Microsoft.Management/managementGroups"})
 	if err != nil {
 		return false, err

@@ -45,7 +45,7 @@ func (c *Client) CreateGroup(ctx context.Context, name resourceid.ManagementGrou
 	if err != nil {
 		return azure.InDoubt(err), err
 	}
-	c.noteCreated(name, true)
+	c.note(name.ID(), change{kind: created})
 	err = c.follow(ctx, name, "created", response)
 	return !errors.Is(err, azure.ErrOperationFailed), err
 }
@@ -63,9 +63,7 @@ func (c *Client) UpdateGroup(ctx context.Context, name resourceid.ManagementGrou
 		return err
 	}
 	if settings.Parent != "" {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.reparented = true
+		c.note(name.ID(), change{kind: moved, parent: settings.Parent})
 	}
 	return nil
 }
@@ -97,7 +95,7 @@ func (c *Client) DeleteGroup(ctx context.Context, name resourceid.ManagementGrou
 	if err != nil && !c.isMissing(ctx, name) {
 		return err
 	}
-	c.noteCreated(name, false)
+	c.note(name.ID(), change{kind: deleted})
 	return nil
 }
 
@@ -123,17 +121,4 @@ func (c *Client) follow(ctx context.Context, name resourceid.ManagementGroup, ou
 	return c.RetryAccessLag(ctx, name.ID(), func(ctx context.Context) error {
 		return c.azure.Follow(ctx, fmt.Sprintf("management group %s to be %s", name, outcome), accepted)
 	})
-}
-
-// Created reports whether this run made the group, which then exists whatever a read says.
-func (c *Client) Created(name resourceid.ManagementGroup) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.changed[name.ID().Key()]
-}
-
-func (c *Client) noteCreated(name resourceid.ManagementGroup, exists bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.changed[name.ID().Key()] = exists
 }

@@ -56,8 +56,13 @@ func (c *Client) move(ctx context.Context, method string, subscription resourcei
 		_, err := c.azure.Do(ctx, azure.Request{Method: method, Path: placementPath(subscription, group), APIVersion: apiVersion, Fresh: true})
 		return err
 	})
-	if err == nil || azure.InDoubt(err) {
-		c.noteChange(subscription.ID())
+	switch {
+	case err == nil && method == http.MethodPut:
+		c.note(subscription.ID(), change{kind: moved, parent: group})
+	case err == nil:
+		c.note(subscription.ID(), change{kind: moved})
+	case azure.InDoubt(err):
+		c.note(subscription.ID(), change{kind: perhapsMoved})
 	}
 	return err
 }

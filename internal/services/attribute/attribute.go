@@ -91,6 +91,16 @@ func Text(object cty.Value, name string) (text string, known bool) {
 	return value.AsString(), true
 }
 
+// Parsed parses a string attribute. One that is unknown, null or empty gives the zero value.
+func Parsed[T any](object cty.Value, name string, parse func(string) (T, error)) (value T, err error) {
+	if text, _ := Text(object, name); text != "" {
+		if value, err = parse(text); err != nil {
+			err = fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return value, err
+}
+
 // Texts reads the known members of a list or set of strings. known is false if any part is still unknown.
 func Texts(object cty.Value, name string) (texts []string, known bool) {
 	if object.IsNull() {

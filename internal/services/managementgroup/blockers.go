@@ -1,0 +1,146 @@
+package managementgroup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/services/report"
+)
+
+// grant is an assignment with its role.
+type grant struct {
+	assignment roles.Assignment
+	role       roles.Definition
+}
+
+func (g grant) String() string {
+	return fmt.Sprintf("custom role %q (%s) is assigned to %s at %s, by assignment %s",
+		g.role.Name, g.role.GUID, g.assignment.Principal, g.assignment.Scope, g.assignment.Name)
+}
+
+// findBlockers returns the assignments that moving a subscription or a group under the given groups would cut off from
+// their custom role, for which Azure refuses the move. With an error, it still returns those that it could see.
+func findBlockers(ctx context.Context, client *azure.Client, item resourceid.ID, newAncestors []resourceid.ManagementGroup) ([]grant, error) {
+	moving, err := subtree(ctx, client, item)
+	if err != nil {
+		return nil, err
+	}
+	assignments, err := assignmentsIn(ctx, client, moving)
+	problems := []error{err}
+
+	// A role stays assignable through a group that moves along, or that is above the new place.
+	reachable := slices.Clone(moving)
+	for _, group := range newAncestors {
+		reachable = append(reachable, group.ID())
+	}
+	var blockers []grant
+	for _, assignment := range assignments {
+		role, err := roles.For(client).Definition(ctx, assignment.Scope, assignment.Role)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("reading role %s: %w", assignment.Role, err))
+		} else if role.IsCustom() && !staysAssignable(role, assignment.Scope, reachable) {
+			blockers = append(blockers, grant{assignment, role})
+		}
+	}
+	return blockers, errors.Join(problems...)
+}
+
+func staysAssignable(role roles.Definition, at resourceid.ID, reachable []resourceid.ID) bool {
+	return slices.ContainsFunc(role.AssignableScopes, func(text string) bool {
+		scope, err := resourceid.Parse(text)
+		return err == nil && (scope.Contains(at) || scope.Kind() == resourceid.KindManagementGroup && slices.ContainsFunc(reachable, scope.Equal))
+	})
+}
+
+func subtree(ctx context.Context, client *azure.Client, item resourceid.ID) ([]resourceid.ID, error) {
+	all := []resourceid.ID{item}
+	group, ok := item.ManagementGroup()
+	if !ok {
+		return all, nil
+	}
+	nodes, err := hierarchy.Of(client).Descendants(ctx, group)
+	if err != nil {
+		return nil, fmt.Errorf("listing what is under %s: %w", group, err)
+	}
+	for _, node := range nodes {
+		all = append(all, node.ID)
+	}
+	return all, nil
+}
+
+// assignmentsIn lists each scope by itself, because a group's list may not reach into what is under it.
+func assignmentsIn(ctx context.Context, client *azure.Client, scopes []resourceid.ID) ([]roles.Assignment, error) {
+	type listing struct {
+		own []roles.Assignment
+		err error
+	}
+	byID := map[string]roles.Assignment{}
+	var problems []error
+	for _, listed := range inParallel(scopes, func(scope resourceid.ID) listing {
+		all, err := roles.For(client).AllAssignments(ctx, scope)
+		if err != nil {
+			err = fmt.Errorf("listing the role assignments of %s: %w", scope, err)
+		}
+		return listing{slices.DeleteFunc(all, func(a roles.Assignment) bool { return !scope.Contains(a.Scope) }), err}
+	}) {
+		problems = append(problems, listed.err)
+		for _, assignment := range listed.own {
+			byID[assignment.ID()] = assignment
+		}
+	}
+	var assignments []roles.Assignment
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		assignments = append(assignments, byID[id])
+	}
+	return assignments, errors.Join(problems...)
+}
+
+// warnOfObstacles warns of each subscription or group whose move to the target Azure would refuse.
+func warnOfObstacles(ctx context.Context, plan *protocol.Plan, target resourceid.ManagementGroup, items ...resourceid.ID) {
+	if len(items) == 0 {
+		return
+	}
+	plan.Check(ctx, func(ctx context.Context) {
+		ancestors, err := hierarchy.Of(plan.Client).SharedAncestors(ctx, target.ID())
+		if errors.Is(err, hierarchy.ErrGroupMissing) {
+			plan.Warn(fmt.Sprintf("Management group %s does not exist", target), "Nothing can move there unless this apply creates it first.")
+		}
+		if err != nil {
+			tflog.Info(ctx, fmt.Sprintf("cannot check moves to %s: %s", target, err))
+			return
+		}
+		for i, obstacle := range inParallel(items, func(item resourceid.ID) string { return obstacleTo(ctx, plan.Client, item, ancestors) }) {
+			if obstacle != "" {
+				plan.Warn(fmt.Sprintf("Azure would refuse to move %s %s to %s", items[i].Kind(), items[i].Name(), target), obstacle)
+			}
+		}
+	})
+}
+
+func obstacleTo(ctx context.Context, client *azure.Client, item resourceid.ID, newAncestors []resourceid.ManagementGroup) string {
+	if group, ok := item.ManagementGroup(); ok && slices.ContainsFunc(newAncestors, group.Equal) {
+		return fmt.Sprintf("%s is under %s, and a group cannot move beneath itself. Move %[1]s out first.", newAncestors[0], group)
+	}
+	blockers, err := findBlockers(ctx, client, item, newAncestors)
+	if err != nil {
+		tflog.Info(ctx, fmt.Sprintf("cannot fully check the move of %s: %s", item, err))
+	}
+	if len(blockers) == 0 {
+		return ""
+	}
+	lines := make([]string, len(blockers))
+	for i, b := range blockers {
+		lines[i] = b.String()
+	}
+	return report.Paragraphs("These roles are not assignable in the new place. Unless this apply deals with them first, the move fails:\n"+report.Bullets(lines...), customRoleWaysOut)
+}

@@ -1,0 +1,37 @@
+package managementgroup
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/services/report"
+)
+
+// warnOfEvictions names each subscription that the plan sends away from home, and where it will go.
+func warnOfEvictions(ctx context.Context, plan *protocol.Plan, subscriptions []resourceid.Subscription, home resourceid.ManagementGroup, to destination, advice string) {
+	if len(subscriptions) == 0 {
+		return
+	}
+	target := to.group
+	plan.Check(ctx, func(ctx context.Context) { target = to.resolve(ctx, hierarchy.Of(plan.Client)) })
+	for _, subscription := range subscriptions {
+		if target.Equal(home) {
+			plan.Warn(fmt.Sprintf("Subscription %s will stay in %s", subscription, home), "That is already the group to which it would be released.")
+			continue
+		}
+		plan.Warn(fmt.Sprintf("Subscription %s will move from %s to %s", subscription, home, to.describe(target)), report.Paragraphs(
+			fmt.Sprintf("It loses the policies and role assignments that it inherits from %s, unless another resource claims it first in this apply.", home), advice))
+	}
+	if target != "" && !target.Equal(home) {
+		warnOfObstacles(ctx, plan, target, idsOf(subscriptions)...)
+	}
+}
+
+func handoverAdvice(argument string) string {
+	return fmt.Sprintf("If another resource takes it in this apply, it moves there directly, provided that resource starts within %s. "+
+		"That fails when the taker waits for this resource or for a new group, or when ten releases wait at once. "+
+		`The sure ways are %s = "keep", and one %s for each subscription.`, handoverWait, argument, associationType)
+}

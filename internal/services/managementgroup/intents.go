@@ -1,0 +1,86 @@
+package managementgroup
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+type intentKind int
+
+const (
+	byAssociation intentKind = iota
+	byList
+	// byOmission is a list that leaves out a present member, and so evicts it.
+	byOmission
+)
+
+// intent is what one resource's known configuration says about a subscription and a group.
+type intent struct {
+	group   resourceid.ManagementGroup
+	by      intentKind
+	changed bool
+}
+
+// firm is false for a list that this plan does not change. Under ignore_changes, Terraform passes the refreshed
+// members as if they were configured.
+func (i intent) firm() bool { return i.by == byAssociation || i.changed }
+
+// intents finds resources that would undo each other's work. It sees one provider configuration's resources, in
+// whatever order Terraform plans them.
+type intents struct {
+	mu   sync.Mutex
+	seen map[resourceid.Subscription][]intent
+}
+
+func intentsOf(client *azure.Client) *intents {
+	return azure.Service(client, func(*azure.Client) *intents { return &intents{seen: map[resourceid.Subscription][]intent{}} })
+}
+
+// declare records an intent, and reports its clashes with earlier ones against the argument.
+func (r *intents) declare(plan *protocol.Plan, argument string, subscription resourceid.Subscription, mine intent) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if slices.Contains(r.seen[subscription], mine) {
+		return
+	}
+	for _, other := range r.seen[subscription] {
+		if mine.by == byOmission || other.by == byOmission {
+			reportOmission(plan, argument, subscription, mine, other)
+		} else if !mine.group.Equal(other.group) {
+			reportTwoHomes(plan, argument, subscription, mine, other)
+		}
+	}
+	r.seen[subscription] = append(r.seen[subscription], mine)
+}
+
+func reportTwoHomes(plan *protocol.Plan, argument string, subscription resourceid.Subscription, mine, other intent) {
+	summary := fmt.Sprintf("Subscription %s is claimed for both %s and %s", subscription, min(mine.group, other.group), max(mine.group, other.group))
+	const cause = "A subscription has one parent, so two resources that name different groups would move it back and forth. Remove one of them."
+	if mine.firm() && other.firm() {
+		plan.Fail(argument, summary, cause)
+		return
+	}
+	plan.Warn(summary, cause+" If the group's subscription_ids is under ignore_changes, nothing needs doing.")
+}
+
+func reportOmission(plan *protocol.Plan, argument string, subscription resourceid.Subscription, mine, other intent) {
+	holder := mine
+	if mine.by == byOmission {
+		holder = other
+	}
+	if holder.by != byAssociation || !mine.group.Equal(other.group) {
+		return
+	}
+	summary := fmt.Sprintf("Subscription %s is associated with %s but missing from its subscription_ids", subscription, holder.group)
+	const cause = `The list evicts the subscription and the association brings it back, on alternate applies. Omit subscription_ids, or set on_remove = "keep".`
+	if holder.changed {
+		plan.Warn(summary, cause)
+		return
+	}
+	plan.Fail(argument, summary, cause) // An association with nothing to do claims nothing, so this apply would evict it.
+}
