@@ -9,17 +9,20 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/services/ids"
+	"github.com/azscope/terraform-provider-azscope/internal/services/managementgroup"
 	"github.com/azscope/terraform-provider-azscope/internal/services/policy"
 )
 
 func resources() map[string]protocol.Resource {
 	return merged(
+		managementgroup.Resources(),
 		policy.Resources(),
 	)
 }
 
 func dataSources() map[string]*schema.Resource {
 	return merged(
+		managementgroup.DataSources(),
 		policy.DataSources(),
 		ids.DataSources(),
 	)

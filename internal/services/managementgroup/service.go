@@ -27,7 +27,7 @@ func Resources() map[string]protocol.Resource {
 // DataSources returns the service's data sources.
 func DataSources() map[string]*schema.Resource {
 	return map[string]*schema.Resource{
-		groupType: groupDataSource(),
-"azscope_subscription_move": moveDataSource(),
+		groupType:                   groupDataSource(),
+		"azscope_subscription_move": moveDataSource(),
 	}
 }
