@@ -1,0 +1,257 @@
+package armsim
+
+import "time"
+
+// Behaviour holds the tenant's switches. Its zero value is the instant profile.
+type Behaviour struct {
+	// Latency delays every Resource Manager request.
+	Latency time.Duration
+	// PageSize is the most items on a page of any listing. Zero means 1,000.
+	PageSize int
+	// OperationTime is how long creating or deleting a management group takes.
+	OperationTime time.Duration
+	// OperationRetryAfter is the Retry-After, in seconds, on a running operation. Azure's value is unverified.
+	OperationRetryAfter int
+	// TokenLifetime is how long a new access token lasts. Zero means an hour.
+	TokenLifetime time.Duration
+
+	// ReadBucket, WriteBucket and DeleteBucket throttle each caller, at the tenant and at each subscription.
+	ReadBucket, WriteBucket, DeleteBucket Bucket
+	// GroupCounterWindow turns on the management group service's own counter, which allows 60 group calls and 250
+	// placement writes in each window. Azure's window is unverified.
+	GroupCounterWindow time.Duration
+	// PlainTextThrottling makes the body of a 429 "Too Many Requests" instead of JSON.
+	PlainTextThrottling bool
+	// RandomFaults fails a share of requests. Its zero value is off.
+	RandomFaults RandomFaults
+
+	// StaleReads is how many reads of an object, listings included, still show it as it was before a write.
+	StaleReads int
+	// FlappingReads makes the read after the first fresh one stale again.
+	FlappingReads bool
+	// StaleDespiteNoCache makes hierarchy reads lag even with Cache-Control: no-cache, as replication can.
+	StaleDespiteNoCache bool
+	// NewGroupDenials is how many requests at a new management group get a 403, whatever their token.
+	NewGroupDenials int
+	// NewIdentityDenials is how many untyped grants to a policy assignment's new identity get PrincipalNotFound.
+	NewIdentityDenials int
+	// LagWindow ends stale reads and both kinds of denial this long after the write. Zero leaves it to the counts.
+	LagWindow time.Duration
+	// HierarchyCacheTime is how long a token misses the groups and moves made after it was issued. A new token sees them.
+	HierarchyCacheTime time.Duration
+
+	// Limits replaces Azure's quotas.
+	Limits Limits
+
+	HierarchyGuesses
+	RoleGuesses
+	PolicyGuesses
+}
+
+// Bucket is one of Resource Manager's token buckets. A zero Size means no limit.
+type Bucket struct {
+	Size            int
+	RefillPerSecond float64
+}
+
+// RandomFaults gives the chance, from 0 to 1, of each fault on a Resource Manager request. One method and path fails
+// at most twice in a row, so a client that retries always gets through.
+type RandomFaults struct {
+	// Seed restarts the random sequence whenever it changes.
+	Seed uint64
+	// Throttle answers 429, and ServerError 500, 502 or 503, with Retry-After 0 and without running the request.
+	Throttle, ServerError float64
+	// ErrorAfterCommit runs a write and then answers 500.
+	ErrorAfterCommit float64
+	// ExpiredToken expires the token that the request carries.
+	ExpiredToken float64
+	// CutBeforeCommit and CutAfterCommit close the connection with no answer.
+	CutBeforeCommit, CutAfterCommit float64
+	// StaleRead applies to each of the first few reads of an object after a write, within LagWindow.
+	StaleRead float64
+}
+
+// Limits holds quotas that a test may want lower. A zero field means Azure's documented value.
+type Limits struct {
+	Groups                int // 10,000
+	GroupResponseBytes    int // 15 MB, for $expand=children
+	GrantsPerSubscription int // 4,000
+	GrantsPerGroup        int // 500
+	CustomRoles           int // 5,000
+	DefinitionsPerScope   int // 500
+	SetsPerScope          int // 200
+	SetsPerTenant         int // 2,500
+	AssignmentsPerScope   int // 200
+}
+
+// HierarchyGuesses switches what is unverified about management groups. Off is the likelier or kinder answer.
+type HierarchyGuesses struct {
+	// RepeatPlacementRefused answers 400, not 200, to placing a subscription where it already is.
+	RepeatPlacementRefused bool
+	// PlacementElsewhereIs400 answers 400, not 404, to reading a placement under the wrong group.
+	PlacementElsewhereIs400 bool
+	// GrandchildPlacementFound answers 200 to reading a placement under any ancestor.
+	GrandchildPlacementFound bool
+	// StrayDetachIs404 answers 404, not 400, to deleting a placement under the wrong group.
+	StrayDetachIs404 bool
+	// DetachFromDefaultRefused answers 400, not 200, to deleting a placement under the root or the default group.
+	DetachFromDefaultRefused bool
+	// UnknownSubscriptionLacksRights answers a move of an unknown subscription with the refusal for missing role
+	// assignment rights, not SubscriptionNotFound.
+	UnknownSubscriptionLacksRights bool
+	// DisabledSubscriptionsStay refuses to move a disabled subscription.
+	DisabledSubscriptionsStay bool
+	// NestedGrantsDoNotBlock exempts grants at resource groups and resources from the custom role rule.
+	NestedGrantsDoNotBlock bool
+	// GroupWriteRefusalIs403 answers 403, not 400, when the right to write to a parent group is missing.
+	GroupWriteRefusalIs403 bool
+	// SiblingCreatesConflict answers 409 to creating a group while another is being created under the same parent.
+	SiblingCreatesConflict bool
+	// GroupUpdateIsAsync answers 202, not 200, to a PUT that changes a group.
+	GroupUpdateIsAsync bool
+	// NonEmptyDeleteFailsLate accepts the delete of a group that has children, and fails its operation.
+	NonEmptyDeleteFailsLate bool
+	// OpaqueOperationURLs serves the status of a create at a path that cannot be derived from the group's name.
+	OpaqueOperationURLs bool
+	// MissingGroupIs404AtRoot answers 404, not 403, for a missing group if the caller has rights at "/".
+	MissingGroupIs404AtRoot bool
+	// NameCheckHidesForbidden calls a name available if the caller may not read the group that has it.
+	NameCheckHidesForbidden bool
+	// SubscriptionListIsDeep lists the subscriptions of a group's descendants with its own.
+	SubscriptionListIsDeep bool
+	// UnsetSettingsAre404 answers 404, not the defaults, for hierarchy settings that were never written.
+	UnsetSettingsAre404 bool
+	// AncestorsAreObjects puts objects, not names, in a group's managementGroupAncestors.
+	AncestorsAreObjects bool
+	// SubscriptionAncestorsLag serves a subscription's managementGroupAncestors from the token's cached hierarchy.
+	SubscriptionAncestorsLag bool
+}
+
+// RoleGuesses switches what is unverified about roles and grants. Off is the likelier or kinder answer.
+type RoleGuesses struct {
+	// LowerCaseGrantScopes answers with a grant's scope in lower case, not as its creator spelled it.
+	LowerCaseGrantScopes bool
+	// TenantScopesEchoRoleID answers with the role ID as it was sent, for a grant outside any group or subscription.
+	TenantScopesEchoRoleID bool
+	// GrantUpdateIs200 answers 200, not 201, to updating a grant.
+	GrantUpdateIs200 bool
+	// GrantRoleChangeIgnored accepts a new role for an existing grant and keeps the old one, instead of refusing.
+	GrantRoleChangeIgnored bool
+	// ConflictOmitsGrantID leaves the existing grant's ID out of RoleAssignmentExists, as older answers do.
+	ConflictOmitsGrantID bool
+	// TypedPrincipalsUnchecked accepts any GUID as a principal of type User or ServicePrincipal.
+	TypedPrincipalsUnchecked bool
+	// GroupGrantListIsShallow keeps a management group's list of grants out of its subscriptions.
+	GroupGrantListIsShallow bool
+	// OtherRefusalStatuses changes the status of each role or policy refusal of which only the code is known: 400 and
+	// 409 swap, and an unknown role in a grant gives 404.
+	OtherRefusalStatuses bool
+}
+
+// PolicyGuesses switches what is unverified about policy. Off is the likelier or kinder answer.
+type PolicyGuesses struct {
+	// RecasePolicyValues respells a parameter's type ("array" to "Array"), the mode and an assignment's location.
+	RecasePolicyValues bool
+	// RecasePolicyIDs lets each PUT respell the scope in an object's ID, where the first writer's spelling would stay.
+	RecasePolicyIDs bool
+	// StoreEmptyPolicyFields serves omitted parameters, groups, group names, notScopes and messages as empty values.
+	StoreEmptyPolicyFields bool
+	// StampLastSynced adds metadata.lastSyncedToArgOn on every write.
+	StampLastSynced bool
+	// UpdateKeepsOmitted keeps an assignment's definitionVersion, notScopes, overrides, resourceSelectors, parameters,
+	// messages and metadata, and a definition's version, when an update leaves them out.
+	UpdateKeepsOmitted bool
+	// RandomReferenceIDs generates a new ID on every PUT for a set member without one, instead of a content hash.
+	RandomReferenceIDs bool
+	// ReferenceIDsIgnoreCase refuses two reference IDs in one set that differ only in case.
+	ReferenceIDsIgnoreCase bool
+	// UnassignedMayGainParameters accepts a new parameter without a default while nothing uses the object.
+	UnassignedMayGainParameters bool
+	// ParameterTypesFixed refuses an update that changes a parameter's type.
+	ParameterTypesFixed bool
+	// ParameterCaseFixed refuses an update that changes the case of a parameter's name.
+	ParameterCaseFixed bool
+	// AllowedValuesFixed refuses an update that removes one of a parameter's allowed values.
+	AllowedValuesFixed bool
+	// PreviewVersionStamp fills an omitted definitionVersion with "1.*.*-preview", not "1.*.*", for a preview target.
+	PreviewVersionStamp bool
+	// DropExtraParameterMetadata keeps only the four documented keys of a custom parameter's metadata. Hostile leaves
+	// it off, since no client could then tell the loss from drift.
+	DropExtraParameterMetadata bool
+}
+
+// Instant has no latency, lag or limits, and its operations finish at once.
+func Instant() Behaviour { return Behaviour{} }
+
+// Azure has Resource Manager's usual latency, token buckets and page size.
+func Azure() Behaviour {
+	return Behaviour{
+		Latency:             100 * time.Millisecond,
+		PageSize:            500,
+		OperationTime:       2 * time.Second,
+		OperationRetryAfter: 10,
+		ReadBucket:          Bucket{Size: 250, RefillPerSecond: 25},
+		WriteBucket:         Bucket{Size: 200, RefillPerSecond: 10},
+		DeleteBucket:        Bucket{Size: 200, RefillPerSecond: 10},
+	}
+}
+
+// Hostile has small pages, lag, faults, and each unverified fact at its least convenient. Its lag is short, so that
+// tests stay quick.
+func Hostile() Behaviour {
+	return Behaviour{
+		PageSize:            3,
+		OperationTime:       100 * time.Millisecond,
+		GroupCounterWindow:  time.Second,
+		PlainTextThrottling: true,
+		RandomFaults:        RandomFaults{Seed: 1, Throttle: 0.06, ServerError: 0.04},
+		StaleReads:          2,
+		FlappingReads:       true,
+		StaleDespiteNoCache: true,
+		NewGroupDenials:     2,
+		NewIdentityDenials:  2,
+		LagWindow:           300 * time.Millisecond,
+		HierarchyCacheTime:  400 * time.Millisecond,
+		HierarchyGuesses: HierarchyGuesses{
+			RepeatPlacementRefused:         true,
+			PlacementElsewhereIs400:        true,
+			GrandchildPlacementFound:       true,
+			DetachFromDefaultRefused:       true,
+			UnknownSubscriptionLacksRights: true,
+			DisabledSubscriptionsStay:      true,
+			GroupWriteRefusalIs403:         true,
+			SiblingCreatesConflict:         true,
+			GroupUpdateIsAsync:             true,
+			NonEmptyDeleteFailsLate:        true,
+			OpaqueOperationURLs:            true,
+			NameCheckHidesForbidden:        true,
+			SubscriptionListIsDeep:         true,
+			UnsetSettingsAre404:            true,
+			AncestorsAreObjects:            true,
+			SubscriptionAncestorsLag:       true,
+		},
+		RoleGuesses: RoleGuesses{
+			LowerCaseGrantScopes:     true,
+			TenantScopesEchoRoleID:   true,
+			GrantUpdateIs200:         true,
+			GrantRoleChangeIgnored:   true,
+			ConflictOmitsGrantID:     true,
+			TypedPrincipalsUnchecked: true,
+			GroupGrantListIsShallow:  true,
+			OtherRefusalStatuses:     true,
+		},
+		PolicyGuesses: PolicyGuesses{
+			RecasePolicyValues:     true,
+			RecasePolicyIDs:        true,
+			StoreEmptyPolicyFields: true,
+			StampLastSynced:        true,
+			UpdateKeepsOmitted:     true,
+			RandomReferenceIDs:     true,
+			ReferenceIDsIgnoreCase: true,
+			ParameterTypesFixed:    true,
+			ParameterCaseFixed:     true,
+			AllowedValuesFixed:     true,
+			PreviewVersionStamp:    true,
+		},
+	}
+}

@@ -1,0 +1,2 @@
+// Package armsim is a simulated Azure tenant on loopback.
+package armsim

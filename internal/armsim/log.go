@@ -1,0 +1,91 @@
+package armsim
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+)
+
+// Kind tells which service a request went to.
+type Kind string
+
+// The kinds of request.
+const (
+	ResourceManager Kind = "resource-manager"
+	SignIn          Kind = "sign-in"
+	Metadata        Kind = "metadata"
+)
+
+// Request is one entry in the log.
+type Request struct {
+	Kind   Kind        `json:"kind"`
+	Time   time.Time   `json:"time"`
+	Method string      `json:"method"`
+	Path   string      `json:"path"` // unescaped
+	Query  url.Values  `json:"query,omitempty"`
+	Header http.Header `json:"-"`
+	Body   string      `json:"body,omitempty"`
+	// Caller is the object ID behind a valid token.
+	Caller string `json:"caller,omitempty"`
+	// Status is zero if the connection was cut.
+	Status int `json:"status"`
+	// Code is the error code of a refusal.
+	Code string `json:"code,omitempty"`
+}
+
+// String gives the method and path.
+func (r Request) String() string { return r.Method + " " + r.Path }
+
+// IsWrite reports whether r is a PUT, PATCH or DELETE to Resource Manager.
+func (r Request) IsWrite() bool {
+	return r.Kind == ResourceManager && r.Method != http.MethodGet && r.Method != http.MethodPost
+}
+
+// Requests lists every request since ResetLog, of all three kinds, in the order in which they took effect.
+func (t *Tenant) Requests() []Request { return t.logged(func(Request) bool { return true }) }
+
+// Writes lists the PUT, PATCH and DELETE requests to Resource Manager, refused ones included.
+func (t *Tenant) Writes() []Request { return t.logged(Request.IsWrite) }
+
+// Reads lists the other requests to Resource Manager: GET, and the POSTs that only look.
+func (t *Tenant) Reads() []Request {
+	return t.logged(func(r Request) bool { return r.Kind == ResourceManager && !r.IsWrite() })
+}
+
+// Unrouted lists the requests that got a 501 because the simulator does not model them. ResetLog leaves it alone.
+func (t *Tenant) Unrouted() []Request {
+	defer t.lock()()
+	return slices.Clone(t.unrouted)
+}
+
+// ResetLog empties the request log, the visits and the grant history.
+func (t *Tenant) ResetLog() {
+	defer t.lock()()
+	t.log = nil
+	t.store.grantHistory = nil
+	clear(t.store.visits)
+}
+
+func (t *Tenant) logged(keep func(Request) bool) []Request {
+	defer t.lock()()
+	return filter(t.log, keep)
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+func mapped[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
