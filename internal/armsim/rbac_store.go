@@ -96,6 +96,8 @@ func (g Grant) ID() string {
 
 func (g Grant) key() string { return fold(g.Name) }
 
+func (g Grant) at() scope { return g.scope }
+
 func (g Grant) indexes() []string {
 	return []string{atScope(g.scope.key), inNode(g.scope.node()), ofRole(g.RoleID), heldBy(g.PrincipalID, g.scope.key)}
 }
@@ -125,11 +127,11 @@ func (s *store) seedGrant(g Grant) *Grant {
 	g.Name, g.RoleID, g.scope = cmp.Or(g.Name, uuid.NewString()), fold(lastSegment(g.RoleID)), parseScope(g.Scope)
 	g.PrincipalType = cmp.Or(g.PrincipalType, s.principals[fold(g.PrincipalID)].Type, ServicePrincipal)
 	g.audit = g.audit.touched(OtherCallerID, time.Now())
-	s.putGrant(&g, nil)
+	s.storeGrant(&g, nil)
 	return &g
 }
 
-func (s *store) putGrant(g *Grant, writer observer) {
+func (s *store) storeGrant(g *Grant, writer observer) {
 	if s.grants.get(g.Name) == nil {
 		s.grantHistory = append(s.grantHistory, GrantEvent{Grant: *g})
 	}

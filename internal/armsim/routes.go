@@ -33,7 +33,7 @@ func (r route) of(kind Kind) route      { r.kind = kind; return r }
 func (r route) noCache() route          { r.honoursNoCache = true; return r }
 func (r route) counted(limit int) route { r.counterLimit = limit; return r }
 
-var routes = slices.Concat(signInRoutes(), hierarchyRoutes())
+var routes = slices.Concat(signInRoutes(), hierarchyRoutes(), roleRoutes())
 
 func signInRoutes() []route {
 	return []route{
@@ -69,6 +69,20 @@ func hierarchyRoutes() []route {
 		on(http.MethodGet, "/subscriptions", (*call).listSubscriptions),
 		on(http.MethodGet, "/subscriptions/{subscription}", (*call).getSubscription),
 		on(http.MethodGet, "/subscriptions/{subscription}/providers", (*call).listResourceProviders),
+	}
+}
+
+func roleRoutes() []route {
+	const grants, roles = "{scope}" + authorizationPath + "/roleAssignments", "{scope}" + authorizationPath + "/roleDefinitions"
+	return []route{
+		on(http.MethodGet, grants, (*call).listGrants),
+		on(http.MethodGet, grants+"/{name}", (*call).getGrant),
+		on(http.MethodPut, grants+"/{name}", (*call).putGrant),
+		on(http.MethodDelete, grants+"/{name}", (*call).deleteGrant),
+		on(http.MethodGet, roles, (*call).listRoles),
+		on(http.MethodGet, roles+"/{name}", (*call).getRole),
+		on(http.MethodPut, roles+"/{name}", (*call).putRole),
+		on(http.MethodDelete, roles+"/{name}", (*call).deleteRole),
 	}
 }
 

@@ -207,9 +207,9 @@ func (c *call) guessed(status int, code, format string, args ...any) *reply {
 }
 
 // firstRefusal runs checks in order until one refuses.
-func firstRefusal(checks ...func() *reply) *reply {
+func firstRefusal[T any](subject T, checks ...func(T) *reply) *reply {
 	for _, check := range checks {
-		if refusal := check(); refusal != nil {
+		if refusal := check(subject); refusal != nil {
 			return refusal
 		}
 	}

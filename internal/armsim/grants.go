@@ -1,0 +1,243 @@
+package armsim
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+)
+
+type grantBody = resourceBody[grantProperties]
+
+type grantProperties struct {
+	RoleDefinitionID  string   `json:"roleDefinitionId"`
+	PrincipalID       string   `json:"principalId"`
+	PrincipalType     string   `json:"principalType"`
+	Scope             string   `json:"scope"`
+	Condition         nullable `json:"condition"`
+	ConditionVersion  nullable `json:"conditionVersion"`
+	Description       nullable `json:"description"`
+	DelegatedIdentity nullable `json:"delegatedManagedIdentityResourceId"`
+	auditProperties
+}
+
+type auditProperties struct {
+	CreatedOn string   `json:"createdOn"`
+	UpdatedOn string   `json:"updatedOn"`
+	CreatedBy nullable `json:"createdBy"`
+	UpdatedBy nullable `json:"updatedBy"`
+}
+
+func (a audit) render() auditProperties {
+	return auditProperties{timestamp(a.created), timestamp(a.updated), nullable(a.createdBy), nullable(a.updatedBy)}
+}
+
+func (c *call) renderGrant(g *Grant) grantBody {
+	at, roleID := g.scope, roleIDSeenFrom(c.scope, g.RoleID) // The prefix follows the request, not the grant.
+	if c.behaviour.LowerCaseGrantScopes {
+		at.text = at.key
+	}
+	if c.behaviour.TenantScopesEchoRoleID && c.scope.node() == "/" {
+		roleID = cmp.Or(g.sentRoleID, roleID)
+	}
+	return grantBody{at.child(authorizationPath + "/roleAssignments/" + g.Name), grantActions, g.Name, grantProperties{
+		roleID, g.PrincipalID, g.PrincipalType, at.text, nullable(g.Condition), nullable(g.ConditionVersion),
+		nullable(g.Description), nullable(g.DelegatedManagedIdentityResourceID), g.audit.render(),
+	}}
+}
+
+func (c *call) getGrant() *reply {
+	if refusal := c.require(grantActions+"/read", c.scope); refusal != nil {
+		return refusal
+	}
+	g := c.grants.seen(c.names["name"], c)
+	if g == nil || g.scope.key != c.scope.key {
+		return refuse(http.StatusNotFound, "RoleAssignmentNotFound", "The role assignment '%s' is not found.", c.names["name"])
+	}
+	return ok(c.renderGrant(g))
+}
+
+func (c *call) listGrants() *reply {
+	if refusal := c.require(grantActions+"/read", c.scope); refusal != nil {
+		return refusal
+	}
+	below := true
+	var principals []string
+	for condition := range strings.SplitSeq(c.Query.Get("$filter"), " and ") {
+		if principal, is := equalsFilter(condition, "principalId"); is {
+			principals = []string{fold(principal)}
+		} else if principal, is := quotedAfter(condition, "assignedTo(", ")"); is {
+			principals = c.identities(principal)
+		} else if strings.EqualFold(condition, "atScope()") {
+			below = false
+		} else if condition != "" {
+			return c.filterNotModelled()
+		}
+	}
+	grants := atAndAbove(c, c.grants)
+	if below {
+		grants = append(grants, filter(beneath(c, c.grants), func(g *Grant) bool {
+			return !c.behaviour.GroupGrantListIsShallow || c.scope.group == "" || g.scope.subscription == ""
+		})...)
+	}
+	if principals != nil {
+		grants = filter(grants, func(g *Grant) bool { return slices.Contains(principals, fold(g.PrincipalID)) })
+	}
+	return paged(c, grants, c.renderGrant)
+}
+
+func (c *call) putGrant() *reply {
+	var request struct{ Properties grantProperties }
+	if refusal := cmp.Or(c.require(grantActions+"/write", c.scope), c.decode(&request)); refusal != nil {
+		return refusal
+	}
+	sent := request.Properties
+	g := &Grant{
+		Name: fold(c.names["name"]), Scope: c.scope.text, RoleID: fold(lastSegment(sent.RoleDefinitionID)),
+		PrincipalID: fold(sent.PrincipalID), PrincipalType: sent.PrincipalType, Description: string(sent.Description),
+		Condition: string(sent.Condition), ConditionVersion: string(sent.ConditionVersion),
+		DelegatedManagedIdentityResourceID: string(sent.DelegatedIdentity), scope: c.scope, sentRoleID: sent.RoleDefinitionID,
+	}
+	if g.Condition != "" {
+		g.ConditionVersion = cmp.Or(g.ConditionVersion, "2.0")
+	}
+	if refusal := checkGrantForm(g); refusal != nil {
+		return refusal
+	}
+	if existing := c.grants.get(g.Name); existing != nil {
+		return c.updateGrant(*existing, g)
+	}
+	if refusal := firstRefusal(g, c.checkGrantRole, c.checkGrantPrincipal, c.checkGrantIsNew, c.checkGrantQuota); refusal != nil {
+		return refusal
+	}
+	g.PrincipalType = cmp.Or(g.PrincipalType, c.principals[g.PrincipalID].Type)
+	return c.saveGrant(g, http.StatusCreated)
+}
+
+func (c *call) updateGrant(stored Grant, sent *Grant) *reply {
+	if stored.scope.key != sent.scope.key || fold(stored.PrincipalID) != sent.PrincipalID ||
+		stored.RoleID != sent.RoleID && !c.behaviour.GrantRoleChangeIgnored ||
+		sent.PrincipalType != "" && !strings.EqualFold(stored.PrincipalType, sent.PrincipalType) ||
+		!strings.EqualFold(stored.DelegatedManagedIdentityResourceID, sent.DelegatedManagedIdentityResourceID) {
+		return invalid("RoleAssignmentUpdateNotPermitted", "Tenant ID, application ID, principal ID, and scope are not allowed to be updated.")
+	}
+	stored.Description, stored.Condition, stored.ConditionVersion = sent.Description, sent.Condition, sent.ConditionVersion
+	if c.behaviour.GrantUpdateIs200 {
+		return c.saveGrant(&stored, http.StatusOK)
+	}
+	return c.saveGrant(&stored, http.StatusCreated)
+}
+
+func (c *call) saveGrant(g *Grant, status int) *reply {
+	g.audit = g.audit.touched(c.Caller, c.now)
+	c.storeGrant(g, c)
+	body := c.renderGrant(g)
+	body.Properties.CreatedBy = "" // Only later reads have it.
+	return respond(status, body)
+}
+
+func isGUID(text string) bool {
+	return len(text) == len(uuid.Nil.String()) && uuid.Validate(text) == nil
+}
+
+func longerThan(limit int, text string) bool { return utf8.RuneCountInString(text) > limit }
+
+func checkGrantForm(g *Grant) *reply {
+	switch {
+	case !isGUID(g.Name):
+		return invalid("InvalidRoleAssignmentId", "The role assignment ID '%s' is not valid. The role assignment ID must be a GUID.", g.Name)
+	case !isGUID(g.PrincipalID):
+		return invalid("InvalidPrincipalId", "The Principal ID '%s' is not valid. Principal ID must be a GUID.", g.PrincipalID)
+	case !isGUID(g.RoleID) || !strings.HasSuffix(fold(g.sentRoleID), fold(authorizationPath+"/roleDefinitions/")+g.RoleID):
+		return invalid("InvalidRoleDefinitionId", "The role definition ID '%s' is not valid.", g.sentRoleID)
+	case longerThan(2048, g.Description):
+		return invalid("InvalidCreateOrUpdateRoleAssignmentRequest", "The description must not exceed 2048 characters.")
+	case len(g.Condition) > 8<<10 || g.Condition == "" && g.ConditionVersion != "":
+		return invalid("InvalidCreateOrUpdateRoleAssignmentRequest", "The given role assignment condition is invalid.")
+	}
+	return nil
+}
+
+func (c *call) checkGrantRole(g *Grant) *reply {
+	role := c.roles.seen(g.RoleID, c)
+	if role == nil || c.roles.get(g.RoleID) == nil {
+		if c.behaviour.OtherRefusalStatuses {
+			return roleNotFound(http.StatusNotFound, g.RoleID)
+		}
+		return roleNotFound(http.StatusBadRequest, g.RoleID)
+	}
+	hasDataActions := slices.ContainsFunc(role.Permissions, func(p Permission) bool { return len(p.DataActions) > 0 })
+	if !role.assignableIn(lineage(g.scope, c.cachedParent)) || !role.BuiltIn && hasDataActions && g.scope.group != "" {
+		return invalid("RoleAssignmentScopeNotAssignableToRoleDefinition", "The role %s is not available for assignment at the requested scope.", role.Name)
+	}
+	return nil
+}
+
+func (c *call) checkGrantPrincipal(g *Grant) *reply {
+	principal, known := c.principals[g.PrincipalID]
+	typed := strings.EqualFold(g.PrincipalType, UserPrincipal) || strings.EqualFold(g.PrincipalType, ServicePrincipal)
+	switch {
+	case !known && typed && c.behaviour.TypedPrincipalsUnchecked:
+	case !known || !typed && c.denies(g.PrincipalID):
+		return invalid("PrincipalNotFound",
+			"Principal %s does not exist in the directory %s. Check that you have the correct principal ID. If you are creating this principal and then immediately assigning a role, this error might be related to a replication delay.",
+			withoutDashes(g.PrincipalID), TenantID)
+	case g.PrincipalType != "" && !strings.EqualFold(g.PrincipalType, principal.Type):
+		return c.guessed(http.StatusBadRequest, "UnmatchedPrincipalType",
+			"The PrincipalId '%s' has type '%s' , which is different from specified PrinciaplType '%s'.", g.PrincipalID, principal.Type, g.PrincipalType)
+	}
+	return nil
+}
+
+func withoutDashes(guid string) string { return strings.ReplaceAll(guid, "-", "") }
+
+func (c *call) checkGrantIsNew(g *Grant) *reply {
+	for _, other := range c.grants.in(heldBy(g.PrincipalID, g.scope.key)) {
+		if other.RoleID != g.RoleID {
+			continue
+		}
+		message := "The role assignment already exists."
+		if !c.behaviour.ConflictOmitsGrantID {
+			message += " The ID of the existing role assignment is " + withoutDashes(other.Name) + "."
+		}
+		return refuse(http.StatusConflict, "RoleAssignmentExists", "%s", message)
+	}
+	return nil
+}
+
+func (c *call) checkGrantQuota(g *Grant) *reply {
+	limit := cmp.Or(c.behaviour.Limits.GrantsPerSubscription, 4000)
+	if g.scope.group != "" {
+		limit = cmp.Or(c.behaviour.Limits.GrantsPerGroup, 500)
+	}
+	if c.grants.count(inNode(g.scope.node())) >= limit {
+		return c.guessed(http.StatusBadRequest, "RoleAssignmentLimitExceeded", "No more role assignments can be created.")
+	}
+	return nil
+}
+
+func (c *call) deleteGrant() *reply {
+	if refusal := cmp.Or(c.require(grantActions+"/delete", c.scope), c.requireUnlocked(c.scope)); refusal != nil {
+		return refusal
+	}
+	g := c.grants.get(c.names["name"])
+	if g == nil || g.scope.key != c.scope.key {
+		return respond(http.StatusNoContent, nil)
+	}
+	if c.isLastAdministrator(g) && !c.principals[fold(c.Caller)].GlobalAdministrator {
+		return refuse(http.StatusPreconditionFailed, "CannotDeleteLastRbacAdminAssignment", "Cannot delete the last RBAC admin assignment")
+	}
+	c.removeGrant(g, c)
+	return ok(c.renderGrant(g))
+}
+
+// isLastAdministrator counts inherited grants too.
+func (s *store) isLastAdministrator(g *Grant) bool {
+	administers := func(g *Grant) bool { return g.RoleID == OwnerRole || g.RoleID == UserAccessAdministratorRole }
+	return g.scope.isSubscription() && administers(g) && !slices.ContainsFunc(lineage(g.scope, s.parentOf), func(key string) bool {
+		return slices.ContainsFunc(s.grants.in(atScope(key)), func(other *Grant) bool { return other != g && administers(other) })
+	})
+}
