@@ -68,17 +68,23 @@ func WaitUpTo(ctx context.Context, limit time.Duration, what string, check func(
 // and the hierarchy with the token, so each retry has a fresh one.
 func (c *Client) RetryLag(ctx context.Context, limit time.Duration, what string, lagging func(error) bool, operation func(context.Context) error) error {
 	var failedAt time.Time
-	return WaitUpTo(ctx, limit, what, func(ctx context.Context) error {
+	inDoubt := false
+	err := WaitUpTo(ctx, limit, what, func(ctx context.Context) error {
 		if _, err := c.session.tokenSince(ctx, failedAt); err != nil {
 			return err
 		}
 		err := operation(ctx)
+		inDoubt = inDoubt || InDoubt(err)
 		if err != nil && lagging(err) {
 			failedAt = time.Now()
 			return NotYet(err)
 		}
 		return err
 	})
+	if err != nil && inDoubt {
+		return &inDoubtError{err}
+	}
+	return err
 }
 
 func outOfTime(ctx context.Context, what string, seen error) error {

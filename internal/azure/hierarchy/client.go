@@ -19,9 +19,10 @@ const (
 type Client struct {
 	azure *azure.Client
 
-	refresh      azure.SharedReads[Node]
-	ancestry     azure.Memo[string, ancestry]
-	defaultGroup azure.Memo[struct{}, resourceid.ManagementGroup]
+	refresh          azure.SharedReads[Node]
+	ancestry         azure.Memo[string, ancestry]
+	defaultGroup     azure.Memo[struct{}, resourceid.ManagementGroup]
+	nameCheckSeesAll azure.Memo[struct{}, bool]
 
 	changes changes
 }

@@ -57,11 +57,25 @@ func (c *Client) showsMissing(ctx context.Context, name resourceid.ManagementGro
 
 // isMissing wants two witnesses: the name is free, and the tree does not list the group.
 func (c *Client) isMissing(ctx context.Context, name resourceid.ManagementGroup) bool {
-	if free, err := c.nameIsFree(ctx, name); err != nil || !free {
+	if free, err := c.nameIsFree(ctx, name); err != nil || !free || !c.trustsNameCheck(ctx) {
 		return false
 	}
 	listed, err := c.entityNamed(ctx, name.ID())
 	return listed.ID == "" && (err == nil || azure.IsForbidden(err))
+}
+
+// trustsNameCheck tests whether the name check hides forbidden groups, which is not known, by asking it about the
+// root. If it knows the root, then either it hides nothing or the caller may read everything.
+func (c *Client) trustsNameCheck(ctx context.Context) bool {
+	trusted, err := c.nameCheckSeesAll.Get(ctx, struct{}{}, func(ctx context.Context) (bool, error) {
+		root, err := c.Root(ctx)
+		if err != nil {
+			return false, err
+		}
+		free, err := c.nameIsFree(ctx, root)
+		return !free, err
+	})
+	return err == nil && trusted
 }
 
 func (c *Client) readGroup(ctx context.Context, name resourceid.ManagementGroup) (Group, error) {

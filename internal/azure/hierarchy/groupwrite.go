@@ -92,6 +92,16 @@ func (c *Client) DeleteGroup(ctx context.Context, name resourceid.ManagementGrou
 	if err == nil {
 		err = c.follow(ctx, name, "deleted", response)
 	}
+	if azure.InDoubt(err) && (azure.IsForbidden(err) || azure.IsNotFound(err)) {
+		// The attempt whose answer was lost may have deleted it, in which case reads are about to say so.
+		refusal := err
+		err = azure.WaitUpTo(ctx, readLag, fmt.Sprintf("management group %s to be gone", name), func(ctx context.Context) error {
+			if c.isMissing(ctx, name) {
+				return nil
+			}
+			return azure.NotYet(refusal)
+		})
+	}
 	if err != nil && !c.isMissing(ctx, name) {
 		return err
 	}
@@ -106,7 +116,7 @@ func (c *Client) writeGroup(ctx context.Context, method string, name resourceid.
 	}
 	accessLags := c.accessLagging(lacksGroupRights, scopes...)
 	lagging := func(err error) bool {
-		// A delete whose answer was lost is refused the second time because the group is gone.
+		// A delete is refused in the same words when the group is already gone.
 		return (CauseOf(err) == ConcurrentMove || accessLags(err)) && (method != http.MethodDelete || !c.isMissing(ctx, name))
 	}
 	var response *azure.Response

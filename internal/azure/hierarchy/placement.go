@@ -41,15 +41,20 @@ func (c *Client) Detach(ctx context.Context, subscription resourceid.Subscriptio
 
 func (c *Client) move(ctx context.Context, method string, subscription resourceid.Subscription, group resourceid.ManagementGroup) error {
 	started := time.Now()
-	accessLags := c.accessLagging(lacksGroupRights, group.ID())
+	groupAccessLags := c.accessLagging(lacksGroupRights, group.ID())
+	subscriptionAccessLags := c.accessLagging(func(error) bool { return true })
+	isNew := func() bool { return method == http.MethodPut && time.Since(started) < newSubscriptionLag }
 	lagging := func(err error) bool {
 		switch CauseOf(err) {
 		case ConcurrentMove:
 			return true
 		case UnknownSubscription:
-			return method == http.MethodPut && time.Since(started) < newSubscriptionLag
+			return isNew()
+		case NoRightsOnSubscription:
+			// Nobody has rights on a subscription that Azure does not know yet, so it may answer this way too.
+			return isNew() && CauseOf(c.readSubscription(ctx, subscription)) == UnknownSubscription || subscriptionAccessLags(err)
 		default:
-			return accessLags(err)
+			return groupAccessLags(err)
 		}
 	}
 	err := c.azure.RetryLag(ctx, accessLag, fmt.Sprintf("Azure to move subscription %s", subscription), lagging, func(ctx context.Context) error {
@@ -109,7 +114,7 @@ func (c *Client) Locate(ctx context.Context, subscription resourceid.Subscriptio
 	}
 
 	// No entity means "not visible to this caller". Only the subscription itself can say that it is gone.
-	_, err = c.azure.Do(ctx, azure.Request{Method: http.MethodGet, Path: subscription.ID().EscapedPath(), APIVersion: "2022-12-01", Fresh: true})
+	err = c.readSubscription(ctx, subscription)
 	switch {
 	case CauseOf(err) == UnknownSubscription:
 		return "", ErrSubscriptionGone
@@ -117,6 +122,11 @@ func (c *Client) Locate(ctx context.Context, subscription resourceid.Subscriptio
 		return "", ErrHidden
 	}
 	return "", err
+}
+
+func (c *Client) readSubscription(ctx context.Context, subscription resourceid.Subscription) error {
+	_, err := c.azure.Do(ctx, azure.Request{Method: http.MethodGet, Path: subscription.ID().EscapedPath(), APIVersion: "2022-12-01", Fresh: true})
+	return err
 }
 
 // RefreshPlacement is Locate for a refresh: a shared listing may confirm that the subscription is where state has it.

@@ -104,7 +104,8 @@ func (m mover) release(ctx context.Context, subscription resourceid.Subscription
 		tflog.Info(ctx, fmt.Sprintf("not releasing subscription %s: another resource has claimed it", subscription))
 		return nil
 	}
-	if to.resolve(ctx, m.tree).Equal(home) {
+	target := to.resolve(ctx, m.tree)
+	if target.Equal(home) {
 		return nil
 	}
 	if present, err := m.stillIn(ctx, subscription, home); err != nil || !present {
@@ -113,8 +114,9 @@ func (m mover) release(ctx context.Context, subscription resourceid.Subscription
 	if m.claimed(subscription) {
 		return nil // Claimed during the reads. The claimant waits for the lock, and then moves it directly.
 	}
-	if to.group != "" {
-		return m.put(ctx, subscription, to.group)
+	// Whether Azure detaches from the root is not known, but a move to the default group comes to the same.
+	if root, _ := m.tree.Root(ctx); to.group != "" || target != "" && home.Equal(root) {
+		return m.put(ctx, subscription, target)
 	}
 	if err := m.tree.Detach(ctx, subscription, home); err != nil {
 		// Azure refuses to detach a subscription that has left, as after a first attempt whose answer was lost.
