@@ -1,0 +1,36 @@
+// Command sweep deletes what interrupted acceptance tests left under AZSCOPE_TEST_PARENT_GROUP.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/provider"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+func main() {
+	if err := sweep(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func sweep() error {
+	parent, err := resourceid.ParseManagementGroup(os.Getenv("AZSCOPE_TEST_PARENT_GROUP"))
+	if err != nil {
+		return fmt.Errorf("AZSCOPE_TEST_PARENT_GROUP: %w", err)
+	}
+	client, err := provider.NewClient(os.Getenv)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
+	defer cancel()
+	deleted, err := acctest.Sweep(ctx, client, parent, acctest.NamePrefix)
+	fmt.Printf("Deleted %d groups under %s: %v\n", len(deleted), parent, deleted)
+	return err
+}

@@ -1,0 +1,132 @@
+package acctest
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Result is what a command did. Changes, Warnings and Errors come from its -json output.
+type Result struct {
+	Output  string
+	Process *os.ProcessState
+	// Changes gives each changed address its planned action: create, update, replace or delete. Moves and imports that
+	// change nothing are left out.
+	Changes          map[string]string
+	Warnings, Errors []Diagnostic
+
+	t       testing.TB
+	command string
+}
+
+// Diagnostic is a warning or an error.
+type Diagnostic struct {
+	Severity string `json:"severity"`
+	Summary  string `json:"summary"`
+	Detail   string `json:"detail"`
+	Address  string `json:"address"`
+}
+
+func (d Diagnostic) String() string {
+	return fmt.Sprintf("%s: %s (%s)\n%s\n", d.Severity, d.Summary, d.Address, d.Detail)
+}
+
+type event struct {
+	Type       string     `json:"type"`
+	Message    string     `json:"@message"`
+	Diagnostic Diagnostic `json:"diagnostic"`
+	Change     struct {
+		Action   string `json:"action"`
+		Resource struct {
+			Address string `json:"addr"`
+		} `json:"resource"`
+	} `json:"change"`
+}
+
+func newResult(t testing.TB, command *exec.Cmd, output string) Result {
+	result := Result{Process: command.ProcessState, Changes: map[string]string{}, t: t, command: strings.Join(command.Args[1:], " ")}
+	var readable strings.Builder
+	for line := range strings.Lines(output) {
+		var e event
+		if json.Unmarshal([]byte(line), &e) != nil || e.Type == "" {
+			readable.WriteString(line)
+			continue
+		}
+		switch {
+		case e.Type == "diagnostic":
+			e.Message = e.Diagnostic.String()
+			if e.Diagnostic.Severity == "error" {
+				result.Errors = append(result.Errors, e.Diagnostic)
+			} else {
+				result.Warnings = append(result.Warnings, e.Diagnostic)
+			}
+		case e.Type == "planned_change" && !slices.Contains([]string{"noop", "move", "import", "read"}, e.Change.Action):
+			result.Changes[e.Change.Resource.Address] = e.Change.Action
+		}
+		readable.WriteString(e.Message + "\n")
+	}
+	result.Output = readable.String()
+	return result
+}
+
+// ExpectSuccess stops the test if the command failed.
+func (r Result) ExpectSuccess() Result {
+	r.t.Helper()
+	if !r.Process.Success() {
+		r.t.Fatalf("%s failed:\n%s", r.command, r.Output)
+	}
+	return r
+}
+
+// ExpectChanges fails the test unless exactly these changes were planned.
+func (r Result) ExpectChanges(want map[string]string) Result {
+	r.t.Helper()
+	if !maps.Equal(r.Changes, want) {
+		r.t.Errorf("%s planned %v, want %v:\n%s", r.command, r.Changes, want, r.Output)
+	}
+	return r
+}
+
+// ExpectEmpty fails the test if any change was planned.
+func (r Result) ExpectEmpty() Result {
+	r.t.Helper()
+	return r.ExpectChanges(nil)
+}
+
+// ExpectWarning fails the test unless one warning holds all the texts.
+func (r Result) ExpectWarning(texts ...string) Result {
+	r.t.Helper()
+	if !anyHolds(r.Warnings, texts) {
+		r.t.Errorf("%s gave no warning with %q:\n%s", r.command, texts, r.Output)
+	}
+	return r
+}
+
+// ExpectNoWarning fails the test if a warning holds all the texts or, given none, if there is any warning.
+func (r Result) ExpectNoWarning(texts ...string) Result {
+	r.t.Helper()
+	if anyHolds(r.Warnings, texts) {
+		r.t.Errorf("%s gave an unexpected warning:\n%s", r.command, r.Output)
+	}
+	return r
+}
+
+// ExpectError fails the test unless the command failed with one error that holds all the texts.
+func (r Result) ExpectError(texts ...string) Result {
+	r.t.Helper()
+	if r.Process.Success() || !anyHolds(r.Errors, texts) {
+		r.t.Errorf("%s gave no error with %q:\n%s", r.command, texts, r.Output)
+	}
+	return r
+}
+
+func anyHolds(diagnostics []Diagnostic, texts []string) bool {
+	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool {
+		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(d.String(), text) })
+	})
+}

@@ -1,0 +1,139 @@
+package acctest
+
+import (
+	"context"
+	"crypto/rand"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// NamePrefix starts the name of everything that a test creates on a site, so that Sweep can find it.
+const NamePrefix = "azscope-test-"
+
+const siteTimeout = 30 * time.Minute
+
+// Site is a place where a test may create things: under one group, and with one spare subscription.
+type Site struct {
+	Env          Env
+	Client       *azure.Client
+	Parent       resourceid.ManagementGroup
+	Subscription resourceid.Subscription
+
+	t      testing.TB
+	prefix string
+}
+
+// oneSubscription makes tests on a real tenant take turns.
+var oneSubscription sync.Mutex
+
+func live() bool { return os.Getenv("TF_ACC") != "" }
+
+// AnySite is the real tenant under `make testacc`, and otherwise a simulator of the test's own. Afterwards the
+// subscription is put back and the test's groups are deleted.
+func AnySite(t testing.TB) *Site {
+	t.Helper()
+	site := &Site{t: t, prefix: NamePrefix + strings.ToLower(rand.Text()[:5]) + "-"}
+	if live() {
+		oneSubscription.Lock()
+		t.Cleanup(oneSubscription.Unlock)
+		site.useRealTenant()
+	} else {
+		tenant := Simulated(t, armsim.Instant())
+		site.Env, site.Parent, site.Subscription = tenant.Env(), "Sandbox", armsim.DefaultSubscription
+		tenant.AddGroup(string(site.Parent), "")
+	}
+	site.Client = Client(t, site.Env)
+
+	home := site.ParentOfSubscription()
+	t.Cleanup(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), siteTimeout)
+		defer cancel()
+		tree := hierarchy.Of(site.Client)
+		if now, err := tree.Locate(ctx, site.Subscription, home); err != nil || !now.Equal(home) {
+			if err := tree.Place(ctx, site.Subscription, home); err != nil {
+				t.Errorf("putting subscription %s back in %s: %v", site.Subscription, home, err)
+			}
+		}
+		if _, err := Sweep(ctx, site.Client, site.Parent, site.prefix); err != nil {
+			t.Errorf("run `make sweep`, since cleaning up failed: %v", err)
+		}
+	})
+	return site
+}
+
+func (s *Site) useRealTenant() {
+	s.t.Helper()
+	prepare(s.t)
+	var err error
+	if s.Parent, err = resourceid.ParseManagementGroup(os.Getenv("AZSCOPE_TEST_PARENT_GROUP")); err != nil {
+		s.t.Fatalf("AZSCOPE_TEST_PARENT_GROUP: %v", err)
+	}
+	if s.Subscription, err = resourceid.ParseSubscription(os.Getenv("AZSCOPE_TEST_SUBSCRIPTION")); err != nil {
+		s.t.Fatalf("AZSCOPE_TEST_SUBSCRIPTION: %v", err)
+	}
+	s.Env = Env{}
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); !strings.HasPrefix(name, "TF_") {
+			s.Env[name] = value
+		}
+	}
+	// Whatever a test creates at the default subscription must land in the spare one.
+	s.Env["ARM_SUBSCRIPTION_ID"] = string(s.Subscription)
+}
+
+// Name returns a name that belongs to this test. It is 19 characters longer than the suffix.
+func (s *Site) Name(suffix string) string { return s.prefix + suffix }
+
+// AddGroup creates a group under the site's parent, outside Terraform.
+func (s *Site) AddGroup(suffix string) resourceid.ManagementGroup {
+	s.t.Helper()
+	name := resourceid.ManagementGroup(s.Name(suffix))
+	settings := hierarchy.GroupSettings{Parent: s.Parent}
+	s.Do(func(ctx context.Context) error {
+		if _, err := hierarchy.Of(s.Client).CreateGroup(ctx, name, settings); err != nil {
+			return err
+		}
+		_, err := hierarchy.Of(s.Client).AwaitGroup(ctx, name, settings)
+		return err
+	})
+	return name
+}
+
+// MoveSubscription moves the spare subscription outside Terraform.
+func (s *Site) MoveSubscription(group resourceid.ManagementGroup) {
+	s.t.Helper()
+	s.Do(func(ctx context.Context) error {
+		if err := hierarchy.Of(s.Client).Place(ctx, s.Subscription, group); err != nil {
+			return err
+		}
+		return hierarchy.Of(s.Client).AwaitPlacement(ctx, s.Subscription, group)
+	})
+}
+
+// ParentOfSubscription asks the tenant where the spare subscription is.
+func (s *Site) ParentOfSubscription() (parent resourceid.ManagementGroup) {
+	s.t.Helper()
+	s.Do(func(ctx context.Context) (err error) {
+		parent, err = hierarchy.Of(s.Client).Locate(ctx, s.Subscription, "")
+		return err
+	})
+	return parent
+}
+
+// Do runs calls to the tenant that must succeed.
+func (s *Site) Do(calls func(context.Context) error) {
+	s.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), siteTimeout)
+	defer cancel()
+	if err := calls(ctx); err != nil {
+		s.t.Fatal(err)
+	}
+}

@@ -1,0 +1,199 @@
+package acctest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// RequiredProviders is the wiring that every module needs. A workspace's root module already has it.
+const RequiredProviders = `
+terraform {
+  required_providers {
+    azscope = { source = "terraform.local/azscope/azscope" }
+  }
+}
+`
+
+// Options choose how a Workspace runs. The zero value is `terraform` from PATH with the provider in process.
+type Options struct {
+	CLI CLI
+	// Installed builds the provider and installs it from a mirror. Benchmarks, kills and several provider blocks need
+	// that, since Terraform then starts a process for each configuration.
+	Installed bool
+	// Azurerm makes real azurerm 4.74.0 available, which Terraform needs as soon as state or configuration names it.
+	// To let it reach a simulator, give the workspace the tenant's TLSEnv.
+	Azurerm bool
+}
+
+// Workspace is a directory in which a test runs the CLI.
+type Workspace struct {
+	Dir string
+	// Env is passed to the CLI and the provider, and may be changed between commands.
+	Env Env
+
+	t           testing.TB
+	cli         string
+	installed   bool
+	initialised bool
+}
+
+// NewWorkspace prepares an empty root module.
+func NewWorkspace(t testing.TB, env Env, options Options) *Workspace {
+	t.Helper()
+	prepare(t)
+	w := &Workspace{Dir: t.TempDir(), Env: Env{}, t: t, cli: options.CLI.path(t), installed: options.Installed}
+	maps.Copy(w.Env, env)
+
+	var mirrors strings.Builder
+	if options.Installed {
+		mirror, err := installedMirror()
+		w.check(err)
+		fmt.Fprintf(&mirrors, "  filesystem_mirror {\n    path = %q\n  }\n", mirror)
+	}
+	if options.Azurerm {
+		fmt.Fprintf(&mirrors, "  filesystem_mirror {\n    path = %q\n  }\n", w.azurermMirror())
+	}
+	if mirrors.Len() > 0 {
+		w.WriteFile("mirrors.tfrc", "provider_installation {\n"+mirrors.String()+"}\n")
+		w.Env["TF_CLI_CONFIG_FILE"] = filepath.Join(w.Dir, "mirrors.tfrc")
+	}
+	w.WriteFile("terraform.tf", RequiredProviders)
+	return w
+}
+
+// azurermMirror offers the one package under both CLIs' default registries.
+func (w *Workspace) azurermMirror() string {
+	packages := requireTool(w.t, "terraform-provider-azurerm-4.74.0", "plugins", "registry.terraform.io")
+	mirror := filepath.Join(w.Dir, ".azurerm")
+	w.check(os.Mkdir(mirror, 0o750))
+	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+		w.check(os.Symlink(packages, filepath.Join(mirror, registry)))
+	}
+	return mirror
+}
+
+func (w *Workspace) check(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// Write replaces main.tf. Arguments, if any, fill the configuration's verbs.
+func (w *Workspace) Write(config string, arguments ...any) {
+	w.t.Helper()
+	if len(arguments) > 0 {
+		config = fmt.Sprintf(config, arguments...)
+	}
+	w.WriteFile("main.tf", config)
+}
+
+// WriteFile writes a file in the workspace, such as terraform.tfstate or a child module's.
+func (w *Workspace) WriteFile(name, content string) {
+	w.t.Helper()
+	path := filepath.Join(w.Dir, name)
+	w.check(os.MkdirAll(filepath.Dir(path), 0o750))
+	w.check(os.WriteFile(path, []byte(content), 0o600))
+}
+
+// ReadFile reads a file in the workspace.
+func (w *Workspace) ReadFile(name string) string {
+	w.t.Helper()
+	content, err := os.ReadFile(filepath.Join(w.Dir, name))
+	w.check(err)
+	return string(content)
+}
+
+// Init runs by itself before the first command. Call it again after adding a module or a provider.
+func (w *Workspace) Init() {
+	w.t.Helper()
+	w.initialised = true
+	w.Run("init").ExpectSuccess()
+}
+
+// Plan runs a plan that must succeed.
+func (w *Workspace) Plan(flags ...string) Result {
+	w.t.Helper()
+	return w.TryPlan(flags...).ExpectSuccess()
+}
+
+// TryPlan runs a plan that may fail.
+func (w *Workspace) TryPlan(flags ...string) Result {
+	w.t.Helper()
+	return w.Run(append([]string{"plan", "-json"}, flags...)...)
+}
+
+// Apply plans and applies, and must succeed. Pass -destroy to destroy.
+func (w *Workspace) Apply(flags ...string) Result {
+	w.t.Helper()
+	return w.TryApply(flags...).ExpectSuccess()
+}
+
+// TryApply plans and applies, and may fail.
+func (w *Workspace) TryApply(flags ...string) Result {
+	w.t.Helper()
+	return w.Run(append([]string{"apply", "-json", "-auto-approve"}, flags...)...)
+}
+
+// Run runs any command to its end.
+func (w *Workspace) Run(arguments ...string) Result {
+	w.t.Helper()
+	return w.Start(arguments...).Wait()
+}
+
+// Running is a command that has been started.
+type Running struct {
+	Process *os.Process
+
+	workspace    *Workspace
+	command      *exec.Cmd
+	output       bytes.Buffer
+	stopProvider func()
+}
+
+// Start starts a command, so that the test can signal it.
+func (w *Workspace) Start(arguments ...string) *Running {
+	w.t.Helper()
+	if !w.initialised {
+		w.Init()
+	}
+	running := &Running{workspace: w, command: exec.Command(w.cli, arguments...), stopProvider: func() {}}
+	command := running.command
+	command.Dir, command.Stdout, command.Stderr = w.Dir, &running.output, &running.output
+	for _, entry := range os.Environ() {
+		// The developer's own credentials must not reach a provider that is meant for the simulator.
+		if !strings.HasPrefix(entry, "ARM_") && !strings.HasPrefix(entry, "TF_LOG") && !strings.HasPrefix(entry, "TF_CLI_ARGS") {
+			command.Env = append(command.Env, entry)
+		}
+	}
+	command.Env = append(command.Env, "TF_INPUT=0", "TF_IN_AUTOMATION=1", "TF_CLI_ARGS=-no-color")
+	for name, value := range w.Env {
+		command.Env = append(command.Env, name+"="+value)
+	}
+	if !w.installed {
+		var reattach string
+		reattach, running.stopProvider = serveInProcess(w.t, maps.Clone(w.Env))
+		command.Env = append(command.Env, "TF_REATTACH_PROVIDERS="+reattach)
+	}
+	w.check(command.Start())
+	running.Process = command.Process
+	return running
+}
+
+// Wait returns when the command has ended.
+func (r *Running) Wait() Result {
+	r.workspace.t.Helper()
+	err := r.command.Wait()
+	r.stopProvider()
+	if exit := new(exec.ExitError); !errors.As(err, &exit) {
+		r.workspace.check(err)
+	}
+	return newResult(r.workspace.t, r.command, r.output.String())
+}
