@@ -28,7 +28,10 @@ var (
 	CLIs            = []CLI{OldestTerraform, Terraform, OpenTofu}
 )
 
-const providerVersion = "0.1.0"
+const (
+	providerVersion = "0.1.0"
+	platform        = runtime.GOOS + "_" + runtime.GOARCH
+)
 
 // Repository returns the path of a file in the checkout.
 func Repository(elements ...string) string {
@@ -78,7 +81,7 @@ func (c CLI) path(t testing.TB) string {
 // installedMirror builds the provider into a filesystem mirror. go build leaves a binary that is up to date alone.
 var installedMirror = sync.OnceValues(func() (string, error) {
 	mirror := Repository(".tools", "mirror")
-	binary := filepath.Join(mirror, provider.Address, providerVersion, runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-azscope_v"+providerVersion)
+	binary := filepath.Join(mirror, provider.Address, providerVersion, platform, "terraform-provider-azscope_v"+providerVersion)
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, ".")
 	build.Dir = Repository()
 	if output, err := build.CombinedOutput(); err != nil {

@@ -70,11 +70,13 @@ func NewWorkspace(t testing.TB, env Env, options Options) *Workspace {
 
 // azurermMirror offers the one package under both CLIs' default registries.
 func (w *Workspace) azurermMirror() string {
-	packages := requireTool(w.t, "terraform-provider-azurerm-4.74.0", "plugins", "registry.terraform.io")
+	release := filepath.Join("hashicorp", "azurerm", "4.74.0", platform)
+	unpacked := requireTool(w.t, "terraform-provider-azurerm-4.74.0", "plugins", "registry.terraform.io", release)
 	mirror := filepath.Join(w.Dir, ".azurerm")
-	w.check(os.Mkdir(mirror, 0o750))
 	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-		w.check(os.Symlink(packages, filepath.Join(mirror, registry)))
+		link := filepath.Join(mirror, registry, release)
+		w.check(os.MkdirAll(filepath.Dir(link), 0o750))
+		w.check(os.Symlink(unpacked, link))
 	}
 	return mirror
 }

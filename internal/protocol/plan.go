@@ -120,6 +120,9 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return nil, fmt.Errorf("reading the plan of %s: %w", req.TypeName, err)
 	}
 	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), response: response, applying: s.applying.Load()}
+	if plan.applying && plan.Destroying() {
+		return response, nil // Under create_before_destroy, Terraform plans a replacement's delete again as if it were a real one.
+	}
 	resource.Plan(ctx, plan)
 
 	encoded, err := msgpack.Marshal(plan.Planned, stateType)
