@@ -1,0 +1,130 @@
+package managementgroup_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+func TestDestroySendsEachSubscriptionWhereThePlanSaid(t *testing.T) {
+	for name, behaviour := range map[string]armsim.Behaviour{"instant": armsim.Instant(), "hostile": armsim.Hostile()} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tenant, inDefault, inRoot := tenantWithGroups(t, behaviour), armsim.SubscriptionGUID(4), armsim.SubscriptionGUID(5)
+			tenant.SetDefaultGroup("C")
+			tenant.Place(inDefault, "")
+			tenant.Place(inRoot, "")
+			w := acctest.NewWorkspace(t, tenant.Env(), acctest.Options{})
+			w.Write(association("detach", sub0, "A") + association("keep", sub1, "A", `on_destroy = "keep"`) +
+				association("park", sub2, "A", `on_destroy = "`+groups+`B"`) + association("drifted", sub3, "A") +
+				association("default", inDefault, "C") + association("root", inRoot, root))
+			w.Apply()
+
+			tenant.Place(sub3, "B")
+			tenant.Settle()
+			tenant.ResetLog()
+			w.Write("")
+			w.Apply().
+				ExpectWarning(sub0+" will move from A to the tenant's default group, C", "apply that before you remove the block", "moved block").
+				ExpectWarning(sub1 + " will stay in A").
+				ExpectWarning(sub2 + " will move from A to B").
+				ExpectWarning(sub3+" will stay in B", "never evicted").
+				ExpectWarning(inDefault + " will stay in C")
+			for subscription, visits := range map[string][]string{sub0: {"C"}, sub1: nil, sub2: {"B"}, sub3: nil, inDefault: nil, inRoot: {"C"}} {
+				expectVisits(t, tenant, subscription, visits...)
+			}
+		})
+	}
+}
+
+func TestDestroyLeavesASubscriptionThatMovedAfterThePlan(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(association("this", sub0, "A", `on_destroy = "`+groups+`C"`))
+	w.Apply()
+	w.Plan("-destroy", "-out=saved")
+
+	tenant.Place(sub0, "B")
+	tenant.ResetLog()
+	w.Apply("saved")
+	acctest.ExpectNoWrites(t, tenant)
+}
+
+func TestADetachWhoseAnswerWasLostSucceeds(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(association("this", sub0, "A"))
+	w.Apply()
+	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Cut: true, AfterCommit: true})
+	w.Apply("-destroy")
+	expectVisits(t, tenant, sub0, "A", root)
+}
+
+func TestReplacementMovesNothing(t *testing.T) {
+	for _, cli := range acctest.CLIs {
+		t.Run(cli.Name, func(t *testing.T) {
+			t.Parallel()
+			tenant := tenantWithGroups(t, armsim.Instant())
+			w := acctest.NewWorkspace(t, tenant.Env(), acctest.Options{CLI: cli})
+			w.Write(association("replaced", sub0, "A") + association("tainted", sub1, "A") +
+				association("first", sub2, "A", "lifecycle { create_before_destroy = true }"))
+			w.Apply()
+
+			tenant.ResetLog()
+			w.Run("taint", associationType+".tainted").ExpectSuccess()
+			w.Apply("-replace="+associationType+".replaced", "-replace="+associationType+".first").ExpectNoWarning().ExpectChanges(map[string]string{
+				associationType + ".replaced": "replace", associationType + ".tainted": "replace", associationType + ".first": "replace",
+			})
+			acctest.ExpectNoWrites(t, tenant)
+
+			w.Apply("-destroy") // The mark must not outlive the replacement.
+			for _, subscription := range []string{sub0, sub1, sub2} {
+				expectVisits(t, tenant, subscription, root)
+			}
+		})
+	}
+}
+
+func TestReplacementWithAnotherSubscriptionReleasesTheOldOne(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(association("this", sub0, "A"))
+	w.Apply()
+	w.Write(association("this", sub1, "A"))
+	w.Apply("-replace=" + placement)
+	expectVisits(t, tenant, sub0, "A", root)
+	expectVisits(t, tenant, sub1, "A")
+}
+
+func TestARenamedKeyEndsInTheRightGroup(t *testing.T) {
+	const keyed = `
+resource "azscope_management_group_subscription_association" "this" {
+  for_each            = { %s = %q }
+  subscription_id     = %q
+  management_group_id = each.value
+  depends_on          = [%s]
+}
+`
+	t.Run("the destroy runs first", func(t *testing.T) {
+		tenant, w := setUp(t)
+		w.Write(keyed, "old", "A", sub0, "")
+		w.Apply()
+
+		tenant.ResetLog()
+		inOrder(t, tenant, armsim.Fault{Method: http.MethodDelete, Path: sub0}, armsim.Fault{Method: http.MethodPut, Path: sub1})
+		w.Write(keyed+association("gate", sub1, "C"), "new", "A", sub0, associationType+".gate")
+		w.Apply().ExpectWarning("renamed for_each key", "moved block")
+		expectVisits(t, tenant, sub0, root, "A")
+	})
+
+	t.Run("the create runs first", func(t *testing.T) {
+		tenant, w := setUp(t)
+		w.Write(association("old", sub0, "A") + association("gate", sub1, "C", "depends_on = ["+associationType+".old]"))
+		w.Apply()
+
+		tenant.ResetLog()
+		inOrder(t, tenant, armsim.Fault{Method: http.MethodGet, Path: "A/subscriptions/" + sub0, Skip: 1}, armsim.Fault{Method: http.MethodDelete, Path: sub1})
+		w.Write(keyed, "new", "A", sub0, "")
+		w.Apply()
+		expectVisits(t, tenant, sub0)
+	})
+}
