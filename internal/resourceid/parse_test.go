@@ -125,7 +125,7 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	for given, want := range map[string]string{
 		"":        "it is empty",
-		" \n":     "it is empty",
+		"\r\n":    "it is empty",
 		"my-vnet": "it is a bare name; expected a path that starts with /subscriptions/ or /providers/",
 
 		"https://kv.vault.azure.net/secrets/password/1": `"https://" starts a URL`,

@@ -31,7 +31,7 @@ func TestParseManagementGroup(t *testing.T) {
 	t.Parallel()
 	longest := strings.Repeat("g", 90)
 	checkParser(t, resourceid.ParseManagementGroup, map[string]string{
-		" Platform\n": "Platform", platform + "/": "Platform", strings.ToUpper(platform): "PLATFORM",
+		"\tPlatform\n": "Platform", platform + "/": "Platform", strings.ToUpper(platform): "PLATFORM",
 		guid: guid, "a-b_c.(d)": "a-b_c.(d)", longest: longest,
 	}, map[string]string{
 		"":                    "it is empty",
