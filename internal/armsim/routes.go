@@ -33,7 +33,7 @@ func (r route) of(kind Kind) route      { r.kind = kind; return r }
 func (r route) noCache() route          { r.honoursNoCache = true; return r }
 func (r route) counted(limit int) route { r.counterLimit = limit; return r }
 
-var routes = slices.Concat(signInRoutes(), hierarchyRoutes(), roleRoutes())
+var routes = slices.Concat(signInRoutes(), hierarchyRoutes(), roleRoutes(), policyRoutes())
 
 func signInRoutes() []route {
 	return []route{
@@ -84,6 +84,27 @@ func roleRoutes() []route {
 		on(http.MethodPut, roles+"/{name}", (*call).putRole),
 		on(http.MethodDelete, roles+"/{name}", (*call).deleteRole),
 	}
+}
+
+func policyRoutes() []route {
+	var table []route
+	for _, kind := range policyKinds {
+		all := "{scope}" + authorizationPath + "/" + kind.segment
+		one := all + "/{name}"
+		table = append(table, on(http.MethodGet, all, kind.list), on(http.MethodGet, one, kind.get), on(http.MethodDelete, one, kind.delete))
+		if kind == assignmentKind {
+			table = append(table, on(http.MethodPut, one, (*call).putAssignment), on(http.MethodPatch, one, (*call).patchAssignment))
+			continue
+		}
+		table = append(table,
+			on(http.MethodPut, one, kind.putDefinition),
+			on(http.MethodGet, one+"/versions", kind.listVersions),
+			on(http.MethodGet, one+"/versions/{version}", kind.getVersion),
+			on(http.MethodPut, one+"/versions/{version}", kind.putVersion),
+			on(http.MethodDelete, one+"/versions/{version}", kind.deleteVersion),
+		)
+	}
+	return table
 }
 
 // match finds the request's route and binds its placeholders.

@@ -24,6 +24,7 @@ type call struct {
 	now       time.Time
 	token     *token
 	outOfBand bool
+	seeded    seeded
 
 	scope   scope             // what the route's {scope} matched
 	names   map[string]string // what its other placeholders matched
@@ -165,14 +166,21 @@ func (c *call) dispatch(route *route) *reply {
 // the answer. Azure's rules and stamps apply; permissions, limits, faults, lag, paging and the log do not. The path may
 // carry a query and needs no api-version. A refused request gives a *Refusal.
 func (t *Tenant) Do(objectID, method, path, body string) ([]byte, error) {
+	return t.do(objectID, method, path, body, seeded{})
+}
+
+func (t *Tenant) do(objectID, method, path, body string, fixed seeded) ([]byte, error) {
 	target, err := url.ParseRequestURI(strings.ReplaceAll(path, " ", "%20"))
 	if err != nil {
 		return nil, fmt.Errorf("reading the path of a simulated request: %w", err)
 	}
 	defer t.lock()()
 	c := t.newCall(method, target, body)
-	c.outOfBand, c.Caller, c.now, c.arrived = true, objectID, c.Time, c.Time
+	c.outOfBand, c.Caller, c.now, c.arrived, c.seeded = true, objectID, c.Time, c.Time, fixed
 	c.behaviour = Behaviour{Limits: t.behaviour.Limits, RoleGuesses: t.behaviour.RoleGuesses, PolicyGuesses: t.behaviour.PolicyGuesses}
+	if fixed != (seeded{}) {
+		c.behaviour.PolicyGuesses = PolicyGuesses{} // The state says what was stored.
+	}
 	answer := notModelled("%s", c.Request)
 	if route := c.match(routes); route != nil && route.kind == "" {
 		answer = c.dispatch(route)

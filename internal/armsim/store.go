@@ -24,6 +24,8 @@ type store struct {
 	locks        map[string]scope
 	removed      map[string]scope // resource groups and resources; all others are taken to exist
 
+	policies map[policyKind]*table[*policy]
+
 	changes map[string][]change // by node
 	denials map[string]*denial  // by node or principal
 }
@@ -39,6 +41,7 @@ func newStore() *store {
 		grants:        newTable[*Grant](),
 		locks:         map[string]scope{},
 		removed:       map[string]scope{},
+		policies:      map[policyKind]*table[*policy]{},
 		changes:       map[string][]change{},
 		denials:       map[string]*denial{},
 	}
@@ -52,6 +55,9 @@ func newStore() *store {
 		s.roles.put(role, nil)
 	}
 	s.seedGrant(Grant{Name: CallerGrant, Scope: GroupID(TenantID), RoleID: OwnerRole, PrincipalID: CallerID})
+	for _, kind := range policyKinds {
+		s.policies[kind] = newTable[*policy]()
+	}
 	s.grantHistory = nil
 	clear(s.visits)
 	return s
@@ -65,6 +71,9 @@ func (s *store) settle() {
 	clear(s.subscriptions.lagging)
 	clear(s.roles.lagging)
 	clear(s.grants.lagging)
+	for _, stored := range s.policies {
+		clear(stored.lagging)
+	}
 }
 
 // clearScope deletes what lives at or in a scope that is going away.
@@ -72,6 +81,13 @@ func (s *store) clearScope(gone scope) {
 	for _, grant := range s.grants.in(inNode(gone.node())) {
 		if gone.contains(grant.scope) {
 			s.removeGrant(grant, nil)
+		}
+	}
+	for _, stored := range s.policies {
+		for _, p := range stored.in(inNode(gone.node())) {
+			if gone.contains(p.scope) {
+				s.removePolicy(p, nil)
+			}
 		}
 	}
 }

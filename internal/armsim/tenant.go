@@ -56,6 +56,10 @@ func Start(behaviour Behaviour) (*Tenant, error) { return StartOn(0, behaviour) 
 
 // StartOn serves a fresh tenant over HTTP on the given loopback port; zero picks a free one.
 func StartOn(port int, behaviour Behaviour) (*Tenant, error) {
+	builtIns, err := defaultCatalogue()
+	if err != nil {
+		return nil, fmt.Errorf("reading the simulator's own built-in policies: %w", err)
+	}
 	listener, err := listenOnLoopback(port)
 	if err != nil {
 		return nil, err
@@ -67,6 +71,7 @@ func StartOn(port int, behaviour Behaviour) (*Tenant, error) {
 		store:     newStore(),
 		signIn:    newSignIn(),
 	}
+	t.store.addCatalogue(builtIns)
 	t.server = &http.Server{
 		Handler:           http.HandlerFunc(t.serve),
 		ReadHeaderTimeout: time.Minute,
