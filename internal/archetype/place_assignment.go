@@ -1,0 +1,145 @@
+package archetype
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// maxAssignmentName is Azure's limit for an assignment on a management group.
+const maxAssignmentName = 24
+
+// draft is an assignment on its way through the layers.
+type draft struct {
+	PolicyAssignment
+	parameters map[string]parameter // By lower-case name.
+	provenance Provenance
+}
+
+// placeAssignment applies, in order: the file, archetypes, extensions, default values and overrides.
+func (r *resolver) placeAssignment(g *group, m member, fromLibraries, overrides []layer) {
+	a := r.assignmentFor(r.catalog.assignments.entries[fold(m.name)], g)
+	r.checkAssignment(a, g)
+	g.assignments = append(g.assignments, a.name)
+
+	source := a.at.Source
+	d := &draft{
+		PolicyAssignment: a.body,
+		parameters:       make(map[string]parameter, len(a.parameters)),
+		provenance:       Provenance{File: source, PlacedBy: m.at.Source, Enforcement: source, NotScopes: source},
+	}
+	d.setParameters(a.parameters)
+	r.applyLayers(d, fromLibraries)
+	d.setParameters(r.defaults[fold(a.name)])
+	r.applyLayers(d, overrides)
+
+	to := r.locate(a.target, g)
+	d.ID, d.Scope, d.PolicyDefinitionID = g.childID(assignmentType, a.name), g.id, to.id
+	r.finishParameters(d, to)
+	r.finishMessages(d, to, a.at)
+
+	key := g.key(a.name)
+	r.result.PolicyAssignments[key] = d.PolicyAssignment
+	r.result.Provenance[key] = d.provenance
+	if unresolved := r.unresolved(d, to); len(unresolved) > 0 {
+		r.result.UnresolvedPlaceholders[key] = unresolved
+	}
+}
+
+func (r *resolver) checkAssignment(a *assignment, g *group) {
+	if length := utf8.RuneCountInString(a.name); length > maxAssignmentName {
+		r.problems.errorf(a.at, "The name %q has %d characters, and Azure allows %d on a management group.", a.name, length, maxAssignmentName)
+	}
+	if a.body.Location == locationPlaceholder || a.body.Location == "" && len(a.body.Identity) > 0 {
+		r.problems.errorf(Place{Source: "default_location"}, "A value is required, for the assignments that take their location from it.")
+	}
+	if a.scope != "" && !resourceid.Equal(a.scope, g.id) {
+		r.problems.warnf(a.at, "The scope %q is not used: an assignment goes on each group whose archetype lists it. Write %s, or leave it out.", a.scope, scopePlaceholder)
+	}
+}
+
+func (r *resolver) applyLayers(d *draft, layers []layer) {
+	key := memberKey{kindAssignment, fold(d.Name)}
+	for _, l := range layers {
+		if l.bundle != nil {
+			if _, isMember := l.bundle.members[key]; !isMember {
+				continue
+			}
+		}
+		for _, setting := range l.assignments {
+			if !strings.EqualFold(setting.assignment, d.Name) {
+				continue
+			}
+			d.setParameters(setting.parameters)
+			if setting.enforce != nil {
+				d.Enforce, d.provenance.Enforcement = *setting.enforce, setting.at.String()
+			}
+			if setting.notScopes != nil {
+				d.NotScopes, d.provenance.NotScopes = r.scopes(setting.notScopes), setting.at.String()
+			}
+		}
+	}
+}
+
+// setParameters keeps the spelling under which a parameter was first set, so that a later layer renames nothing.
+func (d *draft) setParameters(parameters []parameter) {
+	for _, p := range parameters {
+		if earlier, ok := d.parameters[fold(p.name)]; ok {
+			p.name = earlier.name
+		}
+		d.parameters[fold(p.name)] = p
+	}
+}
+
+// scopes reads excluded scopes, each an ID, a subscription's GUID or the name of a group in the hierarchy.
+func (r *resolver) scopes(items []node) []string {
+	scopes := make([]string, len(items))
+	for i, item := range items {
+		text := item.requiredText()
+		if g := r.groups.find(text); g != nil {
+			scopes[i] = g.id
+		} else if IsLate(text) {
+			scopes[i] = text
+		} else if id, err := resourceid.ParseScope(text); err == nil {
+			scopes[i] = id.String()
+		} else {
+			item.errorf("%q is neither an ID nor a group in the hierarchy.%s", text, nearest(text, r.groups.names()))
+		}
+	}
+	return scopes
+}
+
+// finishParameters writes the parameters in Azure's form, and checks them against a definition from a library.
+func (r *resolver) finishParameters(d *draft, to target) {
+	d.provenance.Parameters = make(map[string]string, len(d.parameters))
+	pairs := make([]string, 0, len(d.parameters))
+	for _, key := range sortedKeys(d.parameters) {
+		p := d.parameters[key]
+		d.provenance.Parameters[p.name] = p.source
+		pairs = append(pairs, encode(p.name)+`:{"value":`+p.json+"}")
+		if to.policy == nil {
+			continue
+		}
+		if _, ok := findFold(to.policy.declared, p.name); !ok {
+			r.problems.errorf(p.at, "%q, which the assignment %q uses, has no parameter %q.%s", to.policy.name, d.Name, p.name, nearest(p.name, to.policy.declared))
+		}
+	}
+	d.Parameters = "{" + strings.Join(pairs, ",") + "}"
+}
+
+func (r *resolver) finishMessages(d *draft, to target, at Place) {
+	if len(d.Messages) > 0 && to.definition != nil && !slices.Contains(resourceManagerModes, to.definition.mode) {
+		r.problems.warnf(at, "The non-compliance messages are not deployed: Azure takes none for a definition of the mode %s.", to.definition.mode)
+		d.Messages = []Message{}
+	}
+	verb := "should"
+	if d.Enforce {
+		verb = "must"
+	}
+	d.Messages = slices.Clone(d.Messages)
+	for i := range d.Messages {
+		d.Messages[i].Content = strings.ReplaceAll(d.Messages[i].Content, "{enforcementMode}", verb)
+	}
+}

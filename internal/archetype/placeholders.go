@@ -1,0 +1,96 @@
+package archetype
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/armexpr"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+const (
+	locationPlaceholder = "${default_location}"
+	scopePlaceholder    = "${current_scope_resource_id}"
+	zeroGUID            = "00000000-0000-0000-0000-000000000000"
+)
+
+var (
+	// placeholderGroups stand for "whichever group holds it" in ALZ files.
+	placeholderGroups  = []string{"placeholder", "contoso"}
+	unrenderedVariable = regexp.MustCompile(`\$\{\w+\}`)
+	lateValue          = regexp.MustCompile(`\{\{late:[a-z0-9_]+\}\}`)
+)
+
+// IsLate reports whether text holds a marker such as {{late:workspace_id}}. A marker stands for a value that is
+// unknown until apply: it passes every check here, and the deploying module replaces it.
+func IsLate(text string) bool { return lateValue.MatchString(text) }
+
+// IsPlaceholder reports whether text is one of the stand-ins that the libraries ship in place of a tenant's values.
+func IsPlaceholder(text string) bool { return holdsPlaceholder(`"` + text + `"`) }
+
+func holdsPlaceholder(json string) bool {
+	json = fold(json)
+	return slices.ContainsFunc([]string{
+		"/subscriptions/" + zeroGUID, `"` + zeroGUID + `"`, "replace_me", `"placeholder"`, `/placeholder"`, "/placeholder/", "/placeholder-",
+	}, func(marker string) bool { return strings.Contains(json, marker) })
+}
+
+func isPlaceholderGroup(scope string) bool {
+	name, err := resourceid.ParseManagementGroup(scope)
+	return err == nil && slices.Contains(placeholderGroups, fold(string(name)))
+}
+
+// unresolved names the parameters of an assignment that still hold a placeholder, and "not_scopes" or "identity"
+// if they do.
+func (r *resolver) unresolved(d *draft, to target) []string {
+	var names []string
+	for _, p := range d.parameters {
+		if p.placeholder {
+			names = append(names, p.name)
+		}
+	}
+	slices.Sort(names)
+	if len(names) > 0 && to.set != nil {
+		key := reachKey{to.set, d.Parameters}
+		if _, ok := r.reach[key]; !ok {
+			r.reach[key] = reachingMembers(names, d.parameters, to.set)
+		}
+		names = slices.Clone(r.reach[key])
+	}
+	if slices.ContainsFunc(d.NotScopes, IsPlaceholder) {
+		names = append(names, "not_scopes")
+	}
+	if len(d.Identity) > 0 && slices.ContainsFunc(d.Identity[0].IDs, IsPlaceholder) {
+		names = append(names, "identity")
+	}
+	return names
+}
+
+type reachKey struct {
+	set        *policySet
+	parameters string
+}
+
+// reachingMembers keeps the parameters whose values the set hands to a member. Deploy-Private-DNS-Zones, for one,
+// ignores its sixty-odd zone IDs once it is given a subscription. When in doubt, all are kept.
+func reachingMembers(names []string, given map[string]parameter, set *policySet) []string {
+	read := map[string]bool{}
+	lookup := func(name string) (any, error) {
+		read[fold(name)] = true
+		if p, ok := given[fold(name)]; ok {
+			return p.value, nil
+		}
+		if value, ok := set.defaults[fold(name)]; ok {
+			return value, nil
+		}
+		return nil, fmt.Errorf("the parameter %q has no value", name)
+	}
+	for _, m := range set.members {
+		if _, err := armexpr.Evaluate(m.parameters, lookup); err != nil {
+			return names
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !read[fold(name)] })
+}

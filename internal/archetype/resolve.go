@@ -1,0 +1,106 @@
+// Package archetype turns CAF and ALZ libraries, a hierarchy and overrides into the policies and roles of each
+// management group. It works offline, and every input either takes effect or is reported as a Problem.
+//
+// Resolve reads the folders, builds the hierarchy, indexes every object by name, and then places each group's
+// archetypes, parents first, so that a group can see what is held above it.
+package archetype
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+)
+
+// Format is the convention that a library file follows.
+type Format string
+
+// The two library formats.
+const (
+	CAF Format = "caf"
+	ALZ Format = "alz"
+)
+
+// Input holds the arguments of the azscope_archetypes data source. The free-form ones are JSON, and may be empty.
+type Input struct {
+	Libraries           []string
+	Hierarchy           json.RawMessage
+	Architecture        string
+	ParentID            string
+	DefaultLocation     string
+	TemplateVariables   json.RawMessage
+	PolicyDefaultValues json.RawMessage
+	RoleNaming          Format
+	Overrides           json.RawMessage
+}
+
+// resolver is the state of one call to Resolve.
+type resolver struct {
+	problems   problemSet
+	location   string
+	roleNaming Format
+	libraries  []*library
+	groups     *hierarchy
+	templates  *renderer
+	catalog    catalog
+	defaults   map[string][]parameter // By lower-case assignment name.
+	overrides  map[*group][]*override // In the order they apply.
+	reach      map[reachKey][]string
+	result     *Result
+}
+
+// Resolve returns what each group holds, and every problem found, sorted. The result is nil if any is an error.
+func Resolve(in Input) (*Result, Problems) {
+	r := &resolver{problems: problemSet{}, reach: map[reachKey][]string{}, result: newResult()}
+	r.readOptions(in)
+	r.openLibraries(in.Libraries)
+	defer r.closeLibraries()
+
+	r.groups = r.readHierarchy(in)
+	r.templates = newRenderer(r.libraries, r.location, r.argument("template_variables", in.TemplateVariables), r.problems)
+	r.buildCatalog()
+	routes := r.routeDefaults(r.argument("policy_default_values", in.PolicyDefaultValues))
+	overrides := r.readOverrides(r.argument("overrides", in.Overrides))
+
+	for _, g := range r.groups.ordered {
+		r.place(g)
+	}
+
+	r.checkOverridesUsed(overrides)
+	r.checkRoutesUsed(routes)
+	r.templates.checkVariables()
+	r.reportStrayFiles()
+
+	problems := r.problems.sorted()
+	if problems.HasError() {
+		return nil, problems
+	}
+	return r.result, problems
+}
+
+var regionName = regexp.MustCompile(`^[a-z0-9]*$`)
+
+func (r *resolver) readOptions(in Input) {
+	r.location = strings.ToLower(strings.Join(strings.Fields(in.DefaultLocation), ""))
+	if !regionName.MatchString(r.location) {
+		r.problems.errorf(Place{Source: "default_location"}, "%q is not the name of a region, such as westeurope.", in.DefaultLocation)
+		r.location = "westeurope" // Keeps the fault out of every file that mentions the location.
+	}
+	r.roleNaming = Format(strings.ToLower(string(in.RoleNaming)))
+	if r.roleNaming != "" && r.roleNaming != CAF && r.roleNaming != ALZ {
+		r.problems.errorf(Place{Source: "role_naming"}, "%q is neither %q nor %q.", in.RoleNaming, CAF, ALZ)
+	}
+}
+
+// argument parses one of the free-form inputs.
+func (r *resolver) argument(name string, text json.RawMessage) node {
+	n := node{at: Place{Source: name}, problems: r.problems}
+	if len(text) == 0 {
+		return n
+	}
+	value, err := parseJSON(text)
+	if err != nil {
+		n.errorf("The value cannot be read: %v.", err)
+	}
+	n.value = value
+	return n
+}

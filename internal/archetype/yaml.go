@@ -1,0 +1,129 @@
+package archetype
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// parseYAML reads one YAML document into the types that parseJSON gives.
+func parseYAML(text []byte) (any, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	var document yaml.Node
+	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	for {
+		var next yaml.Node
+		err := decoder.Decode(&next)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		if next.Content[0].ShortTag() != "!!null" {
+			return nil, fmt.Errorf("line %d: a second document starts here; give each its own file", next.Line)
+		}
+	}
+	if len(document.Content) == 0 {
+		return nil, errors.New("line 1: the file is empty")
+	}
+	converter := yamlConverter{budget: maxFileSize}
+	return converter.value(document.Content[0], 0)
+}
+
+// yamlConverter walks YAML nodes itself to keep dates and large numbers as written, and to bound what aliases expand to.
+type yamlConverter struct {
+	budget int
+}
+
+func (c *yamlConverter) value(n *yaml.Node, depth int) (any, error) {
+	const maxDepth = 512
+	if c.budget -= len(n.Value) + 1; c.budget < 0 {
+		return nil, fmt.Errorf("line %d: aliases expand to more than %d MiB", n.Line, maxFileSize>>20)
+	}
+	if depth > maxDepth {
+		return nil, fmt.Errorf("line %d: values nest more than %d deep, or an alias contains itself", n.Line, maxDepth)
+	}
+	switch n.Kind {
+	case yaml.AliasNode:
+		return c.value(n.Alias, depth+1)
+	case yaml.MappingNode:
+		return c.mapping(n, depth)
+	case yaml.SequenceNode:
+		items := make([]any, len(n.Content))
+		for i, item := range n.Content {
+			var err error
+			if items[i], err = c.value(item, depth+1); err != nil {
+				return nil, err
+			}
+		}
+		return items, nil
+	default:
+		return yamlScalar(n)
+	}
+}
+
+func (c *yamlConverter) mapping(n *yaml.Node, depth int) (any, error) {
+	object := map[string]any{}
+	var merged []any
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		c.budget -= len(key.Value)
+		value, err := c.value(n.Content[i+1], depth+1)
+		if err != nil {
+			return nil, err
+		}
+		_, repeated := object[key.Value]
+		list, isList := value.([]any)
+		switch {
+		case key.ShortTag() == "!!merge" && isList:
+			merged = append(merged, list...)
+		case key.ShortTag() == "!!merge":
+			merged = append(merged, value)
+		case key.Kind != yaml.ScalarNode:
+			return nil, fmt.Errorf("line %d: a key must be text", key.Line)
+		case repeated:
+			return nil, fmt.Errorf("line %d: the key %q is repeated", key.Line, key.Value)
+		default:
+			object[key.Value] = value
+		}
+	}
+	for _, source := range merged {
+		inherited, ok := source.(map[string]any)
+		if !ok {
+			return nil, fmt.Errorf("line %d: only mappings can be merged with <<", n.Line)
+		}
+		for key, value := range inherited {
+			if _, own := object[key]; !own {
+				object[key] = value
+			}
+		}
+	}
+	return object, nil
+}
+
+func yamlScalar(n *yaml.Node) (any, error) {
+	switch n.ShortTag() {
+	case "!!null", "!!bool", "!!int", "!!float":
+	default:
+		return n.Value, nil
+	}
+	literal := []byte(n.Value)
+	if !json.Valid(literal) { // YAML's own spellings, such as ~, True and 0x10.
+		var value any
+		err := n.Decode(&value)
+		if err == nil {
+			literal, err = json.Marshal(value)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %s has no form in JSON", n.Line, n.Value)
+		}
+	}
+	return parseJSON(literal)
+}
