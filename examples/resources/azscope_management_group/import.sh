@@ -1,0 +1,2 @@
+# By name or ID.
+terraform import azscope_management_group.platform platform
