@@ -59,6 +59,12 @@ func (t *Tenant) Unrouted() []Request {
 	return slices.Clone(t.unrouted)
 }
 
+// Watch calls a function with each request as it is logged, before its answer is sent. It must not call the tenant.
+func (t *Tenant) Watch(watcher func(Request)) {
+	defer t.lock()()
+	t.watchers = append(t.watchers, watcher)
+}
+
 // ResetLog empties the request log, the visits and the grant history.
 func (t *Tenant) ResetLog() {
 	defer t.lock()()

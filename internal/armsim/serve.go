@@ -126,6 +126,9 @@ func (t *Tenant) run(c *call, route *route, fault Fault) *reply {
 		answer.body = plainText("Too Many Requests")
 	}
 	t.log = append(t.log, c.Request)
+	for _, watch := range t.watchers {
+		watch(c.Request)
+	}
 	if unrouted {
 		t.unrouted = append(t.unrouted, c.Request)
 	}

@@ -48,6 +48,7 @@ type Tenant struct {
 	listings  listings
 	log       []Request
 	unrouted  []Request
+	watchers  []func(Request)
 	secure    *secureEndpoint
 }
 
