@@ -83,6 +83,7 @@ func roleRoutes() []route {
 		on(http.MethodGet, roles+"/{name}", (*call).getRole),
 		on(http.MethodPut, roles+"/{name}", (*call).putRole),
 		on(http.MethodDelete, roles+"/{name}", (*call).deleteRole),
+		on(http.MethodGet, "{scope}"+authorizationPath+"/locks", (*call).listLocks),
 	}
 }
 
