@@ -11,12 +11,14 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/services/ids"
 	"github.com/azscope/terraform-provider-azscope/internal/services/managementgroup"
 	"github.com/azscope/terraform-provider-azscope/internal/services/policy"
+	"github.com/azscope/terraform-provider-azscope/internal/services/rbac"
 )
 
 func resources() map[string]protocol.Resource {
 	return merged(
 		managementgroup.Resources(),
 		policy.Resources(),
+		rbac.Resources(),
 	)
 }
 
@@ -24,6 +26,7 @@ func dataSources() map[string]*schema.Resource {
 	return merged(
 		managementgroup.DataSources(),
 		policy.DataSources(),
+		rbac.DataSources(),
 		ids.DataSources(),
 	)
 }

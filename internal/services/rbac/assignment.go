@@ -1,0 +1,268 @@
+package rbac
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/services/report"
+)
+
+// assignmentResource serves one of the two type names, which share an ID and a schema version.
+type assignmentResource struct{ typeName string }
+
+func (r assignmentResource) resource() protocol.Resource {
+	resource := protocol.Resource{
+		Resource: &schema.Resource{
+			Description:   assignmentDescription,
+			Schema:        assignmentSchema(),
+			Timeouts:      attribute.Timeouts(30 * time.Minute),
+			CreateContext: protocol.Operation(r.create),
+			ReadContext:   protocol.Operation(readAssignment),
+			UpdateContext: protocol.Operation(r.update),
+			DeleteContext: protocol.Operation(deleteAssignment),
+			Importer:      protocol.Importer(importAssignment),
+		},
+		Convert: convertAssignment,
+		Plan:    planAssignment,
+	}
+	if r.typeName == assignmentType {
+		resource.MovesFrom = map[string]int64{assignmentAlias: 0}
+	}
+	return resource
+}
+
+func (r assignmentResource) create(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
+	s, planned := serviceOf(client), assignmentStateOf(d.GetRawPlan())
+	effort, diags := s.prepare(ctx, d, planned, assignmentState{})
+	if diags.HasError() {
+		return diags
+	}
+	held, err := effort.run(ctx, nil)
+	if len(held) > 0 {
+		planned.hold(held)
+	}
+	if err != nil {
+		return append(r.refusal(ctx, effort, err), saveAssignment(d, planned)...)
+	}
+	return append(effort.confirm(ctx, held[0], &planned), saveAssignment(d, planned)...)
+}
+
+// prepare works out the assignment that the plan asks for.
+func (s *service) prepare(ctx context.Context, d *schema.ResourceData, planned, prior assignmentState) (*acquisition, diag.Diagnostics) {
+	role := guidIn(planned.RoleID)
+	if planned.namesRole(prior) {
+		definition, err := s.findRole(ctx, scopeIn(planned.Scope), planned.RoleName)
+		if err != nil {
+			return nil, s.roleNotFound(ctx, scopeIn(planned.Scope), planned.RoleName, err)
+		}
+		role = definition.GUID
+	}
+	effort := &acquisition{service: s, want: planned.wanted(role)}
+	if d.GetRawPlan().GetAttr("skip_service_principal_aad_check").RawEquals(cty.True) {
+		effort.assumedType = "ServicePrincipal"
+	}
+	if subscription, ok := effort.want.Scope.Subscription(); ok && planned.Delegated != "" {
+		var err error
+		if effort.want.Tenant, err = s.roles.TenantOf(ctx, subscription); err != nil {
+			return nil, report.Failure("assign", describe(effort.want), err)
+		}
+	}
+	return effort, nil
+}
+
+// confirm waits until a written assignment reads back, and fills in its role's name.
+func (q *acquisition) confirm(ctx context.Context, written roles.Assignment, state *assignmentState) diag.Diagnostics {
+	err := azure.WaitUpTo(ctx, within(ctx, replicationLag), written.ID()+" to read back", func(ctx context.Context) error {
+		got, err := q.roles.GetAssignment(ctx, written)
+		switch {
+		case azure.IsNotFound(err), azure.IsForbidden(err) && q.tree.Unsettled(written.Scope):
+			return azure.NotYet(err)
+		case err == nil && (got.Grant() != written.Grant() || !sameSettings(got, written)):
+			return azure.NotYet(errors.New("Azure still shows an earlier version"))
+		}
+		return err
+	})
+	if state.RoleName == "" {
+		state.RoleName = q.roleName(ctx, written, "")
+	}
+	return append(report.Unconfirmed(written.ID(), err), q.warnings(written)...)
+}
+
+func readAssignment(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
+	s, state := serviceOf(client), assignmentStateOf(d.GetRawState())
+	s.refreshed.Store(true)
+	recorded, err := state.recorded()
+	if err != nil {
+		return report.Failure("read role assignment", d.Id(), err)
+	}
+	held, err := s.readLeftovers(ctx, state.Leftovers)
+	if err != nil {
+		return report.Failure("read the leftovers of role assignment", d.Id(), err)
+	}
+	switch current, err := s.refreshAssignment(ctx, recorded); {
+	case err == nil:
+		held = slices.Insert(held, 0, current)
+	case !errors.Is(err, errGone):
+		return report.Failure("read role assignment", d.Id(), err)
+	case len(held) == 0:
+		d.SetId("")
+		return nil
+	}
+	state.hold(held)
+	state.RoleName = s.roleName(ctx, held[0], state.RoleName)
+	return saveAssignment(d, state)
+}
+
+// refreshAssignment reads an assignment that state describes, or only places if it is being imported.
+func (s *service) refreshAssignment(ctx context.Context, recorded roles.Assignment) (current roles.Assignment, err error) {
+	asRecorded := func(a roles.Assignment) bool { return a.Grant() == recorded.Grant() && sameSettings(a, recorded) }
+	if listed, ok := s.roles.ListedAssignment(ctx, recorded); ok && asRecorded(listed) {
+		return listed, nil
+	}
+	err = s.reach(ctx, recorded.Scope, func(ctx context.Context) (err error) {
+		current, err = reread(ctx, recorded.ID(),
+			func(ctx context.Context) (roles.Assignment, error) { return s.roles.GetAssignment(ctx, recorded) },
+			func(a roles.Assignment) bool { return recorded.Role == "" || asRecorded(a) })
+		return err
+	})
+	return current, err
+}
+
+// readLeftovers returns those that still exist.
+func (s *service) readLeftovers(ctx context.Context, ids []string) ([]roles.Assignment, error) {
+	var leftovers []roles.Assignment
+	for _, id := range ids {
+		leftover, err := parseAssignmentID(id)
+		if err == nil {
+			leftover, err = s.refreshAssignment(ctx, leftover)
+		}
+		if err == nil {
+			leftovers = append(leftovers, leftover)
+		} else if !errors.Is(err, errGone) {
+			return nil, err
+		}
+	}
+	return leftovers, nil
+}
+
+// holdings returns the assignment that state describes, and then its leftovers.
+func (s *service) holdings(ctx context.Context, state assignmentState) ([]roles.Assignment, error) {
+	recorded, err := state.recorded()
+	if err != nil {
+		return nil, err
+	}
+	leftovers, err := s.readLeftovers(ctx, state.Leftovers)
+	return append([]roles.Assignment{recorded}, leftovers...), err
+}
+
+func (r assignmentResource) update(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
+	s, planned, prior := serviceOf(client), assignmentStateOf(d.GetRawPlan()), assignmentStateOf(d.GetRawState())
+	d.Partial(true)
+	holdings, err := s.holdings(ctx, prior)
+	if err != nil {
+		return report.Failure("update role assignment", d.Id(), err)
+	}
+	effort, diags := s.prepare(ctx, d, planned, prior)
+	if diags.HasError() {
+		return diags
+	}
+	if needsGap(holdings[0], effort.want) {
+		return report.Failure("update role assignment", d.Id(), errNeedsGap, gapAdvice)
+	}
+	d.Partial(false)
+
+	var own, leaving []roles.Assignment
+	for _, assignment := range holdings {
+		if assignment.Grant() == effort.want.Grant() {
+			own = append(own, assignment)
+		} else {
+			leaving, effort.giving = append(leaving, assignment), true
+			s.handovers.offer(assignment)
+		}
+	}
+	held := own
+	if len(own) == 1 && effort.fits(own[0]) && sameSettings(own[0], effort.want) {
+		s.handovers.claim(own[0])
+	} else if held, err = effort.run(ctx, own); err != nil {
+		prior.hold(s.afterFailure(holdings[0], leaving, held))
+		return append(r.refusal(ctx, effort, err), saveAssignment(d, prior)...)
+	} else {
+		diags = effort.confirm(ctx, held[0], &planned)
+	}
+
+	for _, old := range leaving {
+		if err := s.revoke(ctx, old); err != nil {
+			held = append(held, old)
+			diags = append(diags, s.revocationRefused(ctx, old, err, "The new assignment is in place. This one is kept in leftover_ids, and the next apply deletes it.")...)
+		}
+	}
+	planned.hold(held)
+	if planned.RoleName == "" {
+		planned.RoleName = s.roleName(ctx, held[0], "")
+	}
+	return append(diags, saveAssignment(d, planned)...)
+}
+
+// afterFailure returns what a failed update is left with: the assignments that nobody took from it, then those it gained.
+func (s *service) afterFailure(before roles.Assignment, leaving, gained []roles.Assignment) []roles.Assignment {
+	kept := slices.DeleteFunc(leaving, func(a roles.Assignment) bool { return !s.handovers.withdraw(a) })
+	if held := append(kept, gained...); len(held) > 0 { //nolint:gocritic // kept is not used again.
+		return held
+	}
+	// Terraform keeps the resource in state, where it must not go on naming what is now another's. Under a name that
+	// does not exist, the next refresh drops it.
+	before.Name = uuid.NewString()
+	return []roles.Assignment{before}
+}
+
+// needsGap reports a change that Azure allows only once the old assignment is deleted.
+func needsGap(old, want roles.Assignment) bool {
+	sameDelegation := resourceid.Equal(old.DelegatedIdentity, want.DelegatedIdentity)
+	if old.Grant() == want.Grant() {
+		return cmp.Or(want.Name, old.Name) != old.Name || !sameDelegation
+	}
+	return want.Name == old.Name
+}
+
+func deleteAssignment(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
+	s, state := serviceOf(client), assignmentStateOf(d.GetRawState())
+	holdings, err := s.holdings(ctx, state)
+	if err != nil {
+		return report.Failure("delete role assignment", d.Id(), err)
+	}
+	// State keeps its own assignment after a failure, so that one is given up last.
+	for i, assignment := range slices.Backward(holdings) {
+		s.handovers.offer(assignment)
+		if i == 0 && comesBack(ctx, state, assignment) {
+			break // It stays on offer for the create that follows.
+		}
+		if err := s.revoke(ctx, assignment); err != nil {
+			return s.revocationRefused(ctx, assignment, err)
+		}
+	}
+	return nil
+}
+
+func importAssignment(_ context.Context, d *schema.ResourceData, _ *azure.Client) error {
+	at, err := parseAssignmentID(strings.TrimSpace(d.Id()))
+	d.SetId(assignmentID(at))
+	return err
+}
+
+func saveAssignment(d *schema.ResourceData, state assignmentState) diag.Diagnostics {
+	return report.Failure("record role assignment", state.ID, state.save(d))
+}
