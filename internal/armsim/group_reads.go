@@ -98,7 +98,8 @@ func (c *call) getGroup() *reply {
 	if recurse && expand != "children" {
 		return invalid("BadRequest", "$recurse=true requires $expand=children.")
 	}
-	if condition != "" && condition != "children.childtype ne subscription" {
+	const onlyGroups, onlySubscriptions = "children.childtype ne subscription", "children.childtype eq subscription"
+	if condition != "" && condition != onlyGroups && condition != onlySubscriptions {
 		return c.filterNotModelled()
 	}
 	body := c.renderGroup(g)
@@ -111,7 +112,9 @@ func (c *call) getGroup() *reply {
 		if recurse {
 			levels += deepestLevel
 		}
-		body.Properties.Children = c.renderChildren(g, levels, condition == "")
+		body.Properties.Children = filter(c.renderChildren(g, levels, condition != onlyGroups), func(child childBody) bool {
+			return condition != onlySubscriptions || child.Type == subscriptionType
+		})
 		if len(encode(body)) > cmp.Or(c.behaviour.Limits.GroupResponseBytes, 15<<20) {
 			return invalid("BadRequest", "The response of the message was too large. Use another API or other workarounds.")
 		}
