@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts share. Source it; it needs bash 3.2, which macOS ships.
+# What the scripts share. They keep to bash 3.2, which macOS ships.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -33,7 +33,10 @@ clean_up() {
 
 # Keeps the user's credentials and Terraform settings out of a run.
 forget_user_settings() {
-  unset "${!ARM_@}" "${!TF_@}"
+  local name
+  for name in ${!ARM_*} ${!TF_*}; do
+    unset "$name"
+  done
   : >"$scratch/empty.tfrc"
   export TF_CLI_CONFIG_FILE=$scratch/empty.tfrc TF_IN_AUTOMATION=1 TF_INPUT=0
 }
@@ -45,6 +48,10 @@ build_provider() {
   [[ $mirror == /* || $mirror == ?:* ]] || mirror=$PWD/$mirror
   binary=$mirror/$address/$version/$(go env GOOS)_$(go env GOARCH)/terraform-provider-azscope_v$version$(go env GOEXE)
   go build -C "$root" -ldflags "-s -w -X main.version=$version" -o "$binary" "$@" . && echo "$binary"
+}
+
+build_simulator() {
+  go build -C "$root" -ldflags "-s -w" -o "$1" ./internal/armsim/cmd/armsim
 }
 
 # Registries and mirrors take semantic versions only, written without the tag's v.
