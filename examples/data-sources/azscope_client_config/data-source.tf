@@ -1,0 +1,5 @@
+data "azscope_client_config" "current" {}
+
+output "signed_in_as" {
+  value = data.azscope_client_config.current.object_id
+}
