@@ -159,7 +159,7 @@ func (p *assignmentPlan) planIdentity(sameGrant bool) {
 		follow = append(follow, "name")
 	}
 	if isSet(p.Config, "principal_type") {
-		planText(p.Plan, "principal_type", sameName)
+		p.planPrincipalType(sameGrant)
 	} else {
 		follow = append(follow, "principal_type")
 	}
@@ -177,6 +177,13 @@ func (p *assignmentPlan) planIdentity(sameGrant bool) {
 	}
 	if (nameKept || sameGrant) && len(p.changed) > 0 {
 		p.planGap(sameGrant)
+	}
+}
+
+func (p *assignmentPlan) planPrincipalType(sameGrant bool) {
+	if !planText(p.Plan, "principal_type", sameName) && sameGrant && p.config.PrincipalType != "" && p.old.PrincipalType != "" {
+		p.Fail("principal_type", fmt.Sprintf("Principal %s is not of type %s", p.old.Principal, p.config.PrincipalType),
+			fmt.Sprintf("Azure has it as %s, and refuses to change the type of an assignment's principal. Correct principal_type or leave it out.", p.old.PrincipalType))
 	}
 }
 

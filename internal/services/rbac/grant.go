@@ -83,7 +83,7 @@ func (q *acquisition) obtain(ctx context.Context) (roles.Assignment, error) {
 		if !isConflict(err) {
 			return got, err
 		}
-		outcome := q.handovers.await(ctx, q.request, q.giving, within(ctx, handoverPatience))
+		outcome := q.handovers.await(ctx, q.request, q.giving)
 		if outcome == handedOver {
 			continue
 		}

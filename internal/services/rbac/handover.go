@@ -25,11 +25,12 @@ const (
 type handovers struct {
 	claims *azure.Claims
 
-	mu       sync.Mutex
-	grants   map[string]*passage
-	revoked  map[string]bool
-	waiting  int
-	lastMove time.Time
+	mu      sync.Mutex
+	grants  map[string]*passage
+	revoked map[string]bool
+	waiting int
+	// lastMove is when an assignment was last offered, written or deleted; lastWait, when a receiver last began to wait.
+	lastMove, lastWait time.Time
 	// passing is set once one resource has given up a grant that another asked for.
 	passing bool
 }
@@ -69,7 +70,6 @@ func (h *handovers) move(grant string, change func(*passage)) {
 	}
 	p := h.grants[grant]
 	change(p)
-	h.lastMove = time.Now()
 	h.passing = h.passing || p.requested && p.offered
 	if len(p.requests) > 0 {
 		for _, offer := range p.offers {
@@ -120,14 +120,17 @@ func (h *handovers) close(r *request) []roles.Assignment {
 }
 
 // claim protects an assignment that a resource has written from every delete of this run.
-func (h *handovers) claim(a roles.Assignment) { h.claims.Claim(claimKey(a)) }
+func (h *handovers) claim(a roles.Assignment) {
+	h.claims.Claim(claimKey(a))
+	h.move(a.Grant(), func(*passage) { h.lastMove = time.Now() })
+}
 
 func (h *handovers) claimed(a roles.Assignment) bool { return h.claims.Claimed(claimKey(a)) }
 
 // offer says that the holder is giving the assignment up.
 func (h *handovers) offer(a roles.Assignment) {
 	h.move(a.Grant(), func(p *passage) {
-		if p.offered = true; !h.claimed(a) {
+		if p.offered, h.lastMove = true, time.Now(); !h.claimed(a) {
 			p.offers = append(p.offers, a)
 		}
 	})
@@ -143,7 +146,7 @@ func (h *handovers) withdraw(a roles.Assignment) bool {
 
 // noteRevoked records a delete, which Azure's reads and its check for duplicates may lag behind.
 func (h *handovers) noteRevoked(a roles.Assignment) {
-	h.move(a.Grant(), func(*passage) { h.revoked[a.Grant()] = true })
+	h.move(a.Grant(), func(*passage) { h.revoked[a.Grant()], h.lastMove = true, time.Now() })
 }
 
 func (h *handovers) wasRevoked(a roles.Assignment) bool {
@@ -163,10 +166,13 @@ const (
 
 // await waits for the holder of a grant to let go. A receiver that is itself giving up a grant has reason to believe
 // that grants are being passed; any other needs to have seen one pass before it may find the run jammed.
-func (h *handovers) await(ctx context.Context, r *request, giving bool, patience time.Duration) waitOutcome {
+func (h *handovers) await(ctx context.Context, r *request, giving bool) waitOutcome {
+	started := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, within(ctx, time.Hour))
+	defer cancel()
 	h.mu.Lock()
 	h.waiting++
-	h.lastMove = time.Now()
+	h.lastWait = started
 	h.mu.Unlock()
 	defer func() {
 		h.mu.Lock()
@@ -186,11 +192,12 @@ func (h *handovers) await(ctx context.Context, r *request, giving bool, patience
 		}
 		h.mu.Lock()
 		still, full := time.Since(h.lastMove), h.waiting >= terraformParallelism && (giving || h.passing)
+		fullFor := time.Since(h.lastWait)
 		h.mu.Unlock()
 		switch {
-		case full && still >= jamPatience:
+		case full && min(still, fullFor) >= jamPatience:
 			return jammed
-		case still >= patience:
+		case min(still, time.Since(started)) >= handoverPatience:
 			return unreleased
 		}
 	}

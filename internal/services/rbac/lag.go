@@ -76,9 +76,10 @@ func (s *service) reach(ctx context.Context, scope resourceid.ID, operation func
 }
 
 // retryLag repeats a write for as long as allowance gives its error, counted from when that error was first seen.
+// All the allowances together leave half of the time for explaining a failure.
 func (s *service) retryLag(ctx context.Context, what string, allowance func(error) time.Duration, write func(context.Context) error) error {
 	deadlines := map[string]time.Time{}
-	return s.azure.RetryLag(ctx, 0, what, func(err error) bool {
+	return s.azure.RetryLag(ctx, within(ctx, time.Hour), what, func(err error) bool {
 		limit := allowance(err)
 		if limit == 0 {
 			return false

@@ -1,0 +1,277 @@
+package rbac_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
+	"github.com/hashicorp/terraform-plugin-testing/knownvalue"
+	"github.com/hashicorp/terraform-plugin-testing/plancheck"
+	"github.com/hashicorp/terraform-plugin-testing/statecheck"
+	"github.com/hashicorp/terraform-plugin-testing/tfjsonpath"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+func TestRoleAndAssignmentLifeCycle(t *testing.T) {
+	t.Parallel()
+	site := acctest.AnySite(t)
+	config := func(action, role string) string {
+		return fmt.Sprintf(`
+data "azscope_client_config" "me" {}
+resource "azscope_role_definition" "test" {
+  name  = %q
+  scope = %q
+  permissions {
+    actions = [%q]
+  }
+}
+resource "azscope_role_assignment" "test" {
+  scope        = azscope_role_definition.test.scope
+  principal_id = data.azscope_client_config.me.object_id
+  %s
+}`, site.Name("role"), site.Subscription.ID(), action, role)
+	}
+	const assignment, definition = "azscope_role_assignment.test", "azscope_role_definition.test"
+	roleName := tfjsonpath.New("role_definition_name")
+	acctest.Test(t, site.Env, resource.TestCase{Steps: []resource.TestStep{
+		{
+			Config: config("*/read", "role_definition_id = azscope_role_definition.test.id"),
+			ConfigStateChecks: []statecheck.StateCheck{
+				statecheck.ExpectKnownValue(assignment, roleName, knownvalue.StringExact(site.Name("role"))),
+				statecheck.ExpectKnownValue(assignment, tfjsonpath.New("leftover_ids"), knownvalue.ListSizeExact(0)),
+			},
+		},
+		{ResourceName: assignment, ImportState: true, ImportStateVerify: true},
+		{ResourceName: definition, ImportState: true, ImportStateVerify: true},
+		{
+			Config: config("Microsoft.Compute/*/read", `role_definition_name = "Reader"`),
+			ConfigPlanChecks: resource.ConfigPlanChecks{PreApply: []plancheck.PlanCheck{
+				plancheck.ExpectResourceAction(definition, plancheck.ResourceActionUpdate),
+				plancheck.ExpectResourceAction(assignment, plancheck.ResourceActionUpdate),
+				plancheck.ExpectUnknownValue(assignment, tfjsonpath.New("id")),
+				plancheck.ExpectUnknownValue(assignment, tfjsonpath.New("name")),
+				plancheck.ExpectUnknownValue(assignment, tfjsonpath.New("role_definition_id")),
+				plancheck.ExpectUnknownValue(assignment, tfjsonpath.New("principal_type")),
+			}},
+			ConfigStateChecks: []statecheck.StateCheck{statecheck.ExpectKnownValue(assignment, roleName, knownvalue.StringExact("Reader"))},
+		},
+	}})
+}
+
+func TestEverySpellingOfAGrantIsNoChange(t *testing.T) {
+	tenant, w := start(t, armsim.Behaviour{RoleGuesses: armsim.Hostile().RoleGuesses})
+	admin := tenant.AddGrant(armsim.Grant{Scope: "/", RoleID: armsim.OwnerRole, PrincipalID: armsim.CallerID})
+	tenant.AddGroup("Corp", "")
+	scopes := []string{
+		"/", "/providers/Microsoft.Capacity", "/providers/Microsoft.Billing/billingAccounts/123/enrollmentAccounts/456",
+		armsim.GroupID("Corp"), subscription, group,
+	}
+	roles := []string{
+		"Reader", "READER ", roleID(armsim.ReaderRole), roleID(definitions + strings.ToUpper(armsim.ReaderRole)),
+		roleID(armsim.SubscriptionID(armsim.SubscriptionGUID(1)) + definitions + armsim.ReaderRole), roleID(group + definitions + armsim.ReaderRole),
+	}
+	var before, after string
+	want := []string{access(admin.Scope, admin.RoleID, admin.PrincipalID)}
+	for i, scope := range scopes {
+		name := fmt.Sprint("g", i)
+		before += grant(name, scope, roles[i], principal(0))
+		after += grant(name, strings.ToUpper(scope)+"/", roles[(i+3)%len(roles)], strings.ToUpper(principal(0)), `principal_type = "user"`, `description = ""`)
+		want = append(want, access(scope, armsim.ReaderRole, principal(0)))
+	}
+	w.Write(before)
+	w.Apply().ExpectNoWarning()
+	expectGrants(t, tenant, want...)
+	w.ExpectAttributes(address("g5"), map[string]string{"scope": group, "effective_scope": group, "role_definition_name": "Reader", "principal_type": "User"})
+
+	w.Write(after)
+	w.Plan().ExpectEmpty()
+	w.Plan("-refresh=false").ExpectEmpty()
+}
+
+func TestDescriptionAndConditionChangeInPlace(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	const condition = "@Resource[name] StringEquals 'logs'"
+	w.Write(grant("a", group, "Reader", principal(0)))
+	w.Apply()
+	name := tenant.Grants()[0].Name
+	tenant.ResetLog()
+
+	w.Write(grant("a", group, "Reader", principal(0), `description = "Audit"`, fmt.Sprintf("condition = %q", condition)))
+	w.Apply().ExpectChanges(map[string]string{address("a"): "update"})
+	if got, _ := tenant.Grant(name); got.Description != "Audit" || got.Condition != condition || got.ConditionVersion != "2.0" {
+		t.Errorf("the assignment is %+v", got)
+	}
+	w.Write(grant("a", group, "Reader", principal(0), `description = "Audit"`, fmt.Sprintf("condition = %q", condition+"\r\n"), `condition_version = "2.0"`))
+	w.Plan().ExpectEmpty()
+
+	w.Write(grant("a", group, "Reader", principal(0)))
+	w.Apply()
+	if got, ok := tenant.Grant(name); !ok || got.Description+got.Condition+got.ConditionVersion != "" {
+		t.Errorf("the assignment is %+v", got)
+	}
+	w.Plan().ExpectEmpty()
+	expectHistory(t, tenant)
+}
+
+func TestAChangedGrantIsCreatedBeforeTheOldIsDeleted(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Apply()
+	old := reader(0)
+	for _, next := range []struct{ scope, role, principal string }{
+		{subscription, armsim.ReaderRole, armsim.PrincipalID},
+		{subscription, armsim.ContributorRole, armsim.PrincipalID},
+		{group, armsim.ContributorRole, armsim.PrincipalID},
+	} {
+		tenant.ResetLog()
+		w.Write(grant("a", next.scope, roleID(next.role), next.principal))
+		w.Apply().ExpectChanges(map[string]string{address("a"): "update"})
+		expectHistory(t, tenant, "+"+access(next.scope, next.role, next.principal), "-"+old)
+		old = access(next.scope, next.role, next.principal)
+	}
+	expectStateMatches(t, tenant, w)
+	w.ExpectAttributes(address("a"), map[string]string{"role_definition_name": "Contributor", "principal_type": "Group"})
+}
+
+func TestUnknownValuesThatTurnOutEqualWriteNothing(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	config := func(round int, share, who string) string {
+		return later("scope", strings.ToUpper(group), round) + later("role", armsim.SMBShareReaderRole, round) +
+			later("name", "reader", round) + later("who", who, round) +
+			grant("scope", "${terraform_data.scope.output}", "Reader", principal(0)) +
+			grant("role", fileService+share, roleID("${terraform_data.role.output}"), principal(1)) +
+			grant("name", subscription, "${terraform_data.name.output}", principal(2)) +
+			grant("who", subscription, "Reader", "${terraform_data.who.output}") +
+			`output "id" { value = azscope_role_assignment.who.id }`
+	}
+	w.Write(config(1, "/fileshares/team", principal(3)))
+	w.Apply()
+	tenant.ResetLog()
+
+	w.Write(config(2, "/shares/team", principal(3)))
+	result := w.Apply()
+	for _, name := range []string{"scope", "role", "name", "who"} {
+		if action := result.Changes[address(name)]; action != "update" {
+			t.Errorf("%s planned %q, want an update", name, action)
+		}
+	}
+	acctest.ExpectNoWrites(t, tenant)
+
+	w.Write(config(3, "/shares/team", principal(4)))
+	w.Apply()
+	expectHistory(t, tenant, "+"+reader(4), "-"+reader(3))
+	if got, ok := tenant.Grant(w.Output("id")); !ok || got.PrincipalID != principal(4) {
+		t.Errorf("a dependant saw the ID %s", w.Output("id"))
+	}
+	w.Plan().ExpectEmpty()
+}
+
+func TestAConfiguredNameCannotBeReused(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	named := func(n int) string { return fmt.Sprintf("name = %q", guid(n)) }
+	w.Write(later("who", principal(0), 1) + grant("a", subscription, "Reader", "${terraform_data.who.output}", named(1)))
+	w.Apply()
+	tenant.ResetLog()
+
+	w.Write(later("who", principal(1), 2) + grant("a", subscription, "Reader", "${terraform_data.who.output}", named(1)))
+	if result := w.TryApply().ExpectError("only once the old assignment is deleted", "plan again"); result.Changes[address("a")] != "update" {
+		t.Errorf("an unknown value planned %v", result.Changes)
+	}
+	acctest.ExpectNoWrites(t, tenant)
+	w.ExpectAttributes(address("a"), map[string]string{"principal_id": principal(0)})
+
+	replaced := map[string]string{address("a"): "replace"}
+	w.Apply().ExpectChanges(replaced).ExpectWarning(guid(1), "gap in access")
+	expectHistory(t, tenant, "-"+reader(0), "+"+reader(1))
+
+	w.Write(grant("a", subscription, "Reader", principal(2), named(2)))
+	w.Apply().ExpectNoWarning()
+	expectHistory(t, tenant, "+"+reader(2), "-"+reader(1))
+
+	w.Write(grant("a", subscription, "Contributor", principal(2), named(2)))
+	w.Plan().ExpectChanges(replaced).ExpectWarning("gap in access")
+
+	w.Write(grant("a", subscription, "Reader", principal(2), named(3)))
+	w.Apply().ExpectChanges(replaced).ExpectWarning("gap in access", "only one assignment")
+	w.ExpectAttributes(address("a"), map[string]string{"id": subscription + assignments + guid(3)})
+	expectStateMatches(t, tenant, w)
+}
+
+func TestReplacingAnUnchangedGrantKeepsIt(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(grant("a", subscription, "Reader", principal(0)) +
+		grant("named", fileService+"/shares/team", roleID(armsim.SMBShareReaderRole), principal(1), fmt.Sprintf("name = %q", guid(1))) +
+		grant("early", subscription, "Reader", principal(2), "lifecycle { create_before_destroy = true }", impatient))
+	w.Apply()
+	tenant.ResetLog()
+
+	w.Run("taint", address("named")).ExpectSuccess()
+	w.TryApply("-replace="+address("a"), "-replace="+address("early")).
+		ExpectChanges(map[string]string{address("a"): "replace", address("named"): "replace", address("early"): "replace"}).
+		ExpectError(address("early"), "create_before_destroy", "untaint")
+	expectHistory(t, tenant)
+	expectStateMatches(t, tenant, w)
+	w.Plan().ExpectEmpty()
+
+	w.Apply("-destroy")
+	expectGrants(t, tenant)
+}
+
+func TestDriftIsShownAndRepaired(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	tenant.AddGroup("Old", "")
+	kept := grant("edited", subscription, "Reader", principal(0), `description = "Audit"`) + grant("deleted", subscription, "Reader", principal(1))
+	w.Write(kept + grant("orphan", armsim.GroupID("Old"), "Reader", principal(2)))
+	w.Apply()
+
+	edited, _ := tenant.Grant(w.State()[address("edited")].Text("id"))
+	edited.Description = "Changed"
+	tenant.AddGrant(edited)
+	tenant.RemoveGrant(w.State()[address("deleted")].Text("id"))
+	tenant.RemoveGroup("Old")
+	w.Write(kept)
+	w.Apply().ExpectChanges(map[string]string{address("edited"): "update", address("deleted"): "create"})
+	if got, _ := tenant.Grant(edited.Name); got.Description != "Audit" {
+		t.Errorf("the description is %q", got.Description)
+	}
+	expectStateMatches(t, tenant, w)
+}
+
+func TestAGrantAcrossTenantsCarriesItsTenant(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	tenant.AddPrincipal(armsim.Principal{ID: guid(9)})
+	tenant.HidePrincipal(guid(9), 1000)
+	const identity = group + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/remote"
+	w.Write(grant("a", group, "Reader", guid(9), "skip_service_principal_aad_check = true", fmt.Sprintf("delegated_managed_identity_resource_id = %q", identity)))
+	w.Apply()
+	got := tenant.Grants()[0]
+	if got.DelegatedManagedIdentityResourceID != identity || got.PrincipalType != armsim.ServicePrincipal {
+		t.Errorf("the assignment is %+v", got)
+	}
+	w.ExpectAttributes(address("a"), map[string]string{"id": got.ID() + "|" + armsim.TenantID})
+
+	tenant.ResetLog()
+	w.Apply("-destroy")
+	if sent := tenant.Writes()[0].Query.Get("tenantId"); sent != armsim.TenantID {
+		t.Errorf("the delete named the tenant %q", sent)
+	}
+}
+
+func TestBadAssignmentsAreRefusedAtPlanTime(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(grant("scope", "https://files.file.core.windows.net/team", "Reader", principal(0)) +
+		grant("role", subscription, roleID("Reader"), principal(0)) +
+		grant("who", subscription, "Reader", "ana@example.com") +
+		grant("both", subscription, "Reader", principal(0), roleID(armsim.ReaderRole)) +
+		grant("long", subscription, "Reader", principal(0), fmt.Sprintf("description = %q", strings.Repeat("é", 2049))))
+	w.TryPlan().ExpectError("Invalid scope", "URL").ExpectError("Invalid role", "not a GUID").ExpectError("Invalid principal", "object ID").
+		ExpectError("only one of").ExpectError("2049 characters")
+
+	w.Write(grant("version", subscription, "Reader", principal(0), `condition_version = "2.0"`) +
+		grant("import", subscription, "Reader", principal(1)) + fmt.Sprintf("import {\n to = %s\n id = %q\n}", address("import"), subscription))
+	w.TryPlan().ExpectError("needs a condition").ExpectError("is not a role assignment's ID")
+	acctest.ExpectNoWrites(t, tenant)
+}

@@ -1,0 +1,207 @@
+package rbac_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+func TestALockedOldGrantIsNotForgotten(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	config := func(scope string) string {
+		return grant("a", scope, "Reader", principal(0)) + grant("back", scope, "Reader", principal(1)) + grant("gone", scope, "Reader", principal(2))
+	}
+	w.Write(config(group))
+	w.Apply()
+	old := w.State()[address("a")].Text("id")
+	tenant.Lock(group)
+	tenant.ResetLog()
+
+	w.Write(config(subscription))
+	w.TryApply().ExpectError(address("a"), "ScopeLocked", fmt.Sprintf("%q (CanNotDelete) on %s", armsim.LockName, group), "leftover_ids")
+	if deletes := countWrites(tenant, http.MethodDelete); deletes != 3 {
+		t.Errorf("three locked grants took %d deletes", deletes)
+	}
+	w.ExpectAttributes(address("a"), map[string]string{"scope": subscription, "leftover_ids": fmt.Sprintf("[%q]", old)})
+
+	tenant.Unlock(group)
+	w.Write(grant("a", subscription, "Reader", principal(0)) + grant("back", group, "Reader", principal(1)))
+	w.Apply().ExpectChanges(map[string]string{address("a"): "update", address("back"): "update", address("gone"): "delete"})
+	expectGrants(t, tenant, reader(0), access(group, armsim.ReaderRole, principal(1)))
+	expectStateMatches(t, tenant, w)
+	w.Plan().ExpectEmpty()
+}
+
+func TestARefusedUpdateKeepsTheOldGrantAndState(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Apply()
+	before := w.State()[address("a")]
+	tenant.ResetLog()
+
+	tenant.Inject(refusePuts(principal(1)))
+	w.Write(grant("a", group, "Contributor", principal(1), `description = "New"`))
+	w.TryApply().ExpectError(address("a"), "needs room for one more")
+	expectHistory(t, tenant)
+	want := map[string]string{}
+	for attribute := range before.Attributes {
+		want[attribute] = before.Text(attribute)
+	}
+	w.ExpectAttributes(address("a"), want)
+
+	w.Write(grant("a", subscription, "Reader", principal(0), `principal_type = "Group"`))
+	w.TryPlan().ExpectError("is not of type Group", "Azure has it as User")
+}
+
+func TestLagIsWaitedOutAndMistakesAreExplained(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	tenant.HidePrincipal(principal(0), 3)
+	tenant.Inject(armsim.Fault{
+		Method: http.MethodGet, Match: func(r armsim.Request) bool { return r.Query.Get("$filter") == "roleName eq 'Owner'" },
+		Times: 3, Status: http.StatusOK, Body: `{"value":[]}`,
+	})
+	w.Write(grant("new", subscription, "Reader", principal(0)) + grant("late", group, "Owner", principal(1)) +
+		grant("client", subscription, "Reader", armsim.ClientID, impatient) + grant("typo", subscription, "Contributer's", principal(0), impatient))
+	w.TryApply().
+		ExpectWarning(`No role named "Contributer's"`, "- Contributor").
+		ExpectError(address("typo"), `"Contributer's"`, "- Contributor").
+		ExpectError(address("client"), "PrincipalNotFound", "client ID")
+	expectGrants(t, tenant, reader(0), access(group, armsim.OwnerRole, principal(1)))
+	expectStateMatches(t, tenant, w)
+}
+
+func TestARetriedPutKeepsItsGUID(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Cut: true, AfterCommit: true})
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Status: http.StatusBadGateway})
+	// Azure may take the repeat for a duplicate of the attempt that it applied.
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Status: http.StatusConflict, Code: "RoleAssignmentExists"})
+	w.Write(grant("a", subscription, "Reader", principal(0), impatient))
+	w.Apply()
+	for _, write := range tenant.Writes() {
+		if write.Path != w.State()[address("a")].Text("id") {
+			t.Errorf("an attempt went to %s", write.Path)
+		}
+	}
+	if puts := countWrites(tenant, http.MethodPut); puts != 3 {
+		t.Errorf("it took %d attempts, want 3", puts)
+	}
+	expectStateMatches(t, tenant, w)
+}
+
+func TestAWriteThatNeverGetsAnAnswerIsRecorded(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	const hasty = "timeouts {\n create = \"2s\"\n update = \"2s\"\n}"
+	w.Write(grant("changed", subscription, "Reader", principal(0)))
+	w.Apply()
+	tenant.ResetLog()
+
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Cut: true, AfterCommit: true})
+	w.Write(grant("changed", subscription, "Reader", principal(1), hasty) + grant("new", subscription, "Reader", principal(2), hasty))
+	w.TryApply().ExpectError(address("changed"), "recorded in state").ExpectError(address("new"), "recorded in state")
+	expectGrants(t, tenant, reader(0), reader(1), reader(2))
+
+	tenant.ClearFaults()
+	tenant.ResetLog()
+	w.Write(grant("changed", subscription, "Reader", principal(1)) + grant("new", subscription, "Reader", principal(2)))
+	w.Apply()
+	expectHistory(t, tenant, "-"+reader(0))
+	expectStateMatches(t, tenant, w)
+}
+
+func TestAnInterruptKeepsWhatWasCreated(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Apply()
+
+	written := make(chan struct{}, 2)
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 2, After: func(armsim.Request) { written <- struct{}{} }})
+	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: assignments, Skip: 1, Status: http.StatusNotFound, Code: "RoleAssignmentNotFound"})
+	w.Write(grant("a", subscription, "Reader", principal(1)) + grant("b", subscription, "Reader", principal(2)))
+	running := w.Start("apply", "-json", "-auto-approve")
+	<-written
+	<-written
+	if err := running.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	running.Wait()
+
+	tenant.ClearFaults()
+	tenant.ResetLog()
+	w.Apply()
+	expectHistory(t, tenant, "-"+reader(0))
+	expectStateMatches(t, tenant, w)
+}
+
+func TestNeitherAStale404NorA403DropsALiveObject(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	tenant.AddGroup("Corp", "")
+	w.Write(grant("a", armsim.GroupID("Corp"), "Reader", principal(0)) + role("r", "Operator", armsim.GroupID("Corp")))
+	w.Apply()
+
+	for _, path := range []string{assignments, definitions + tenant.CustomRoles()[0].ID} {
+		tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: path, Times: 4, Status: http.StatusNotFound, Code: "NotFound"})
+	}
+	w.Plan().ExpectEmpty()
+
+	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "/Microsoft.Authorization/", Status: http.StatusForbidden, Code: "AuthorizationFailed"})
+	w.TryPlan().ExpectError("Cannot read role assignment", "403").ExpectError("azscope_role_definition.r", "403")
+}
+
+func TestRandomEditsUnderFaults(t *testing.T) {
+	behaviour := armsim.Hostile()
+	behaviour.RandomFaults = armsim.RandomFaults{
+		Seed: 7, Throttle: 0.05, ServerError: 0.05, ErrorAfterCommit: 0.1, ExpiredToken: 0.03, CutBeforeCommit: 0.05, CutAfterCommit: 0.1, StaleRead: 0.5,
+	}
+	tenant, w := start(t, behaviour)
+	random := rand.New(rand.NewPCG(1, 2))
+	const base = `
+resource "azscope_management_group" "g" { name = "Corp" }
+resource "azscope_role_definition" "r" {
+  name  = "Operator"
+  scope = azscope_management_group.g.id
+  permissions { actions = ["Microsoft.Compute/round%d/read"] }
+}
+`
+	held := map[string]int{}
+	for round := range 6 {
+		config, next, flags := fmt.Sprintf(base, round), map[string]int{}, []string{}
+		for slot, n := range random.Perm(9)[:4+random.IntN(4)] {
+			name := fmt.Sprint("slot", slot)
+			next[name] = n
+			config += grant(name, "${azscope_management_group.g.id}", "role_definition_id = azscope_role_definition.r.id", principal(n), fmt.Sprintf("description = %q", name))
+			if _, exists := held[name]; exists && random.IntN(4) == 0 {
+				flags = append(flags, "-replace="+address(name))
+			}
+		}
+		tenant.ResetLog()
+		w.Write(config)
+		w.Apply(flags...)
+
+		var want []string
+		for name, n := range next {
+			want = append(want, access(armsim.GroupID("Corp"), tenant.CustomRoles()[0].ID, principal(n)))
+			lost := func(e armsim.GrantEvent) bool {
+				return e.Deleted && strings.EqualFold(e.Grant.PrincipalID, principal(n))
+			}
+			if before, ok := held[name]; ok && before == n && slices.ContainsFunc(tenant.GrantHistory(), lost) {
+				t.Errorf("round %d: %s lost its grant for a time", round, name)
+			}
+		}
+		expectGrants(t, tenant, want...)
+		expectStateMatches(t, tenant, w)
+		held = next
+	}
+	w.Plan().ExpectEmpty()
+	w.Apply("-destroy")
+	expectGrants(t, tenant)
+	if left := tenant.CustomRoles(); len(left) > 0 {
+		t.Errorf("destroy left %v", left)
+	}
+}
