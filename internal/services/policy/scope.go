@@ -2,8 +2,8 @@ package policy
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -53,16 +53,7 @@ func parseKind(kind resourceid.Kind) func(string) (resourceid.ID, error) {
 	return func(text string) (resourceid.ID, error) { return resourceid.ParseKind(text, kind) }
 }
 
-func parseScope(text string) (resourceid.ID, error) {
-	scope, err := resourceid.ParseScope(text)
-	switch {
-	case err != nil && !strings.Contains(text, "/"):
-		return parseGroup(text)
-	case err == nil && scope.Kind() == resourceid.KindTenant:
-		return scope, fmt.Errorf("%q is the tenant, where no policy can be assigned: give the root management group's ID", text)
-	}
-	return scope, err
-}
+var parseScope = policies.ParseScope
 
 // sentID tidies an ID for a request: space around it and a trailing slash are accepted here, but not by Azure.
 func sentID(text string) string {
