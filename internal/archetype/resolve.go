@@ -22,15 +22,15 @@ const (
 
 // Input holds the arguments of the azscope_archetypes data source. The free-form ones are JSON, and may be empty.
 type Input struct {
-	Libraries           []string
-	Hierarchy           json.RawMessage
-	Architecture        string
-	ParentID            string
-	DefaultLocation     string
-	TemplateVariables   json.RawMessage
-	PolicyDefaultValues json.RawMessage
-	RoleNaming          Format
-	Overrides           json.RawMessage
+	Libraries           []string        `json:"libraries"`
+	Hierarchy           json.RawMessage `json:"hierarchy"`
+	Architecture        string          `json:"architecture"`
+	ParentID            string          `json:"parent_id"`
+	DefaultLocation     string          `json:"default_location"`
+	TemplateVariables   json.RawMessage `json:"template_variables"`
+	PolicyDefaultValues json.RawMessage `json:"policy_default_values"`
+	RoleNaming          Format          `json:"role_naming"`
+	Overrides           json.RawMessage `json:"overrides"`
 }
 
 // resolver is the state of one call to Resolve.

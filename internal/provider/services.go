@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/services/archetypes"
 	"github.com/azscope/terraform-provider-azscope/internal/services/ids"
 	"github.com/azscope/terraform-provider-azscope/internal/services/managementgroup"
 	"github.com/azscope/terraform-provider-azscope/internal/services/policy"
@@ -28,12 +29,13 @@ func dataSources() map[string]*schema.Resource {
 		policy.DataSources(),
 		rbac.DataSources(),
 		ids.DataSources(),
+		archetypes.DataSources(),
 	)
 }
 
 // frameworkDataSources are those with dynamic values, which SDKv2 cannot express.
 func frameworkDataSources() []func() datasource.DataSource {
-	return nil
+	return archetypes.FrameworkDataSources()
 }
 
 func functions() []func() function.Function {

@@ -1,0 +1,2 @@
+baseline:
+  policy_assignments: [Allowed-Regions]

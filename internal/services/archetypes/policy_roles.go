@@ -1,0 +1,106 @@
+package archetypes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/policyroles"
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/services/report"
+)
+
+func policyRolesSource() *schema.Resource {
+	results := func(description string, fields map[string]string) *schema.Schema {
+		block := map[string]*schema.Schema{}
+		for name, description := range fields {
+			block[name] = &schema.Schema{Type: schema.TypeString, Computed: true, Description: description}
+		}
+		return &schema.Schema{Type: schema.TypeList, Computed: true, Description: description, Elem: &schema.Resource{Schema: block}}
+	}
+	return &schema.Resource{
+		Description: "Works out the roles that policy assignments' managed identities need: each role in a definition's `roleDefinitionIds`, " +
+			"at the assignment's scope and at every resource passed to a parameter marked `assignPermissions`. A set needs what its members do.\n\n" +
+			"Definitions that are not given, such as built-ins, are read from Azure once each. Nothing has to be deployed first, " +
+			"so the result can drive `for_each` in the first plan. A read that is refused is an error, since a shorter list would take grants away.",
+		Schema: map[string]*schema.Schema{
+			assignmentsArgument: {
+				Type: schema.TypeString, Required: true,
+				Description: "`jsonencode` of the `policy_assignments` of `azscope_archetypes`, or of a map from keys of your own to " +
+					"`{ scope, policy_definition_id, definition_version, parameters }`, each as `azscope_policy_assignment` takes it. " +
+					"One whose `identity` is an empty list is left out.",
+			},
+			definitionsArgument: {
+				Type: schema.TypeString, Optional: true,
+				Description: "`jsonencode` of the `policy_definitions` of `azscope_archetypes`, or of a map to `{ id, policy_rule, parameters }`. " +
+					"They are used in place of what Azure holds.",
+			},
+			setsArgument: {
+				Type: schema.TypeString, Optional: true,
+				Description: "`jsonencode` of the `policy_set_definitions` of `azscope_archetypes`, or of a map to " +
+					"`{ id, policy_definitions, parameters }`. They are used in place of what Azure holds.",
+			},
+			"grants": results("What the identities need. Each has the `assignment`'s key, a `role` GUID, a `scope`, and a `key` for `for_each`: "+
+				"the three joined by slashes, the scope in lower case.", map[string]string{
+				"key": "Identifies the grant.", "assignment": "The assignment's key.", "role": "The role's GUID.", "scope": "Where it is needed.",
+			}),
+			"unevaluated": results("What could not be evaluated, so that an `assignment`'s grants may be incomplete. Each `reason` is also a warning.",
+				map[string]string{"assignment": "The assignment's key.", "reason": "What could not be evaluated."}),
+		},
+		Timeouts:    attribute.ReadTimeout(),
+		ReadContext: protocol.Operation(readPolicyRoles),
+	}
+}
+
+func readPolicyRoles(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
+	assignments, given, diagnostics := readRoleInputs(d)
+	if diagnostics.HasError() {
+		return diagnostics
+	}
+	catalog, err := policyroles.Load(ctx, assignments, given, readerOf(policies.For(client)))
+	if err != nil {
+		return report.Failure("work out the roles for", "policy assignments", err)
+	}
+	grants, gaps := catalog.Needs(assignments)
+
+	var needed, unevaluated []map[string]any
+	reasons := map[string][]string{}
+	for _, grant := range grants {
+		needed = append(needed, map[string]any{"key": grant.Key(), "assignment": grant.Assignment, "role": grant.Role, "scope": grant.Scope})
+	}
+	for _, gap := range gaps {
+		unevaluated = append(unevaluated, map[string]any{"assignment": gap.Assignment, "reason": gap.Reason})
+		reasons[gap.Assignment] = append(reasons[gap.Assignment], gap.Reason)
+	}
+	for _, key := range slices.Sorted(maps.Keys(reasons)) {
+		diagnostics = append(diagnostics, report.Warning("The roles for "+key+" may be incomplete", report.Bullets(reasons[key]...))...)
+	}
+	d.SetId("policy-roles")
+	return append(diagnostics, diag.FromErr(attribute.Set(d, attribute.Values{"grants": needed, "unevaluated": unevaluated}))...)
+}
+
+func readerOf(service *policies.Service) policyroles.Reader {
+	return func(ctx context.Context, ref policyroles.Reference) (*policyroles.Policy, error) {
+		id, err := policies.ParseID(ref.ID, policies.Definition, policies.Set)
+		if err != nil {
+			return nil, err
+		}
+		object, err := service.Referenced(ctx, id, ref.Version)
+		switch {
+		case azure.IsNotFound(err), errors.Is(err, policies.ErrNoSuchVersion):
+			return nil, policyroles.ErrNotFound
+		case err != nil:
+			return nil, fmt.Errorf("reading %s: %w", id, err)
+		}
+		p := object.Properties
+		return &policyroles.Policy{Declarations: p.Parameters, Rule: p.Rule, Members: p.Members}, nil
+	}
+}

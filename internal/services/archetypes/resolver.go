@@ -1,0 +1,85 @@
+package archetypes
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype"
+)
+
+// resolverSource is azscope_archetypes.
+type resolverSource struct{}
+
+func (resolverSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_archetypes"
+}
+
+func (resolverSource) Read(_ context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	input, err := readInput(req.Config.Raw)
+	if err != nil {
+		resp.Diagnostics.AddError("Cannot read the arguments", err.Error())
+		return
+	}
+	result, problems := archetype.Resolve(input)
+	for _, problem := range problems {
+		at := path.Root("libraries")
+		if _, isArgument := req.Config.Schema.GetAttributes()[problem.Place.Source]; isArgument {
+			at = path.Root(problem.Place.Source)
+		}
+		// Terraform folds warnings that share a summary, so the summary names the place.
+		if problem.Warning {
+			resp.Diagnostics.AddAttributeWarning(at, "Check "+problem.Place.String(), problem.Message)
+		} else {
+			resp.Diagnostics.AddAttributeError(at, "Cannot use "+problem.Place.String(), problem.Message)
+		}
+	}
+	if result == nil {
+		return
+	}
+	if resp.State.Raw, err = withResult(req.Config.Raw, result); err != nil {
+		resp.Diagnostics.AddError("Cannot record the resolved archetypes", err.Error())
+	}
+}
+
+func readInput(config tftypes.Value) (input archetype.Input, err error) {
+	arguments, err := native(config)
+	if err != nil {
+		return input, err
+	}
+	text, err := json.Marshal(arguments)
+	if err != nil {
+		return input, err
+	}
+	err = json.Unmarshal(text, &input)
+	return input, err
+}
+
+// withResult returns the configuration with its computed attributes filled in.
+func withResult(config tftypes.Value, result *archetype.Result) (tftypes.Value, error) {
+	text, err := json.Marshal(result)
+	if err != nil {
+		return config, err
+	}
+	computed, err := tftypes.ValueFromJSONWithOpts(text, config.Type(), tftypes.ValueFromJSONOpts{})
+	if err != nil {
+		return config, err
+	}
+	var given, resolved map[string]tftypes.Value
+	if err := config.As(&given); err != nil {
+		return config, fmt.Errorf("reading the configuration: %w", err)
+	}
+	if err := computed.As(&resolved); err != nil {
+		return config, fmt.Errorf("reading the result: %w", err)
+	}
+	state := maps.Clone(given)
+	for name := range resultDescriptions {
+		state[name] = resolved[name]
+	}
+	return tftypes.NewValue(config.Type(), state), nil
+}

@@ -1,0 +1,5 @@
+name: Deny-Legacy
+properties:
+  policyRule:
+    if: {field: type, like: Microsoft.ClassicCompute/*}
+    then: {effect: deny}
