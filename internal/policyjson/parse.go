@@ -54,7 +54,7 @@ type parser struct {
 }
 
 func parse(text string, maxDepth int) (Value, error) {
-	if text = strings.TrimPrefix(text, byteOrderMark); strings.TrimSpace(text) == "" {
+	if text = withoutByteOrderMark(text); strings.TrimSpace(text) == "" {
 		return Value{}, nil
 	}
 	p := parser{text: text, tokens: json.NewDecoder(strings.NewReader(text)), maxDepth: maxDepth}
@@ -67,6 +67,14 @@ func parse(text string, maxDepth int) (Value, error) {
 		return Value{}, p.malformed()
 	}
 	return value, nil
+}
+
+// withoutByteOrderMark also finds one after space, where a heredoc puts that of a file that it includes.
+func withoutByteOrderMark(text string) string {
+	if before, after, found := strings.Cut(text, byteOrderMark); found && strings.TrimSpace(before) == "" {
+		return before + after
+	}
+	return text
 }
 
 func (p parser) value(depth int) (Value, error) {
@@ -140,7 +148,12 @@ func (p parser) closing() error {
 func (p parser) malformed() error {
 	err := json.Unmarshal([]byte(p.text), new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return p.errorAt(int(syntax.Offset)-1, syntax.Error())
+		offset, problem := int(syntax.Offset)-1, syntax.Error()
+		// The error quotes one byte, which misnames a curly quote or a no-break space.
+		if character, size := utf8.DecodeRuneInString(p.text[offset:]); size > 1 {
+			problem = strings.Replace(problem, strconv.QuoteRune(rune(p.text[offset])), fmt.Sprintf("%#U", character), 1)
+		}
+		return p.errorAt(offset, problem)
 	}
 	return p.errorAt(int(p.tokens.InputOffset()), "invalid JSON")
 }

@@ -30,6 +30,10 @@ func TestParseSaysWhatIsWrongAndWhere(t *testing.T) {
 		"trailing comma":        {"{\n  \"a\": 1,\n}", "line 3, column 1: invalid character '}'"},
 		"missing comma":         {"{\r\n\"é\": 1 \"b\": 2}", "line 2, column 8: invalid character '\"'"},
 		"comment":               {"\uFEFF{ // why\n}", "line 1, column 3: invalid character '/'"},
+		"curly quote":           {`{“a”: 1}`, "line 1, column 2: invalid character U+201C '“'"},
+		"no-break space":        {"{\"a\":\u00a01}", "line 1, column 6: invalid character U+00A0"},
+		"indented mark":         {"\n  \uFEFF{}", ""},
+		"mark in the middle":    {"[\uFEFF]", "line 1, column 2: invalid character U+FEFF"},
 		"cut short":             {"{\"a\": [1", "line 1, column 8: unexpected end"},
 		"two documents":         {"{}\n{}", "line 2, column 1: invalid character '{' after top-level value"},
 		"wrong bracket":         {"[1}", "line 1, column 3"},
@@ -66,7 +70,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil || value.IsZero() {
 			return
 		}
-		if !json.Valid([]byte(strings.TrimPrefix(text, "\uFEFF"))) {
+		if !json.Valid([]byte(strings.Replace(text, "\uFEFF", "", 1))) {
 			t.Fatalf("accepted invalid JSON %q", text)
 		}
 		if again := mustParse(t, value.String()); again.String() != value.String() || !policyjson.Rule.Equal(value, again) {
