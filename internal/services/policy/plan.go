@@ -44,7 +44,7 @@ func (r resource) plan(ctx context.Context, plan *protocol.Plan) {
 	}
 
 	plan.SetUnknown("updated_by", "updated_on")
-	w := write{Plan: plan, kind: r.kind(), body: r.request(plan.Planned)}
+	w := write{Plan: plan, kind: r.kind(), body: r.request(plan.Planned, plan.Prior)}
 	for _, name := range []string{"name", r.scope.name} {
 		if !plan.Creating() && plan.Changes(name) {
 			plan.Replace(name)

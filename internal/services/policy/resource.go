@@ -86,7 +86,7 @@ func (r resource) create(ctx context.Context, d *schema.ResourceData, client *az
 	if err != nil {
 		return r.failure("create", textOf(planned, "name"), err)
 	}
-	stored, err := service.Create(ctx, id, r.request(planned))
+	stored, err := service.Create(ctx, id, r.request(planned, d.GetRawState()))
 	switch {
 	case errors.Is(err, policies.ErrExists):
 		return report.AlreadyExists(r.kind().Noun(), r.typeName, id.String())
@@ -127,7 +127,7 @@ func (r resource) update(ctx context.Context, d *schema.ResourceData, client *az
 		return r.failure("update", d.Id(), err)
 	}
 	service := policies.For(client)
-	stored, err := service.Put(ctx, id, r.request(d.GetRawPlan()))
+	stored, err := service.Put(ctx, id, r.request(d.GetRawPlan(), d.GetRawState()))
 	if err != nil {
 		d.Partial(true)
 		return r.failure("update", d.Id(), err, adviceFor(err))
@@ -177,12 +177,15 @@ func (r resource) newID(ctx context.Context, planned cty.Value, client *azure.Cl
 }
 
 // request is built from the plan, not the configuration, so that apply sends what the user was shown.
-func (r resource) request(planned cty.Value) policies.Object {
+func (r resource) request(planned, prior cty.Value) policies.Object {
 	object := r.expand(planned)
 	object.Properties.DisplayName = textOf(planned, "display_name")
 	object.Properties.Description = textOf(planned, "description")
 	object.Properties.Metadata = explicit(jsonOf(planned, "metadata"))
-	object.Properties.Parameters = explicit(jsonOf(planned, "parameters"))
+	// Azure echoes {}, which azurerm, given the state back, would plan to remove: for a set, by replacing it.
+	if parameters := jsonOf(planned, "parameters"); !parameters.IsZero() || !jsonOf(prior, "parameters").IsZero() {
+		object.Properties.Parameters = explicit(parameters)
+	}
 	return object
 }
 
