@@ -1,0 +1,124 @@
+package policy_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+)
+
+func reportRuns(b *testing.B, f fixture) {
+	b.Helper()
+	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/op")
+	b.ReportMetric(float64(len(f.tenant.Reads())+len(f.tenant.Writes()))/float64(b.N), "requests/op")
+}
+
+// BenchmarkCreateSet times a whole apply.
+func BenchmarkCreateSet(b *testing.B) {
+	f := newFixture(b, armsim.Instant(), acctest.Options{Installed: true})
+	f.put(platform+definitions+"tag", tagDefinition)
+	f.Write(setOf(tagMember(`"a"`), tagMember(`"b"`)))
+	f.Init()
+	for b.Loop() {
+		f.tenant.RemovePolicy(subscription + sets + "s")
+		f.WriteFile("terraform.tfstate", "")
+		f.Apply().ExpectChanges(all("create", setAddress))
+	}
+	reportRuns(b, f)
+}
+
+func BenchmarkRefresh200PolicyObjects(b *testing.B) {
+	for name, config := range map[string]string{
+		"definitions": definitionOf("d", "count = 200"),
+		"sets":        setOf("count = 200", tagMember(`"a"`)),
+		"assignments": fmt.Sprintf(`resource "azscope_policy_assignment" "a" {
+  count                = 200
+  name                 = "a"
+  scope                = "Platform"
+  policy_definition_id = %q
+}`, armsim.BaselineSet),
+	} {
+		b.Run(name, func(b *testing.B) {
+			f := newFixture(b, armsim.Instant(), acctest.Options{Installed: true})
+			f.put(platform+definitions+"tag", tagDefinition)
+			f.Write(strings.Replace(config, `= "`, `= "${count.index}-`, 1))
+			f.Apply()
+			f.tenant.Adjust(func(behaviour *armsim.Behaviour) { *behaviour = armsim.Azure() })
+			f.tenant.ResetLog()
+			for b.Loop() {
+				f.Plan().ExpectEmpty()
+			}
+			reportRuns(b, f)
+			for _, read := range f.tenant.Reads() {
+				if strings.HasSuffix(read.Path, "Definitions") && read.Query.Get("$filter") != "atExactScope()" {
+					b.Errorf("%s downloads the built-ins", read)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkUnchangedPlanOfTheLargestSet uses a custom copy of the 823-member built-in, less its unused parameters.
+func BenchmarkUnchangedPlanOfTheLargestSet(b *testing.B) {
+	for name, members := range map[string]string{
+		"json": `policy_definitions = jsonencode(local.set.policyDefinitions)`,
+		"blocks": `dynamic "policy_definition_reference" {
+    for_each = local.set.policyDefinitions
+    iterator = member
+    content {
+      policy_definition_id = member.value.policyDefinitionId
+      reference_id         = member.value.policyDefinitionReferenceId
+      version              = member.value.definitionVersion
+      parameter_values     = jsonencode(lookup(member.value, "parameters", {}))
+      policy_group_names   = member.value.groupNames
+    }
+  }`,
+	} {
+		b.Run(name, func(b *testing.B) {
+			f := newFixture(b, armsim.Instant(), acctest.Options{Installed: true})
+			f.loadCorpusBuiltIns()
+			f.WriteFile("set.json", largestSet(b).String())
+			f.Write(`locals { set = jsondecode(file("set.json")) }` + setOf(members, `parameters = jsonencode(local.set.parameters)
+  dynamic "policy_definition_group" {
+    for_each = local.set.policyDefinitionGroups
+    content {
+      name                            = policy_definition_group.value.name
+      additional_metadata_resource_id = policy_definition_group.value.additionalMetadataId
+    }
+  }`))
+			f.Apply()
+			f.tenant.ResetLog()
+			for b.Loop() {
+				f.Plan().ExpectEmpty()
+			}
+			reportRuns(b, f)
+		})
+	}
+}
+
+func largestSet(b *testing.B) policyjson.Value {
+	b.Helper()
+	lines, err := os.ReadFile(acctest.Corpus(b, "built-in-policies", "sets.jsonl"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for line := range strings.Lines(string(lines)) {
+		set, _ := policyjson.Stored(line)
+		properties := set.Get("properties")
+		if members, _ := policyjson.ParseMembers(properties.Get("policyDefinitions").String()); len(members) == 823 {
+			parameters := properties.Get("parameters")
+			unused := policyjson.MemberUsage(members).Unused(parameters)
+			if len(unused) != 45 {
+				b.Fatalf("%d parameters are unused, want 45", len(unused))
+			}
+			used := policyjson.Field{Key: "parameters", Value: parameters.Without(unused...)}
+			return policyjson.NewObject(append(properties.Without("parameters").Fields(), used)...)
+		}
+	}
+	b.Fatal("the corpus has no set of 823 members")
+	return policyjson.Value{}
+}

@@ -1,0 +1,201 @@
+package policy_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+)
+
+const setAddress = "azscope_policy_set_definition.s"
+
+func TestFoundingCase(t *testing.T) {
+	t.Parallel()
+	config, err := os.ReadFile("testdata/founding.tf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, cli := range acctest.CLIs {
+		t.Run(cli.Name, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(t, armsim.Hostile(), acctest.Options{CLI: cli})
+			f.WriteFile("main.tf", string(config))
+			f.Apply().ExpectNoWarning("polic")
+
+			for _, name := range []string{"tags", "regions"} {
+				f.tamper(armsim.GroupID(armsim.TenantID)+sets+name, `"createdBy":"`+armsim.CallerID+`","createdOn"`,
+					`"assignedBy":"Portal","parameterScopes":{},"createdOn"`)
+			}
+			f.tenant.ResetLog()
+			f.Apply().ExpectEmpty()
+			acctest.ExpectNoWrites(t, f.tenant)
+			f.ExpectAttributes("azscope_policy_set_definition.tags", map[string]string{
+				"metadata": "{ \"category\": \"Tags\" }\n", "created_by": armsim.CallerID, "updated_by": armsim.OtherCallerID,
+			})
+		})
+	}
+}
+
+func setOf(members ...string) string {
+	return fmt.Sprintf(`
+resource "azscope_policy_set_definition" "s" {
+  name         = "s"
+  display_name = "Set"
+  %s
+}
+`, strings.Join(members, "\n"))
+}
+
+func tagMember(tag string, more ...string) string {
+	return fmt.Sprintf(`policy_definition_reference {
+    policy_definition_id = %q
+    parameter_values     = jsonencode({ tag = { value = %s } })
+    %s
+  }`, platform+definitions+"tag", tag, strings.Join(more, "\n"))
+}
+
+func (f fixture) storedMembers(key string) []string {
+	f.t.Helper()
+	return strings.Fields(column(f.stored(subscription+sets+"s").Get("properties", "policyDefinitions"), key))
+}
+
+func TestReferenceIDsAndVersionsFollowTheirMember(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	f.Write(setOf(tagMember(`"a"`), tagMember(`"b"`, `version = "1.0.*"`), tagMember(`"c"`, `reference_id = "named"`)))
+	f.Apply()
+	ids := f.storedMembers("policyDefinitionReferenceId")
+
+	// One is inserted whose definition does not exist yet, two swap places, and one loses its explicit ID.
+	f.Write(setOf(`policy_definition_reference { policy_definition_id = azscope_policy_definition.new.id }`,
+		tagMember(`"b"`), tagMember(`"a"`), tagMember(`"c"`)) + definitionOf("new", ""))
+	after, _ := f.plannedValues(setAddress)
+	blocks := after.Get("policy_definition_reference")
+	if got, want := column(blocks, "reference_id")+" / "+column(blocks, "version"), fmt.Sprintf("? %s %s named / ? 1.0.* 1.*.* 1.*.*", ids[1], ids[0]); got != want {
+		t.Errorf("planned %s, want %s", got, want)
+	}
+	f.Apply("saved")
+	ids = []string{f.storedMembers("policyDefinitionReferenceId")[0], ids[1], ids[0], "named"}
+
+	// The first is removed, and another's argument is not known until apply.
+	f.Write(setOf(tagMember(`"b"`), tagMember(`terraform_data.late.id`), tagMember(`"c"`)) + definitionOf("new", "") + `resource "terraform_data" "late" {}`)
+	f.Apply()
+	if got, want := fmt.Sprint(f.storedMembers("policyDefinitionReferenceId"), f.storedMembers("definitionVersion")), fmt.Sprint(ids[1:], " [1.0.* 1.*.* 1.*.*]"); got != want {
+		t.Errorf("Azure holds %s, want %s", got, want)
+	}
+	f.Plan().ExpectEmpty()
+}
+
+func TestMembersAsBlocksOrJSON(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	const groups = `policy_definition_group { name = "x" }
+	policy_definition_group {
+	  name     = "y"
+	  category = "Why"
+	}`
+	blocks := setOf(groups, tagMember(`"a"`, `policy_group_names = ["x", "y"]`), tagMember(`"b"`))
+	f.Write(blocks)
+	f.Apply()
+	ids := fmt.Sprint(f.storedMembers("policyDefinitionReferenceId"))
+	stored := f.stored(subscription+sets+"s").Get("properties", "policyDefinitionGroups")
+	f.tamper(subscription+sets+"s", stored.String(), policyjson.NewArray(stored.Items()[1], stored.Items()[0]).String())
+
+	f.Write(setOf(groups, `policy_definitions = jsonencode([
+	  { policyDefinitionId = %[1]q, parameters = { tag = { value = "a" } }, groupNames = ["y", "x"], comment = "first" },
+	  { policyDefinitionId = %[1]q, parameters = { tag = { value = "b" } }, groupNames = [] },
+	])`), strings.ToLower(platform+definitions+"tag"))
+	f.Plan().ExpectEmpty()
+
+	f.edit(`value = "b"`, `value = "c"`)
+	f.Apply().ExpectChanges(all("update", setAddress))
+	if sent := f.tenant.Writes()[len(f.tenant.Writes())-1].Body; strings.Contains(sent, "comment") {
+		t.Errorf("the comment was sent: %s", sent)
+	}
+	if got := fmt.Sprint(f.storedMembers("policyDefinitionReferenceId")); got != ids {
+		t.Errorf("the IDs went from %s to %s", ids, got)
+	}
+
+	f.tamper(subscription+sets+"s", `"value":"c"`, `"value":"b"`)
+	f.Plan().ExpectChanges(all("update", setAddress))
+	f.Write(blocks)
+	f.Plan().ExpectEmpty()
+
+	f.edit(`category = "Why"`, ``)
+	f.tenant.Inject(armsim.Fault{Method: "PUT", Times: 1, Status: 400, Code: "Refused"})
+	f.TryApply().ExpectError("Refused")
+	f.Plan("-refresh=false").ExpectChanges(all("update", setAddress))
+}
+
+// Terraform plans again during apply, and stops if a value that it had been shown differs.
+func TestUnknownValuesThatTurnOutToBeNoChange(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	f.Write(`
+resource "terraform_data" "late" {
+  input            = { tag = "a", tags = ["a", "b"], scope = %[2]q, empty = "" }
+  triggers_replace = 1
+}
+locals { late = terraform_data.late.output }
+
+resource "azscope_policy_set_definition" "blocks" {
+  name         = "blocks"
+  display_name = "Blocks"
+  metadata     = jsonencode({ a = local.late.tag })
+  policy_definition_group { name = local.late.tag }
+  policy_definition_reference {
+    policy_definition_id = %[1]q
+    parameter_values     = jsonencode({ tag = { value = local.late.tag } })
+    policy_group_names   = [local.late.tag]
+  }
+  policy_definition_reference {
+    policy_definition_id = %[1]q
+    parameter_values     = "{\"tag\":{\"value\":\"z\"}}"
+  }
+}
+
+resource "azscope_policy_set_definition" "dynamic" {
+  name         = "dynamic"
+  display_name = "Dynamic"
+  dynamic "policy_definition_reference" {
+    for_each = local.late.tags
+    content {
+      policy_definition_id = %[1]q
+      parameter_values     = jsonencode({ tag = { value = policy_definition_reference.value } })
+    }
+  }
+}
+
+resource "azscope_policy_set_definition" "json" {
+  name               = "json"
+  display_name       = "JSON"
+  policy_definitions = jsonencode([for tag in local.late.tags : { policyDefinitionId = %[1]q, parameters = { tag = { value = tag } } }])
+}
+
+resource "azscope_policy_assignment" "a" {
+  name                 = "a"
+  scope                = "Platform"
+  policy_definition_id = %[1]q
+  parameters           = jsonencode({ tag = { value = local.late.tag } })
+  not_scopes           = [local.late.scope, "%[2]s2"]
+  non_compliance_message { content = local.late.tag }
+  overrides {
+    value = "Audit"
+    selectors {
+      kind = "resourceLocation"
+      in   = local.late.tags
+    }
+  }
+}`, platform+definitions+"tag", subscription+"/resourceGroups/rg")
+	f.Apply()
+	f.edit(`triggers_replace = 1`, `triggers_replace = 2`, `{\"tag\":`, `{ \"tag\" : `, `/rg2"`, `/RG2"`)
+	f.tenant.ResetLog()
+	if changes := f.Apply().Changes; len(changes) != 5 {
+		t.Errorf("want every resource planned as a change, got %v", changes)
+	}
+	acctest.ExpectNoWrites(t, f.tenant)
+}
