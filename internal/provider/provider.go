@@ -43,6 +43,9 @@ func newSDKProvider(served map[string]protocol.Resource, version string, getenv 
 	for name, resource := range served {
 		sdk.ResourcesMap[name] = resource.Resource
 	}
+	for _, source := range sdk.DataSourcesMap {
+		protocol.ObeyReadTimeout(source)
+	}
 	sdk.ConfigureContextFunc = func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
 		product := fmt.Sprintf("Terraform/%s terraform-provider-azscope/%s", sdk.TerraformVersion, version)
 		config, diags := readBlock(d.GetRawConfig(), getenv, product)

@@ -1,0 +1,31 @@
+package protocol
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+)
+
+// ObeyReadTimeout makes a data source's timeouts block count. SDKv2 validates the block, and then allows every read
+// 20 minutes.
+func ObeyReadTimeout(source *schema.Resource) {
+	if source.Timeouts == nil {
+		return
+	}
+	read := source.ReadContext
+	source.ReadContext = nil
+	source.ReadWithoutTimeout = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		limit := *source.Timeouts.Read
+		if configured, err := cty.GetAttrPath("timeouts").GetAttr("read").Apply(d.GetRawConfig()); err == nil && !configured.IsNull() {
+			if limit, err = time.ParseDuration(configured.AsString()); err != nil {
+				return diag.FromErr(err)
+			}
+		}
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		return read(ctx, d, meta)
+	}
+}
