@@ -65,7 +65,7 @@ func WaitUpTo(ctx context.Context, limit time.Duration, what string, check func(
 }
 
 // RetryLag repeats an operation for up to limit while it fails in a way that lagging recognises. Azure caches access
-// and the hierarchy with the token, so each retry has a fresh one.
+// and the hierarchy with the token, so each retry has a fresh one. Once an attempt is in doubt, so is every error.
 func (c *Client) RetryLag(ctx context.Context, limit time.Duration, what string, lagging func(error) bool, operation func(context.Context) error) error {
 	var failedAt time.Time
 	inDoubt := false
@@ -74,7 +74,9 @@ func (c *Client) RetryLag(ctx context.Context, limit time.Duration, what string,
 			return err
 		}
 		err := operation(ctx)
-		inDoubt = inDoubt || InDoubt(err)
+		if inDoubt = inDoubt || InDoubt(err); err != nil && inDoubt {
+			err = &inDoubtError{err}
+		}
 		if err != nil && lagging(err) {
 			failedAt = time.Now()
 			return NotYet(err)

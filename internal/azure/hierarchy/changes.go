@@ -26,7 +26,7 @@ const (
 	untouched changeKind = iota
 	created
 	moved
-	perhapsMoved
+	inDoubt
 	deleted
 )
 

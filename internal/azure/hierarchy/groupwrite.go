@@ -116,6 +116,9 @@ func (c *Client) writeGroup(ctx context.Context, method string, name resourceid.
 	}
 	accessLags := c.accessLagging(lacksGroupRights, scopes...)
 	lagging := func(err error) bool {
+		if method == http.MethodPut && azure.InDoubt(err) && lacksGroupRights(err) {
+			c.note(name.ID(), change{kind: inDoubt}) // An earlier attempt may have made the group, and access to it lags.
+		}
 		// A delete is refused in the same words when the group is already gone.
 		return (CauseOf(err) == ConcurrentMove || accessLags(err)) && (method != http.MethodDelete || !c.isMissing(ctx, name))
 	}

@@ -67,7 +67,7 @@ func (c *Client) move(ctx context.Context, method string, subscription resourcei
 	case err == nil:
 		c.note(subscription.ID(), change{kind: moved})
 	case azure.InDoubt(err):
-		c.note(subscription.ID(), change{kind: perhapsMoved})
+		c.note(subscription.ID(), change{kind: inDoubt})
 	}
 	return err
 }

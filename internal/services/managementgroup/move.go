@@ -72,12 +72,31 @@ func (m mover) put(ctx context.Context, subscription resourceid.Subscription, gr
 	wasUnsettled := m.tree.Unsettled(subscription.ID())
 	if err := m.tree.Place(ctx, subscription, group); err != nil {
 		// Whether Azure accepts a PUT for a subscription that is already there is not known.
-		if (!wasUnsettled || hierarchy.CauseOf(err) == hierarchy.OtherCause) && m.isIn(ctx, subscription, group) {
+		isThere := func() bool { return m.isIn(ctx, subscription, group) }
+		if (!wasUnsettled || hierarchy.CauseOf(err) == hierarchy.OtherCause) && wasNeedless(ctx, err, isThere) {
 			return nil
 		}
 		return moveFailure(subscription, string(group), err)
 	}
 	return report.Unconfirmed(fmt.Sprintf("subscription %s in %s", subscription, group), m.tree.AwaitPlacement(ctx, subscription, group))
+}
+
+// wasNeedless reports whether a refused move had already been made. Reads may lag behind it, so they get a moment
+// where Azure names no other cause, and longer if an attempt of our own got no answer.
+func wasNeedless(ctx context.Context, refusal error, done func() bool) bool {
+	limit := time.Second
+	switch {
+	case hierarchy.CauseOf(refusal) != hierarchy.OtherCause:
+		return done()
+	case azure.InDoubt(refusal):
+		limit = 30 * time.Second
+	}
+	return azure.WaitUpTo(ctx, limit, "reads to show whether the move was made", func(context.Context) error {
+		if done() {
+			return nil
+		}
+		return azure.NotYet(refusal)
+	}) == nil
 }
 
 // isIn wants two reads to agree, since it decides that a write is not needed.
@@ -120,7 +139,11 @@ func (m mover) release(ctx context.Context, subscription resourceid.Subscription
 	}
 	if err := m.tree.Detach(ctx, subscription, home); err != nil {
 		// Azure refuses to detach a subscription that has left, as after a first attempt whose answer was lost.
-		if present, readErr := m.stillIn(ctx, subscription, home); readErr != nil || present {
+		hasLeft := func() bool {
+			present, err := m.stillIn(ctx, subscription, home)
+			return err == nil && !present
+		}
+		if !wasNeedless(ctx, err, hasLeft) {
 			return releaseFailure(subscription, home, err)
 		}
 	}
