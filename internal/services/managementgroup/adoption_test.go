@@ -136,6 +136,23 @@ func TestOlderSchemaVersionsAreUpgraded(t *testing.T) {
 	}
 }
 
+// azurerm 5.2 stores no resource identity for these types, but is adding them type by type.
+func TestAStoredResourceIdentityIsNoObstacle(t *testing.T) {
+	for route, config := range map[string]string{
+		"the provider line": fmt.Sprintf(adoptedByLine, "A"),
+		"a moved block":     association("this", sub0, "A") + movedFrom(aliasType+".files"),
+	} {
+		t.Run(route, func(t *testing.T) {
+			tenant, w := setUp(t)
+			tenant.Place(sub0, "A")
+			w.WriteFile("terraform.tfstate", storedAs(aliasType, azurermInstance("A", `"identity_schema_version":0,"identity":{"group_id":"A","subscription_id":"`+sub0+`"},`)))
+			w.Write(config)
+			w.Apply().ExpectEmpty()
+			acctest.ExpectNoWrites(t, tenant)
+		})
+	}
+}
+
 func TestMovedBlockSources(t *testing.T) {
 	action := func(resourceID, action, method string) string {
 		attributes, _ := json.Marshal(map[string]string{"id": "x", "resource_id": resourceID, "action": action, "method": method, "when": "apply"})

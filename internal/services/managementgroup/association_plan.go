@@ -34,7 +34,7 @@ func (r associationResource) plan(ctx context.Context, plan *protocol.Plan) {
 	}
 
 	plan.SetUnknown("managed_group_id")
-	if wanted.group != "" {
+	if known { // Otherwise the update may turn out to change nothing, and then the old value stands.
 		plan.Set("managed_group_id", cty.StringVal(wanted.group.ID().String()))
 	}
 	plan.SetUnknown("id")

@@ -34,7 +34,7 @@ func associationIn(object cty.Value) (association, error) {
 	subscription, subscriptionErr := attribute.Parsed(object, "subscription_id", resourceid.ParseSubscription)
 	group, groupErr := attribute.Parsed(object, "management_group_id", resourceid.ParseManagementGroup)
 	managed, managedErr := attribute.Parsed(object, "managed_group_id", resourceid.ParseManagementGroup)
-	onDestroy, onDestroyErr := attribute.Parsed(object, "on_destroy", parseDestination)
+	onDestroy, onDestroyErr := destinationIn(object, "on_destroy")
 	return association{subscription, group, managed, onDestroy}, errors.Join(subscriptionErr, groupErr, managedErr, onDestroyErr)
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
@@ -16,6 +17,15 @@ import (
 type destination struct {
 	keep  bool
 	group resourceid.ManagementGroup
+	// unknown is true in a plan only.
+	unknown bool
+}
+
+func destinationIn(object cty.Value, name string) (destination, error) {
+	if _, known := attribute.Text(object, name); !known {
+		return destination{unknown: true}, nil
+	}
+	return attribute.Parsed(object, name, parseDestination)
 }
 
 func parseDestination(text string) (destination, error) {
@@ -46,9 +56,9 @@ func destinationSchema(description string) *schema.Schema {
 	}
 }
 
-// resolve returns the group that the subscription would end in, or "" when the default group cannot be read.
+// resolve returns the group that the subscription would end in, or "" when that is unknown or cannot be read.
 func (d destination) resolve(ctx context.Context, tree *hierarchy.Client) resourceid.ManagementGroup {
-	if d.group != "" {
+	if d.group != "" || d.unknown {
 		return d.group
 	}
 	group, err := tree.DefaultGroup(ctx)
@@ -61,6 +71,8 @@ func (d destination) resolve(ctx context.Context, tree *hierarchy.Client) resour
 // describe words the destination for a plan, given what resolve returned.
 func (d destination) describe(resolved resourceid.ManagementGroup) string {
 	switch {
+	case d.unknown:
+		return "a destination that is not known until apply"
 	case d.group != "":
 		return string(d.group)
 	case resolved == "":

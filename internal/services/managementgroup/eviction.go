@@ -15,19 +15,21 @@ func warnOfEvictions(ctx context.Context, plan *protocol.Plan, subscriptions []r
 	if len(subscriptions) == 0 {
 		return
 	}
-	target := to.group
-	plan.Check(ctx, func(ctx context.Context) { target = to.resolve(ctx, hierarchy.Of(plan.Client)) })
-	for _, subscription := range subscriptions {
-		if target.Equal(home) {
-			plan.Warn(fmt.Sprintf("Subscription %s will stay in %s", subscription, home), "That is already the group to which it would be released.")
-			continue
+	// All inside Check: during apply the default group is not read, and a forecast would be shown after the fact.
+	plan.Check(ctx, func(ctx context.Context) {
+		target := to.resolve(ctx, hierarchy.Of(plan.Client))
+		for _, subscription := range subscriptions {
+			if target.Equal(home) {
+				plan.Warn(fmt.Sprintf("Subscription %s will stay in %s", subscription, home), "That is already the group to which it would be released.")
+				continue
+			}
+			plan.Warn(fmt.Sprintf("Subscription %s will move from %s to %s", subscription, home, to.describe(target)), report.Paragraphs(
+				fmt.Sprintf("It loses the policies and role assignments that it inherits from %s, unless another resource claims it first in this apply.", home), advice))
 		}
-		plan.Warn(fmt.Sprintf("Subscription %s will move from %s to %s", subscription, home, to.describe(target)), report.Paragraphs(
-			fmt.Sprintf("It loses the policies and role assignments that it inherits from %s, unless another resource claims it first in this apply.", home), advice))
-	}
-	if target != "" && !target.Equal(home) {
-		warnOfObstacles(ctx, plan, target, idsOf(subscriptions)...)
-	}
+		if target != "" && !target.Equal(home) {
+			warnOfObstacles(ctx, plan, target, idsOf(subscriptions)...)
+		}
+	})
 }
 
 func handoverAdvice(argument string) string {

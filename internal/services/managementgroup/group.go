@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -35,7 +36,7 @@ func (r groupResource) resource() protocol.Resource {
 				"display_name": {Type: schema.TypeString, Optional: true, Computed: true, Description: "The name that people see. Defaults to `name`."},
 				"parent_management_group_id": attribute.ManagementGroup(&schema.Schema{
 					Optional: true, Computed: true,
-					Description: "The parent, by name or ID. A change moves the group with everything in it. If omitted, a new group goes under the tenant's default group and an existing one stays where it is.",
+					Description: "The parent, by name or ID. A change moves the group with everything in it. If omitted, a new group goes under the root group, as with azurerm, and an existing one stays where it is.",
 				}),
 				"subscription_ids": {
 					Type: schema.TypeSet, Optional: true, Computed: true,
@@ -93,7 +94,8 @@ func (r groupResource) create(ctx context.Context, d *schema.ResourceData, clien
 	if len(wanted.members) == 0 {
 		return diags
 	}
-	wanted.name = name
+	// A group that a replacement left standing keeps its members: the plan of a create cannot warn of an eviction.
+	wanted.name, wanted.members = name, slices.Concat(wanted.members, without(group.Subscriptions, wanted.members))
 	return append(diags, asWarnings(m.applyList(ctx, d, groupState{members: group.Subscriptions}, wanted))...)
 }
 
@@ -104,13 +106,24 @@ func (r groupResource) establish(ctx context.Context, client *azure.Client, name
 		err := tree.UpdateGroup(ctx, name, settings)
 		return true, report.Failure("update management group", string(name), err, explain(err)...)
 	}
+	// Two resources with one name must not both find it free.
+	unlock, err := client.Claims.Lock(ctx, name.ID().Key())
+	if err != nil {
+		return false, report.Failure("create management group", string(name), err)
+	}
+	defer unlock()
 	switch taken, err := tree.NameIsTaken(ctx, name); {
 	case err != nil:
 		return false, report.Failure("check the name of management group", string(name), err)
 	case taken:
 		return false, report.AlreadyExists("management group", r.typeName, name.ID().String())
 	}
-	accepted, err := tree.CreateGroup(ctx, name, settings)
+	if settings.Parent == "" {
+		settings.Parent, err = tree.Root(ctx) // Azure would choose the default group, where azurerm chooses the root.
+	}
+	if err == nil {
+		accepted, err = tree.CreateGroup(ctx, name, settings)
+	}
 	return accepted, report.Failure("create management group", string(name), err, explain(err)...)
 }
 
@@ -159,7 +172,7 @@ func updateGroup(ctx context.Context, d *schema.ResourceData, client *azure.Clie
 	m := moverOf(client)
 	listChanges := !sameMembers(before.members, wanted.members)
 	if listChanges {
-		for _, subscription := range wanted.members {
+		for _, subscription := range wanted.managed {
 			m.claim(subscription)
 		}
 	}

@@ -20,6 +20,9 @@ import (
 // emptyingLimit bounds the wait for children that are on their way out to have left.
 const emptyingLimit = 2 * time.Minute
 
+const releaseRule = `A delete releases only the subscriptions in managed_subscription_ids, and none when on_remove is "keep". ` +
+	"After adoption or import that list is empty, until a change to subscription_ids is applied."
+
 const deleteOrderAdvice = "Terraform deletes a group before it updates what referred to it. Move the children in one apply and remove the group " +
 	"in the next, or set create_before_destroy on the group and apply that first."
 
@@ -44,14 +47,15 @@ func deleteGroup(ctx context.Context, d *schema.ResourceData, client *azure.Clie
 	if successor, _ := protocol.Replacement(ctx); successor == recorded.name.Key() && len(group.Subscriptions)+len(group.Groups) > 0 {
 		client.Claims.Claim(sparedKey(recorded.name))
 		return report.Warning(fmt.Sprintf("Management group %s was kept", recorded.name),
-			"It is being replaced under the same name, and deleting it would evict what it holds. It is updated in place instead.")
+			"It is being replaced under the same name, and deleting it would evict what it holds. It is updated in place instead. "+
+				"A member that subscription_ids leaves out stays too, until the next apply.")
 	}
 
 	m.awaitHandover(ctx, group.Subscriptions...)
 	ours := recorded.releasable(group.Subscriptions)
 	// Nothing is released until it is clear that the delete can go through.
 	if staying := children(group.Groups, slices.DeleteFunc(without(group.Subscriptions, ours), m.claimed)); len(staying) > 0 {
-		return failure(fmt.Errorf("it holds what it does not release:\n%s", report.Bullets(staying...)), deleteOrderAdvice)
+		return failure(fmt.Errorf("it holds what it does not release:\n%s", report.Bullets(staying...)), releaseRule, deleteOrderAdvice)
 	}
 	_, diags := forEach(ours, func(subscription resourceid.Subscription) diag.Diagnostics {
 		return m.release(ctx, subscription, recorded.name, recorded.onRemove)

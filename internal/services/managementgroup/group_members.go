@@ -24,10 +24,9 @@ func (m mover) applyList(ctx context.Context, d *schema.ResourceData, before, wa
 		return m.release(ctx, subscription, wanted.name, wanted.onRemove)
 	})
 
-	placed := without(wanted.members, unplaced)
 	return slices.Concat(diags, releaseDiags, diag.FromErr(attribute.Set(d, attribute.Values{
-		"subscription_ids":         spelledAsIn(d, slices.Concat(placed, unreleased)),
-		"managed_subscription_ids": guids(slices.Concat(placed, among(unreleased, before.managed))),
+		"subscription_ids":         spelledAsIn(slices.Concat(without(wanted.members, unplaced), unreleased), d.GetRawState(), d.GetRawPlan()),
+		"managed_subscription_ids": guids(slices.Concat(without(wanted.managed, unplaced), among(unreleased, before.managed))),
 	})))
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
@@ -24,6 +23,9 @@ func planGroup(ctx context.Context, plan *protocol.Plan) {
 	}
 	if plan.Creating() {
 		plan.MarkReplacement(wanted.name.Key())
+		if wanted.name != "" {
+			plan.Set("name", cty.StringVal(string(wanted.name))) // As state will have it, so that dependants plan the same value.
+		}
 	} else {
 		plan.Keep("tenant_scoped_id") // azurerm 3 did not record it, and a refresh fills it in.
 		if wanted.parent != "" && plan.Changes("parent_management_group_id") {
@@ -49,7 +51,6 @@ func planList(ctx context.Context, plan *protocol.Plan, before, wanted groupStat
 
 	listed, _ := subscriptionsIn(plan.Config, "subscription_ids")
 	gained, lost := without(listed, before.members), without(before.members, listed)
-	_, destinationKnown := attribute.Text(plan.Config, "on_remove")
 	if wanted.onRemove.keep {
 		lost = among(lost, before.managed) // Members that the list never placed are none of its business.
 	}
@@ -57,23 +58,20 @@ func planList(ctx context.Context, plan *protocol.Plan, before, wanted groupStat
 	switch {
 	case !changed:
 		plan.Keep("subscription_ids", "managed_subscription_ids")
-	case configured.IsWhollyKnown() && destinationKnown:
-		plan.Set("subscription_ids", configured)
-		plan.Set("managed_subscription_ids", setOf(listed))
+	case configured.IsWhollyKnown() && !wanted.onRemove.unknown:
+		// A member that stays keeps its place and its spelling, so that the plan shows only what comes and goes.
+		plan.Set("subscription_ids", setOf(spelledAsIn(slices.Concat(without(before.members, lost), gained), plan.Config, plan.Prior)))
+		plan.Set("managed_subscription_ids", setOf(guids(listed)))
 	default:
 		plan.SetUnknown("subscription_ids", "managed_subscription_ids")
 	}
+	warnOfArrivals(ctx, plan, wanted, gained)
 	if wanted.name == "" {
 		return
 	}
 
 	for _, subscription := range listed {
 		intentsOf(plan.Client).declare(plan, "subscription_ids", subscription, intent{group: wanted.name, by: byList, changed: changed})
-	}
-	if !plan.Creating() {
-		warnOfObstacles(ctx, plan, wanted.name, idsOf(gained)...)
-	} else if wanted.parent != "" {
-		warnOfObstacles(ctx, plan, wanted.parent, idsOf(gained)...) // A new group inherits exactly what its parent has.
 	}
 	if wanted.onRemove.keep {
 		return
@@ -89,6 +87,25 @@ func planList(ctx context.Context, plan *protocol.Plan, before, wanted groupStat
 	warnOfEvictions(ctx, plan, lost, wanted.name, wanted.onRemove, advice)
 }
 
+// warnOfArrivals checks the moves into a group. A new one is judged by its parent, since it inherits exactly what that has.
+func warnOfArrivals(ctx context.Context, plan *protocol.Plan, wanted groupState, arriving []resourceid.Subscription) {
+	if len(arriving) == 0 {
+		return
+	}
+	plan.Check(ctx, func(ctx context.Context) {
+		target := wanted.name
+		if plan.Creating() {
+			target = wanted.parent
+			if plan.Config.GetAttr("parent_management_group_id").IsNull() {
+				target, _ = hierarchy.Of(plan.Client).Root(ctx) // Empty if signing in fails, which the apply reports.
+			}
+		}
+		if target != "" {
+			warnOfObstacles(ctx, plan, target, idsOf(arriving)...)
+		}
+	})
+}
+
 func warnOfDeletion(ctx context.Context, plan *protocol.Plan, before groupState) {
 	var groups []resourceid.ManagementGroup
 	plan.Check(ctx, func(ctx context.Context) {
@@ -100,17 +117,17 @@ func warnOfDeletion(ctx context.Context, plan *protocol.Plan, before groupState)
 	warnOfEvictions(ctx, plan, ours, before.name, before.onRemove, handoverAdvice("on_remove"))
 	if staying := children(slices.Sorted(slices.Values(groups)), without(before.members, ours)); len(staying) > 0 {
 		plan.Warn(fmt.Sprintf("Management group %s is not empty", before.name), report.Paragraphs(
-			"Its delete fails unless these are destroyed or moved first:\n"+report.Bullets(staying...), deleteOrderAdvice))
+			"Its delete fails unless these are destroyed or moved first:\n"+report.Bullets(staying...), releaseRule, deleteOrderAdvice))
 	}
 }
 
-func setOf(subscriptions []resourceid.Subscription) cty.Value {
-	if len(subscriptions) == 0 {
+func setOf(texts []string) cty.Value {
+	if len(texts) == 0 {
 		return cty.SetValEmpty(cty.String)
 	}
-	values := make([]cty.Value, len(subscriptions))
-	for i, subscription := range subscriptions {
-		values[i] = cty.StringVal(string(subscription))
+	values := make([]cty.Value, len(texts))
+	for i, text := range texts {
+		values[i] = cty.StringVal(text)
 	}
 	return cty.SetVal(values)
 }

@@ -22,6 +22,7 @@ import (
 type groupState struct {
 	name, parent     resourceid.ManagementGroup
 	displayName      string
+	tenantScopedID   string
 	members, managed []resourceid.Subscription
 	onRemove         destination
 }
@@ -30,9 +31,10 @@ func groupIn(object cty.Value) (groupState, error) {
 	var group groupState
 	var problems [5]error
 	group.displayName, _ = attribute.Text(object, "display_name")
+	group.tenantScopedID, _ = attribute.Text(object, "tenant_scoped_id")
 	group.name, problems[0] = attribute.Parsed(object, "name", resourceid.ParseManagementGroup)
 	group.parent, problems[1] = attribute.Parsed(object, "parent_management_group_id", resourceid.ParseManagementGroup)
-	group.onRemove, problems[2] = attribute.Parsed(object, "on_remove", parseDestination)
+	group.onRemove, problems[2] = destinationIn(object, "on_remove")
 	group.members, problems[3] = subscriptionsIn(object, "subscription_ids")
 	group.managed, problems[4] = subscriptionsIn(object, "managed_subscription_ids")
 	return group, errors.Join(problems[:]...)
@@ -51,8 +53,9 @@ func subscriptionsIn(object cty.Value, name string) ([]resourceid.Subscription, 
 	return slices.Compact(subscriptions), nil
 }
 
+// matches reports that a refresh has nothing to record. azurerm 3 recorded no tenant_scoped_id.
 func (g groupState) matches(node hierarchy.Node) bool {
-	return g.displayName == node.DisplayName && g.parent.Equal(node.Parent) && sameMembers(g.members, node.Subscriptions)
+	return g.tenantScopedID != "" && g.displayName == node.DisplayName && g.parent.Equal(node.Parent) && sameMembers(g.members, node.Subscriptions)
 }
 
 func (g groupState) settingsChangedFrom(before groupState) hierarchy.GroupSettings {
@@ -74,7 +77,7 @@ func recordGroup(ctx context.Context, d *schema.ResourceData, client *azure.Clie
 	}
 	values := attribute.Values{
 		"display_name":     node.DisplayName,
-		"subscription_ids": spelledAsIn(d, node.Subscriptions),
+		"subscription_ids": spelledAsIn(node.Subscriptions, d.GetRawState(), d.GetRawPlan()),
 		"tenant_scoped_id": tenantScopedID(caller.TenantID, d.Id()),
 	}
 	if parent, _ := resourceid.ParseManagementGroup(attribute.String(d, "parent_management_group_id")); !parent.Equal(node.Parent) || parent == "" {
@@ -93,10 +96,10 @@ func groupID(group resourceid.ManagementGroup) string {
 	return group.ID().String()
 }
 
-// spelledAsIn gives each subscription the spelling that it has in the plan or the state, else its GUID.
-func spelledAsIn(d *schema.ResourceData, subscriptions []resourceid.Subscription) []string {
+// spelledAsIn gives each subscription the spelling that it has in the last of the objects to list it, else its GUID.
+func spelledAsIn(subscriptions []resourceid.Subscription, objects ...cty.Value) []string {
 	spellings := map[resourceid.Subscription]string{}
-	for _, object := range []cty.Value{d.GetRawState(), d.GetRawPlan()} {
+	for _, object := range objects {
 		texts, _ := attribute.Texts(object, "subscription_ids")
 		for _, text := range texts {
 			subscription, _ := resourceid.ParseSubscription(text) // groupIn has checked them.

@@ -87,7 +87,7 @@ resource "azscope_management_group" "this" {
 
 func TestAGroupWithNoArguments(t *testing.T) {
 	tenant, w := setUp(t)
-	tenant.SetDefaultGroup("C")
+	tenant.SetDefaultGroup("C") // azurerm passes over it too.
 	w.Write(`resource "azscope_management_group" "this" {}`)
 	w.Apply()
 	name := w.State()[groupType+".this"].Text("name")
@@ -95,7 +95,7 @@ func TestAGroupWithNoArguments(t *testing.T) {
 		t.Error(err)
 	}
 	w.ExpectAttributes(groupType+".this", map[string]string{
-		"display_name": name, "parent_management_group_id": groups + "C", "subscription_ids": "[]", "tenant_scoped_id": "/tenants/" + root + groups + name,
+		"display_name": name, "parent_management_group_id": groups + root, "subscription_ids": "[]", "tenant_scoped_id": "/tenants/" + root + groups + name,
 	})
 
 	tenant.Place(sub0, name)
@@ -131,6 +131,17 @@ func TestCreateRefusesAnExistingGroup(t *testing.T) {
 	w.Env = tenant.EnvFor(callerWith(tenant, ownerRole, groups+"B"))
 	w.TryApply().ExpectError("already exists")
 	acctest.ExpectNoWrites(t, tenant)
+}
+
+func TestTwoResourcesCannotCreateOneGroup(t *testing.T) {
+	tenant, w := setUp(t)
+	// A slow PUT gives the other resource time to find the name free.
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Before: func(armsim.Request) { time.Sleep(500 * time.Millisecond) }})
+	w.Write(group("Team") + group("TEAM"))
+	w.TryApply().ExpectError("already exists")
+	if state := w.State(); len(state) != 1 {
+		t.Errorf("%d resources own the group, want one", len(state))
+	}
 }
 
 func TestAForbiddenGroupIsNeverRecreated(t *testing.T) {

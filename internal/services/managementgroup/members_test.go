@@ -70,7 +70,9 @@ func TestAPlacementRefusedDuringCreateIsAWarning(t *testing.T) {
 	tenant, w := setUp(t)
 	tenant.SeedFoundingCase()
 	w.Write(group("Team", members(sub0, sub1)))
-	w.Apply().ExpectWarning("Cannot move subscription "+sub0, "custom role", "The group itself was created")
+	w.Apply().
+		ExpectWarning("Azure would refuse to move subscription "+sub0).
+		ExpectWarning("Cannot move subscription "+sub0, "custom role", "The group itself was created")
 	w.ExpectAttributes(groupType+".Team", map[string]string{"subscription_ids": list(sub1), "managed_subscription_ids": list(sub1)})
 
 	w.TryApply().ExpectChanges(map[string]string{groupType + ".Team": "update"}).ExpectError("Cannot move subscription " + sub0)

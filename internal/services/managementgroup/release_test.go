@@ -2,7 +2,9 @@ package managementgroup_test
 
 import (
 	"net/http"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
@@ -113,6 +115,26 @@ resource "azscope_management_group_subscription_association" "this" {
 		inOrder(t, tenant, armsim.Fault{Method: http.MethodDelete, Path: sub0}, armsim.Fault{Method: http.MethodPut, Path: sub1})
 		w.Write(keyed+association("gate", sub1, "C"), "new", "A", sub0, associationType+".gate")
 		w.Apply().ExpectWarning("renamed for_each key", "moved block")
+		expectVisits(t, tenant, sub0, root, "A")
+	})
+
+	// Were the two not serialised, the create would find the subscription still in place, and write nothing.
+	t.Run("the create starts while the detach is under way", func(t *testing.T) {
+		tenant, w := setUp(t)
+		w.Write(keyed, "old", "A", sub0, "")
+		w.Apply()
+
+		tenant.ResetLog()
+		detaching := make(chan struct{})
+		begin := sync.OnceFunc(func() { close(detaching) })
+		t.Cleanup(begin)
+		tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: sub1, Before: func(armsim.Request) { <-detaching }})
+		tenant.Inject(armsim.Fault{Method: http.MethodDelete, Before: func(armsim.Request) {
+			begin()
+			time.Sleep(time.Second)
+		}})
+		w.Write(keyed+association("gate", sub1, "C"), "new", "A", sub0, associationType+".gate")
+		w.Apply()
 		expectVisits(t, tenant, sub0, root, "A")
 	})
 

@@ -1,0 +1,103 @@
+package managementgroup_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+)
+
+func TestAnUnknownDestinationIsNotShownAsTheDefaultGroup(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(group("Team", members(sub0)) + association("this", sub1, "A"))
+	w.Apply()
+
+	tenant.ResetLog()
+	const park = groupType + ".Park.id"
+	w.Write(group("Park") + group("Team", members(), "on_remove = "+park) + association("this", sub2, "A", "on_destroy = "+park))
+	w.Apply().
+		ExpectWarning(sub0 + " will move from Team to a destination that is not known until apply").
+		ExpectWarning(sub1 + " will move from A to a destination that is not known until apply").
+		ExpectNoWarning("default group").
+		ExpectNoWarning("to Park") // That could only be said once it was over.
+	expectVisits(t, tenant, sub0, "Park")
+	expectVisits(t, tenant, sub1, "Park")
+}
+
+func TestAReplacementEvictsNothingThatItsPlanDidNotName(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(group("Ignored", members(sub0), "lifecycle { ignore_changes = [subscription_ids] }") + group("Tainted", members(sub1)))
+	w.Apply()
+
+	tenant.Place(sub2, "Ignored")
+	tenant.Place(sub3, "Tainted")
+	tenant.ResetLog()
+	w.Run("taint", groupType+".Tainted").ExpectSuccess()
+	w.Apply("-replace=" + groupType + ".Ignored").ExpectNoWarning("will move")
+	expectVisits(t, tenant, sub2)
+	expectVisits(t, tenant, sub3)
+	w.Plan().ExpectChanges(map[string]string{groupType + ".Tainted": "update"}).ExpectWarning(sub3 + " will move from Tainted")
+}
+
+// plannedMembers is the subscription_ids that a saved plan shows for its one resource.
+func plannedMembers(t *testing.T, w *acctest.Workspace, file string) []string {
+	t.Helper()
+	var plan struct {
+		Changes []struct {
+			Change struct {
+				After struct {
+					Members []string `json:"subscription_ids"`
+				} `json:"after"`
+			} `json:"change"`
+		} `json:"resource_changes"`
+	}
+	if err := json.Unmarshal([]byte(w.Run("show", "-json", file).ExpectSuccess().Output), &plan); err != nil {
+		t.Fatal(err)
+	}
+	return plan.Changes[0].Change.After.Members
+}
+
+func TestAChangedListShowsOnlyWhatComesAndGoes(t *testing.T) {
+	tenant, w := setUp(t)
+	const keep = `on_remove = "keep"`
+	w.Write(group("Team", keep, members(sub0)))
+	w.Apply()
+
+	tenant.Place(sub1, "Team")
+	tenant.ResetLog()
+	w.Write(group("Team", keep, members(strings.ToUpper(sub0), sub2)))
+	w.Plan("-out=saved")
+	if got, want := plannedMembers(t, w, "saved"), []string{sub0, sub1, sub2}; !slices.Equal(got, want) {
+		t.Errorf("the plan shows the members %v, want %v", got, want)
+	}
+	w.Apply("saved")
+	expectWrites(t, tenant, "PUT Team/subscriptions/"+sub2)
+	w.ExpectAttributes(groupType+".Team", map[string]string{"subscription_ids": list(sub0, sub1, sub2), "managed_subscription_ids": list(sub0, sub2)})
+}
+
+func TestAListThatOnlyAddsDoesNotClaimTheOtherMembers(t *testing.T) {
+	tenant, w := setUp(t)
+	const keep = `on_remove = "keep"`
+	after := "depends_on = [" + groupType + ".Team]"
+	w.Write(group("Team", keep, members(sub0)) + association("this", sub1, "Team", after))
+	w.Apply()
+
+	tenant.ResetLog()
+	w.Write(group("Team", keep, members(sub0, sub2)) + association("this", sub3, "Team", after))
+	w.Apply()
+	expectVisits(t, tenant, sub1, root)
+}
+
+func TestAListThatIsTakenOutNoLongerReleases(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(group("Team", members(sub0)))
+	w.Apply()
+
+	tenant.ResetLog()
+	w.Write(group("Team"))
+	w.Apply()
+	w.TryApply("-destroy").ExpectError("subscription "+sub0, "only the subscriptions in managed_subscription_ids")
+	acctest.ExpectNoWrites(t, tenant)
+}
