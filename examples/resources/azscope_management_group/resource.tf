@@ -8,7 +8,7 @@ resource "azscope_management_group" "identity" {
   display_name               = "Identity"
   parent_management_group_id = azscope_management_group.platform.id
 
-  # A subscription taken off this list goes to the platform group, not to the tenant's default group.
+  # A subscription taken off this list goes to an existing group for leavers, not to the tenant's default group.
   subscription_ids = ["00000001-5ab5-4c00-8000-00000000abcd"]
-  on_remove        = azscope_management_group.platform.id
+  on_remove        = "/providers/Microsoft.Management/managementGroups/decommissioned"
 }
