@@ -59,7 +59,10 @@ func warnOfRelease(ctx context.Context, plan *protocol.Plan, held association, a
 	case !held.group.Equal(held.managed):
 		plan.Warn(stays, fmt.Sprintf("Terraform placed it in %s. It has been moved since, and is never evicted from a new home.", held.managed))
 	default:
-		warnOfEvictions(ctx, plan, []resourceid.Subscription{held.subscription}, held.group, held.onDestroy, report.Paragraphs(
+		moves := warnOfEvictions(ctx, plan, []resourceid.Subscription{held.subscription}, held.group, held.onDestroy, report.Paragraphs(
 			`To send it elsewhere or leave it in place, set on_destroy to a group's ID or to "keep", and apply that before you remove the block.`, advice))
+		if moves && (plan.Destroying() || plan.Planned.GetAttr("subscription_id").IsKnown()) {
+			intentsOf(plan.Client).declare(plan, "subscription_id", held.subscription, intent{group: held.group, by: byRelease, changed: true})
+		}
 	}
 }

@@ -10,10 +10,11 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
-// warnOfEvictions names each subscription that the plan sends away from home, and where it will go.
-func warnOfEvictions(ctx context.Context, plan *protocol.Plan, subscriptions []resourceid.Subscription, home resourceid.ManagementGroup, to destination, advice string) {
+// warnOfEvictions names each subscription that the plan sends away from home, and where it will go. It
+// reports whether it named any.
+func warnOfEvictions(ctx context.Context, plan *protocol.Plan, subscriptions []resourceid.Subscription, home resourceid.ManagementGroup, to destination, advice string) (evicts bool) {
 	if len(subscriptions) == 0 {
-		return
+		return false
 	}
 	// All inside Check: during apply the default group is not read, and a forecast would be shown after the fact.
 	plan.Check(ctx, func(ctx context.Context) {
@@ -26,10 +27,11 @@ func warnOfEvictions(ctx context.Context, plan *protocol.Plan, subscriptions []r
 			plan.Warn(fmt.Sprintf("Subscription %s will move from %s to %s", subscription, home, to.describe(target)), report.Paragraphs(
 				fmt.Sprintf("It loses the policies and role assignments that it inherits from %s, unless another resource claims it first in this apply.", home), advice))
 		}
-		if target != "" && !target.Equal(home) {
+		if evicts = !target.Equal(home); evicts && target != "" {
 			warnOfObstacles(ctx, plan, target, idsOf(subscriptions)...)
 		}
 	})
+	return evicts
 }
 
 func handoverAdvice(argument string) string {

@@ -17,6 +17,8 @@ const (
 	byList
 	// byOmission is a list that leaves out a present member, and so evicts it.
 	byOmission
+	// byRelease is an association that sends its subscription away from the group.
+	byRelease
 )
 
 // intent is what one resource's known configuration says about a subscription and a group.
@@ -49,9 +51,14 @@ func (r *intents) declare(plan *protocol.Plan, argument string, subscription res
 		return
 	}
 	for _, other := range r.seen[subscription] {
-		if mine.by == byOmission || other.by == byOmission {
+		switch {
+		case mine.by == byRelease:
+			reportRelease(plan, argument, subscription, mine, other)
+		case other.by == byRelease:
+			reportRelease(plan, argument, subscription, other, mine)
+		case mine.by == byOmission || other.by == byOmission:
 			reportOmission(plan, argument, subscription, mine, other)
-		} else if !mine.group.Equal(other.group) {
+		case !mine.group.Equal(other.group):
 			reportTwoHomes(plan, argument, subscription, mine, other)
 		}
 	}
@@ -66,6 +73,22 @@ func reportTwoHomes(plan *protocol.Plan, argument string, subscription resourcei
 		return
 	}
 	plan.Warn(summary, cause+" If the group's subscription_ids is under ignore_changes, nothing needs doing.")
+}
+
+// reportRelease covers a holder with nothing to do, which claims nothing. An apply that stopped halfway through passing
+// a subscription between two associations leaves one.
+func reportRelease(plan *protocol.Plan, argument string, subscription resourceid.Subscription, release, holder intent) {
+	if holder.changed || !holder.group.Equal(release.group) {
+		return
+	}
+	summary := fmt.Sprintf("Subscription %s would be released from %s, where another resource keeps it", subscription, holder.group)
+	const wayOut = "That resource has nothing to do in this apply, so it would not stop the release. Run `terraform state rm` on the " +
+		"association that is letting go. If its block remains, the next apply creates it again, which is harmless."
+	if holder.firm() {
+		plan.Fail(argument, summary, wayOut)
+		return
+	}
+	plan.Warn(summary, wayOut+" If the group's subscription_ids is under ignore_changes, nothing needs doing.")
 }
 
 func reportOmission(plan *protocol.Plan, argument string, subscription resourceid.Subscription, mine, other intent) {
