@@ -1,0 +1,83 @@
+package soak
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+// Each test here is a fault that a random sequence found, cut down to its cause.
+
+const placedInTop = `
+resource "azscope_management_group_subscription_association" "this" {
+  subscription_id     = "` + armsim.DefaultSubscription + `"
+  management_group_id = "Top"
+}`
+
+func tenantWithTop(t *testing.T, behaviour armsim.Behaviour) (*armsim.Tenant, *acctest.Workspace) {
+	t.Helper()
+	t.Parallel()
+	tenant := acctest.Simulated(t, behaviour)
+	tenant.AddGroup(top, "")
+	tenant.Settle()
+	tenant.ResetLog()
+	return tenant, acctest.NewWorkspace(t, tenant.Env(), acctest.Options{})
+}
+
+func loseTheAnswer(tenant *armsim.Tenant, method string) {
+	tenant.Inject(armsim.Fault{Method: method, Times: 1, Cut: true, AfterCommit: true})
+}
+
+func TestAResentMoveThatIsRefusedSucceedsThoughReadsLag(t *testing.T) {
+	behaviour := armsim.Behaviour{StaleReads: 3, StaleDespiteNoCache: true}
+	behaviour.RepeatPlacementRefused = true
+	tenant, w := tenantWithTop(t, behaviour)
+	loseTheAnswer(tenant, http.MethodPut)
+	w.Write(placedInTop)
+	w.Apply()
+
+	tenant.Settle()
+	loseTheAnswer(tenant, http.MethodDelete)
+	w.Apply("-destroy")
+	if got, want := tenant.Visited(armsim.DefaultSubscription), []string{top, armsim.TenantID}; !slices.Equal(got, want) {
+		t.Errorf("it visited %v, want %v", got, want)
+	}
+}
+
+func TestAResentCreateWaitsForAccessToTheGroupThatItMade(t *testing.T) {
+	tenant, w := tenantWithTop(t, armsim.Behaviour{NewGroupDenials: 3, LagWindow: time.Minute})
+	loseTheAnswer(tenant, http.MethodPut)
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Status: http.StatusConflict})
+	w.Write(`resource "azscope_management_group" "this" { name = "New" }`)
+	w.Apply()
+	w.Plan().ExpectEmpty()
+}
+
+func TestAHalfFinishedHandoverEvictsNothing(t *testing.T) {
+	tenant, w := tenantWithTop(t, armsim.Instant())
+	renamed := strings.Replace(placedInTop, `"this"`, `"renamed"`, 1)
+	w.Write(placedInTop + renamed) // As if the apply had stopped after the create, and before the destroy.
+	w.Apply()
+
+	tenant.ResetLog()
+	w.Write(renamed)
+	w.TryApply().ExpectError("would be released from Top, where another resource keeps it", "terraform state rm")
+	w.Run("state", "rm", "azscope_"+associationType+".this").ExpectSuccess()
+	w.Apply().ExpectEmpty()
+	acctest.ExpectNoWrites(t, tenant)
+}
+
+func TestPassingASubscriptionToAListThatDoesNotChangeIsWarnedOf(t *testing.T) {
+	_, w := tenantWithTop(t, armsim.Instant())
+	const group = "resource \"azscope_management_group\" \"this\" {\n  name = \"New\"\n  %s\n}\n"
+	w.Write(group+strings.Replace(placedInTop, `"Top"`, "azscope_management_group.this.id", 1), "")
+	w.Apply()
+
+	w.Write(group, `subscription_ids = ["`+armsim.DefaultSubscription+`"]`)
+	w.Plan().ExpectWarning("would be released from New, where another resource keeps it", "terraform state rm")
+}

@@ -1,0 +1,209 @@
+package soak
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+// snapshot is the access that existed before a step, and which resource held each.
+type snapshot struct {
+	present map[access]bool
+	held    map[string]access // by address
+}
+
+func (s *sequence) snapshot() snapshot {
+	taken := snapshot{present: map[access]bool{}, held: map[string]access{}}
+	state := s.workspace.State()
+	for _, g := range s.tenant.Grants() {
+		taken.present[s.accessOf(g)] = true
+		for address, instance := range state {
+			if instance.Text("name") == g.Name {
+				taken.held[address] = s.accessOf(g)
+			}
+		}
+	}
+	return taken
+}
+
+// accessOf puts a real grant in the model's terms.
+func (s *sequence) accessOf(g armsim.Grant) access {
+	given := access{scope: strings.ToLower(g.Scope), role: g.RoleID, principal: g.PrincipalID}
+	if role, _ := s.tenant.Role(g.RoleID); !role.BuiltIn {
+		given.role = customRole
+	}
+	return given
+}
+
+func (a access) resolved() access {
+	a.scope = strings.ToLower(scopeID(a.scope))
+	return a
+}
+
+func (s *sequence) check(done step, plan acctest.Result, before snapshot, succeeded bool) {
+	s.checkVisits(plan)
+	s.checkStateHoldsEverythingOnce()
+	switch {
+	case done.destroy && succeeded:
+		expect(s, "what a destroy left", s.objects(), nil)
+	case !done.destroy:
+		s.checkNoGapInAccess(before, done.replace)
+		if succeeded {
+			s.checkExactGrants()
+		}
+		if s.converged {
+			s.checkHierarchy()
+			s.checkRolesAndPolicy()
+		}
+	}
+}
+
+func expect[T any](s *sequence, what string, got, want T) {
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		s.t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func (s *sequence) checkVisits(plan acctest.Result) {
+	for _, subscription := range subscriptions {
+		for _, visited := range s.tenant.Visited(subscription) {
+			announced := slices.ContainsFunc(plan.Warnings, func(warning acctest.Diagnostic) bool {
+				return strings.HasPrefix(warning.Summary, "Subscription "+subscription+" will move") && strings.HasSuffix(warning.Summary, " "+visited)
+			})
+			if visited != s.home(subscription) && !announced {
+				s.t.Errorf("subscription %s visited %s, which neither the configuration nor a warning named", subscription, visited)
+			}
+		}
+	}
+}
+
+// checkNoGapInAccess replays the history: a resource's grant may go only once the one that it is changing to exists.
+func (s *sequence) checkNoGapInAccess(before snapshot, replaced string) {
+	present, created := maps.Clone(before.present), map[access]bool{}
+	for _, event := range s.tenant.GrantHistory() {
+		changed := s.accessOf(event.Grant)
+		if present[changed] = !event.Deleted; !event.Deleted {
+			if created[changed] {
+				s.t.Errorf("grant %v was created twice", changed)
+			}
+			created[changed] = true
+			continue
+		}
+		for name, g := range s.grants {
+			switch address := s.address(grantType, name); {
+			case before.held[address] != changed:
+			case g.resolved() == changed:
+				s.t.Errorf("grant %v went missing, though %s holds it before and after", changed, name)
+			case !present[g.resolved()] && address != replaced:
+				s.t.Errorf("%s lost grant %v before it had %v", name, changed, g.resolved())
+			}
+		}
+	}
+}
+
+func (s *sequence) checkExactGrants() {
+	got, want := map[access]int{}, map[access]int{}
+	for _, g := range s.tenant.Grants() {
+		got[s.accessOf(g)]++
+	}
+	for _, g := range s.grants {
+		want[g.resolved()]++
+	}
+	expect(s, "the grants after a successful apply", got, want)
+}
+
+// objects lists the ID of everything in the tenant that Terraform made.
+func (s *sequence) objects() []string {
+	ids := s.tenant.Policies()
+	for _, g := range s.tenant.Groups() {
+		if !slices.Contains([]string{top, landing, quarantine}, g.Name) {
+			ids = append(ids, scopeID(g.Name))
+		}
+	}
+	for _, role := range s.tenant.CustomRoles() {
+		ids = append(ids, "/roleDefinitions/"+role.ID)
+	}
+	for _, g := range s.tenant.Grants() {
+		ids = append(ids, "/roleAssignments/"+g.Name)
+	}
+	return ids
+}
+
+func (s *sequence) checkStateHoldsEverythingOnce() {
+	var recorded []string
+	for _, instance := range s.workspace.State() {
+		var leftovers []string
+		_ = json.Unmarshal(instance.Attributes["leftover_ids"], &leftovers) // Only grants have any.
+		id, _, _ := strings.Cut(instance.Text("id"), "|")
+		recorded = append(append(recorded, id), leftovers...)
+	}
+	for _, id := range s.objects() {
+		holders := slices.DeleteFunc(slices.Clone(recorded), func(other string) bool { return !strings.HasSuffix(strings.ToLower(other), strings.ToLower(id)) })
+		if len(holders) != 1 {
+			s.t.Errorf("%s is in state %d times", id, len(holders))
+		}
+	}
+}
+
+func (s *sequence) checkHierarchy() {
+	for name, g := range s.groups {
+		actual, _ := s.tenant.Group(name)
+		expect(s, "group "+name, []string{actual.Parent, actual.DisplayName}, []string{g.parent, g.displayName})
+		if g.listed && g.onRemove != "keep" {
+			expect(s, "the members of "+name, actual.Subscriptions, slices.Sorted(slices.Values(g.subscriptions)))
+		}
+	}
+	for _, subscription := range subscriptions {
+		if home := s.home(subscription); home != "" {
+			expect(s, "the parent of "+subscription, s.tenant.ParentOf(subscription), home)
+		}
+	}
+}
+
+// storedPolicy holds what the model edits, for all three kinds of object.
+type storedPolicy struct {
+	Identity   struct{ Type string }
+	Properties struct {
+		PolicyRule        struct{ If struct{ In []string } }
+		PolicyDefinitions []struct {
+			PolicyDefinitionID string
+			Parameters         struct{ Tag struct{ Value string } }
+		}
+		PolicyDefinitionID, EnforcementMode string
+	}
+}
+
+func (s *sequence) storedPolicy(group, kind, name string) (stored storedPolicy) {
+	id := scopeID(group) + "/providers/Microsoft.Authorization/" + kind + "/" + name
+	if body, _ := s.tenant.Policy(id); json.Unmarshal(body, &stored) != nil {
+		s.t.Errorf("%s is missing", id)
+	}
+	return stored
+}
+
+func (s *sequence) checkRolesAndPolicy() {
+	for name, action := range s.roles {
+		role, _ := s.tenant.Role(name)
+		expect(s, "role "+name, role.Permissions, []armsim.Permission{{Actions: []string{action}}})
+	}
+	for name, audited := range s.definitions {
+		expect(s, "rule "+name, s.storedPolicy(top, "policyDefinitions", name).Properties.PolicyRule.If.In, []string{audited, "[parameters('tag')]"})
+	}
+	var members []member
+	for _, m := range s.storedPolicy(top, "policySetDefinitions", setName).Properties.PolicyDefinitions {
+		members = append(members, member{path.Base(m.PolicyDefinitionID), m.Parameters.Tag.Value})
+	}
+	expect(s, "the set's members", members, s.members)
+	for name, a := range s.assignments {
+		stored := s.storedPolicy(a.group, "policyAssignments", name)
+		got := assignment{a.group, strings.TrimSuffix(path.Base(stored.Properties.PolicyDefinitionID), setName),
+			stored.Properties.EnforcementMode == "Default", stored.Identity.Type == "SystemAssigned"}
+		expect(s, "assignment "+name, got, *a)
+	}
+}

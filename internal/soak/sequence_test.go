@@ -1,0 +1,252 @@
+package soak
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+var (
+	sequences = flag.Uint64("sequences", 6, "how many sequences to run")
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first sequence")
+)
+
+// editSteps follow the step that builds the estate.
+const editSteps = 3
+
+func TestRandomEditsUnderFaults(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*sequences; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			s := newSequence(t, seed)
+			s.apply(step{})
+			for range editSteps {
+				s.apply(s.nextStep())
+			}
+			s.note("the faults stop")
+			s.tenant.ClearFaults()
+			if s.tenant.Settle(); !s.converged {
+				s.apply(step{calm: true})
+				s.tenant.Settle()
+			}
+			s.workspace.Plan().ExpectEmpty()
+		})
+	}
+}
+
+// sequence is one run: the model, and the real things that it is compared with.
+type sequence struct {
+	estate
+	t         *testing.T
+	random    *rand.Rand
+	tenant    *armsim.Tenant
+	workspace *acctest.Workspace
+
+	names int
+	// applied is the configuration of the last step, and converged is set if that step left the tenant equal to it.
+	applied   string
+	converged bool
+	story     strings.Builder
+}
+
+// step is what one apply does besides following the configuration.
+type step struct {
+	replace, imports string
+	destroy          bool
+	// hasty starts while reads may still show the tenant as it was before the last step.
+	hasty bool
+	calm  bool
+}
+
+func newSequence(t *testing.T, seed uint64) *sequence {
+	t.Helper()
+	s := &sequence{t: t, random: rand.New(rand.NewPCG(seed, 0))}
+	behaviour := armsim.Behaviour{LagWindow: time.Second}
+	if s.oneIn(3) {
+		behaviour = armsim.Hostile()
+	}
+	s.tenant = acctest.Simulated(t, behaviour)
+	s.tenant.AddGroup(top, "")
+	s.tenant.AddGroup(landing, top)
+	s.tenant.AddGroup(quarantine, top)
+	s.tenant.SetDefaultGroup(landing)
+	for _, subscription := range subscriptions {
+		s.tenant.Place(subscription, landing)
+	}
+	s.workspace = acctest.NewWorkspace(t, s.tenant.Env(), acctest.Options{})
+	s.workspace.Env["GOGC"] = "400" // Terraform otherwise spends much of a short run collecting.
+	s.seedEstate()
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log("\n" + s.story.String())
+		}
+	})
+	return s
+}
+
+func (s *sequence) note(format string, arguments ...any) {
+	fmt.Fprintf(&s.story, format+"\n", arguments...)
+}
+
+func (s *sequence) nextStep() step {
+	if s.converged && s.oneIn(10) {
+		s.note("destroy everything")
+		for name := range s.groups {
+			for _, subscription := range s.stranded(name) {
+				s.tenant.Place(subscription, landing)
+			}
+		}
+		s.tenant.Settle()
+		return step{destroy: true}
+	}
+
+	for range 1 + s.random.IntN(5) {
+		name := pickKey(s, edits)
+		s.note("edit: %s", name)
+		edits[name](s)
+	}
+	var next step
+	switch s.random.IntN(6) {
+	case 0, 1:
+		name := pickKey(s, drifts)
+		s.note("drift: %s", name)
+		drifts[name](s)
+	case 2:
+		if address := s.anyKeptAddress(); address != "" && s.converged {
+			s.note("import %s", address)
+			next.imports = fmt.Sprintf("import {\n  to = %s\n  id = %q\n}\n", address, s.workspace.State()[address].Text("id"))
+			s.workspace.Run("state", "rm", address).ExpectSuccess()
+		}
+	case 3:
+		// Azure refuses to delete a role, definition or set that is in use.
+		if address := s.anyKeptAddress(); address != "" && !strings.Contains(address, "_definition.") && !strings.Contains(address, groupType+".") {
+			next.replace = address
+		}
+	default:
+		next.hasty = true
+	}
+	if !next.hasty {
+		s.tenant.Settle()
+	}
+	return next
+}
+
+// anyKeptAddress is in both state and the configuration.
+func (s *sequence) anyKeptAddress() string {
+	blocks := s.blocks()
+	return pick(s, slices.DeleteFunc(sortedKeys(s.workspace.State()), func(address string) bool { return blocks[address] == "" }))
+}
+
+func (s *sequence) everHeld(text string) bool {
+	return strings.Contains(s.applied+s.configuration(), text)
+}
+
+// stranded lists the subscriptions in a group that Terraform would not release from it, and so block its delete.
+func (s *sequence) stranded(name string) []string {
+	actual, _ := s.tenant.Group(name)
+	state := s.workspace.State()
+	return slices.DeleteFunc(actual.Subscriptions, func(subscription string) bool {
+		for _, instance := range state {
+			byList := instance.Text("name") == name && strings.Contains(instance.Text("managed_subscription_ids"), subscription)
+			byAssociation := instance.Text("managed_group_id") == scopeID(name) && strings.Contains(instance.Text("subscription_id"), subscription)
+			if (byList || byAssociation) && instance.Text("on_remove")+instance.Text("on_destroy") != "keep" {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (s *sequence) apply(next step) {
+	s.t.Helper()
+	s.applied = s.configuration()
+	s.workspace.Write(s.applied + next.imports)
+	s.note("step %+v\n%s", next, s.applied)
+	if !next.calm {
+		s.tenant.Adjust(func(b *armsim.Behaviour) {
+			b.RandomFaults = armsim.RandomFaults{
+				Seed: s.random.Uint64(), Throttle: 0.04, ServerError: 0.04, ErrorAfterCommit: 0.06,
+				ExpiredToken: 0.02, CutBeforeCommit: 0.03, CutAfterCommit: 0.06, StaleRead: 0.4,
+			}
+		})
+	}
+	before := s.snapshot()
+	s.tenant.ResetLog()
+
+	flags := []string{"-out=saved", fmt.Sprint("-destroy=", next.destroy)}
+	if next.replace != "" {
+		flags = append(flags, "-replace="+next.replace)
+	}
+	plan := s.plan(flags)
+	acctest.ExpectNoWrites(s.t, s.tenant)
+	started := make(chan *os.Process, 1)
+	// Replacing a grant keeps it in Azure, so stopping between the two halves leaves it to be imported, as a kill does.
+	troubled := s.oneIn(3) && !next.calm && !strings.Contains(next.replace, grantType)
+	if troubled {
+		s.injectMishap(started)
+	}
+	running := s.workspace.Start("apply", "-json", "saved")
+	started <- running.Process
+	result := running.Wait()
+	s.tenant.ClearFaults()
+	s.note("%s\n%s", plan.Output, result.Output)
+	for _, write := range s.tenant.Writes() {
+		s.note("%s: %d %s", write, write.Status, write.Code)
+	}
+
+	succeeded := result.Process.Success()
+	if !succeeded && !troubled {
+		s.t.Errorf("the apply failed, though every fault was one to retry: %v", result.Errors)
+	}
+	s.converged = succeeded && !troubled && !next.hasty && !next.destroy
+	s.check(next, plan, before, succeeded)
+	if s.t.Failed() {
+		s.t.FailNow()
+	}
+}
+
+// plan follows the one piece of advice that a stopped apply can call for: to forget an association that is letting go
+// of a subscription which another resource has already taken.
+func (s *sequence) plan(flags []string) acctest.Result {
+	for {
+		plan, forgot := s.workspace.TryPlan(flags...), false
+		for address, instance := range s.workspace.State() {
+			subscription := path.Base(instance.Text("subscription_id"))
+			advised := slices.ContainsFunc(slices.Concat(plan.Errors, plan.Warnings), func(d acctest.Diagnostic) bool {
+				return strings.HasPrefix(d.Summary, "Subscription "+subscription+" would be released")
+			})
+			if _, name, _ := strings.Cut(address, "."); advised && (s.associations[name] == nil || s.associations[name].subscription != subscription) {
+				s.note("as the plan advises, forget %s", address)
+				s.workspace.Run("state", "rm", address).ExpectSuccess()
+				forgot = true
+			}
+		}
+		if !forgot {
+			return plan.ExpectSuccess()
+		}
+	}
+}
+
+// injectMishap makes one of the apply's writes go wrong in a way that no retry mends.
+func (s *sequence) injectMishap(terraform <-chan *os.Process) {
+	fault := armsim.Fault{Match: armsim.Request.IsWrite, Skip: s.random.IntN(4), Times: 1}
+	if s.oneIn(2) {
+		fault.Status, fault.Code = http.StatusBadRequest, "RequestDisallowedByTest"
+		s.note("write %d is refused", fault.Skip+1)
+	} else {
+		fault.Cut, fault.AfterCommit = true, s.oneIn(2)
+		fault.After = func(armsim.Request) { _ = (<-terraform).Signal(os.Interrupt) } // It may have ended already.
+		s.note("write %d is cut (after its commit: %t), and Terraform interrupted", fault.Skip+1, fault.AfterCommit)
+	}
+	s.tenant.Inject(fault)
+}
