@@ -6,7 +6,7 @@ import "time"
 type Behaviour struct {
 	// Latency delays every Resource Manager request.
 	Latency time.Duration
-	// PageSize is the most items on a page of any listing. Zero means 1,000.
+	// PageSize is the most items on a page of any listing. Zero means 1,000. Policy pages hold at most 500 without $top.
 	PageSize int
 	// OperationTime is how long creating or deleting a management group takes.
 	OperationTime time.Duration

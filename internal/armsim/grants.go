@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/google/uuid"
@@ -33,6 +34,13 @@ type auditProperties struct {
 
 func (a audit) render() auditProperties {
 	return auditProperties{timestamp(a.created), timestamp(a.updated), nullable(a.createdBy), nullable(a.updatedBy)}
+}
+
+// asAnswered gives the stamps in the answer to a PUT. Even after an update both times are now, and no creator is named.
+// Later reads never show quite the same time.
+func (a audit) asAnswered() auditProperties {
+	now := timestamp(a.updated.Add(-time.Second))
+	return auditProperties{now, now, "", nullable(a.updatedBy)}
 }
 
 func (c *call) renderGrant(g *Grant) grantBody {
@@ -135,7 +143,7 @@ func (c *call) saveGrant(g *Grant, status int) *reply {
 	g.audit = g.audit.touched(c.Caller, c.now)
 	c.storeGrant(g, c)
 	body := c.renderGrant(g)
-	body.Properties.CreatedBy = "" // Only later reads have it.
+	body.Properties.auditProperties = g.audit.asAnswered()
 	return respond(status, body)
 }
 

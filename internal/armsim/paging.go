@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"net/url"
 	"strconv"
 )
@@ -60,14 +61,14 @@ func (c *call) nextPage(position string) *reply {
 }
 
 func (c *call) pageOf(l *listing, from int) *reply {
-	size := cmp.Or(c.behaviour.PageSize, largestPage)
+	top := cmp.Or(c.top, math.MaxInt)
 	if text := c.Query.Get("$top"); text != "" {
-		top, err := strconv.Atoi(text)
-		if err != nil || top < 1 || top > largestPage {
+		var err error
+		if top, err = strconv.Atoi(text); err != nil || top < 1 || top > largestPage {
 			return invalid("InvalidTopParameter", "The value '%s' of $top must be between 1 and %d.", text, largestPage)
 		}
-		size = min(size, top)
 	}
+	size := min(cmp.Or(c.behaviour.PageSize, largestPage), top)
 	if c.outOfBand || from+size >= l.length {
 		return ok(l.page(from, l.length, ""))
 	}

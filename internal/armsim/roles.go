@@ -109,7 +109,7 @@ func (c *call) putRole() *reply {
 	role.audit = role.audit.touched(c.Caller, c.now)
 	c.roles.put(&role, c)
 	body := c.renderRole(&role)
-	body.Properties.CreatedOn, body.Properties.CreatedBy = body.Properties.UpdatedOn, "" // On an update too.
+	body.Properties.auditProperties = role.audit.asAnswered()
 	return respond(http.StatusCreated, body)
 }
 

@@ -23,6 +23,7 @@ type route struct {
 	kind           Kind // empty for Resource Manager
 	honoursNoCache bool
 	counterLimit   int // of the management group service's own counter; zero if the call is not counted
+	defaultTop     int // the specification's value for an omitted $top, if it gives one
 }
 
 func on(method, pattern string, handle func(*call) *reply) route {
@@ -31,6 +32,7 @@ func on(method, pattern string, handle func(*call) *reply) route {
 
 func (r route) of(kind Kind) route      { r.kind = kind; return r }
 func (r route) noCache() route          { r.honoursNoCache = true; return r }
+func (r route) top(items int) route     { r.defaultTop = items; return r }
 func (r route) counted(limit int) route { r.counterLimit = limit; return r }
 
 var routes = slices.Concat(signInRoutes(), hierarchyRoutes(), roleRoutes(), policyRoutes())
@@ -92,7 +94,7 @@ func policyRoutes() []route {
 	for _, kind := range policyKinds {
 		all := "{scope}" + authorizationPath + "/" + kind.segment
 		one := all + "/{name}"
-		table = append(table, on(http.MethodGet, all, kind.list), on(http.MethodGet, one, kind.get), on(http.MethodDelete, one, kind.delete))
+		table = append(table, on(http.MethodGet, all, kind.list).top(500), on(http.MethodGet, one, kind.get), on(http.MethodDelete, one, kind.delete))
 		if kind == assignmentKind {
 			table = append(table, on(http.MethodPut, one, (*call).putAssignment), on(http.MethodPatch, one, (*call).patchAssignment))
 			continue

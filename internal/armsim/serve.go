@@ -28,6 +28,7 @@ type call struct {
 
 	scope   scope             // what the route's {scope} matched
 	names   map[string]string // what its other placeholders matched
+	top     int               // the route's default for $top
 	noCache bool              // whether the read bypasses the service's caches
 	staleAt map[*lag]bool     // so that one request sees one version of each object
 }
@@ -122,7 +123,7 @@ func (t *Tenant) run(c *call, route *route, fault Fault) *reply {
 	if refusal := answer.refusal(); refusal != nil {
 		c.Code = refusal.Code
 	}
-	if c.Status == http.StatusTooManyRequests && c.behaviour.PlainTextThrottling && fault.Code == "" {
+	if c.Status == http.StatusTooManyRequests && c.behaviour.PlainTextThrottling && fault.Code == "" && fault.Body == "" {
 		answer.body = plainText("Too Many Requests")
 	}
 	t.log = append(t.log, c.Request)
@@ -158,6 +159,7 @@ func (c *call) dispatch(route *route) *reply {
 	if c.scope.malformed {
 		return invalid("InvalidApiVersionParameter", "The api-version '%s' is invalid.", c.Query.Get("api-version"))
 	}
+	c.top = route.defaultTop
 	if position := c.Query.Get("$skiptoken"); position != "" {
 		return c.nextPage(position)
 	}
