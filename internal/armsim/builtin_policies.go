@@ -104,10 +104,13 @@ func (t *Tenant) LoadBuiltIns(files ...string) error {
 		}
 		cached, _ := catalogueFiles.LoadOrStore(file, sync.OnceValues(func() (catalogue, error) {
 			content, err := os.ReadFile(file)
+			if err == nil {
+				content, err = asUTF8(content)
+			}
 			if err != nil {
 				return catalogue{}, err
 			}
-			return parseCatalogue(bytes.TrimPrefix(content, byteOrderMark))
+			return parseCatalogue(content)
 		}))
 		loaded, err := cached.(func() (catalogue, error))()
 		if err != nil {
@@ -117,8 +120,6 @@ func (t *Tenant) LoadBuiltIns(files ...string) error {
 	}
 	return nil
 }
-
-var byteOrderMark = []byte("\ufeff")
 
 // AddBuiltIns is LoadBuiltIns for JSON text. An object replaces the one with its ID, which stays as an older version
 // if its version differs.

@@ -2,79 +2,92 @@ package armsim
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 )
 
 // seeded is what Azure would generate for a policy object, fixed because a state file already holds it.
 type seeded struct{ createdOn, principalID string }
 
-// stateObject is one resource instance in a Terraform state.
-type stateObject struct {
-	kind       string
-	attributes object
+// policyTypes are azurerm's, each after those that it can refer to.
+var policyTypes = []string{
+	"azurerm_policy_definition", "azurerm_policy_set_definition", "azurerm_management_group_policy_set_definition",
+	"azurerm_management_group_policy_assignment", "azurerm_subscription_policy_assignment",
+	"azurerm_resource_group_policy_assignment", "azurerm_resource_policy_assignment",
 }
 
 // SeedEstate adds the objects that a Terraform state of azurerm 3.x or 4.x describes, with its GUIDs, reference IDs and
-// creation stamps. It takes the types that azscope stands in for and ignores others.
+// creation stamps. It takes the types that azscope stands in for and ignores others. A group or subscription that the
+// state only refers to goes under the root, unless the tenant has it.
 func (t *Tenant) SeedEstate(state []byte) error {
-	var file struct {
-		Resources []struct {
-			Mode, Type string
-			Instances  []struct{ Attributes object }
-		}
-	}
-	if err := json.Unmarshal(state, &file); err != nil {
+	byType, err := objectsInState(state)
+	if err != nil {
 		return fmt.Errorf("reading the state: %w", err)
 	}
-	var objects []stateObject
-	for _, resource := range file.Resources {
-		for _, instance := range resource.Instances {
-			if resource.Mode == "managed" && strings.HasPrefix(resource.Type, "azurerm_") {
-				objects = append(objects, stateObject{resource.Type, instance.Attributes})
-			}
-		}
-	}
-	ofKind := func(suffix string) []object {
-		matching := filter(objects, func(o stateObject) bool { return strings.HasSuffix(o.kind, suffix) })
-		return mapped(matching, func(o stateObject) object { return o.attributes })
-	}
-
-	if err := t.seedHierarchy(ofKind("azurerm_management_group"), ofKind("azurerm_management_group_subscription_association")); err != nil {
+	if err := t.seedHierarchy(byType["azurerm_management_group"], byType["azurerm_management_group_subscription_association"]); err != nil {
 		return err
 	}
-	for _, role := range ofKind("azurerm_role_definition") {
-		t.AddRole(roleFromState(role))
+	for _, role := range mapped(byType["azurerm_role_definition"], roleFromState) {
+		t.addMissingNodes(role.AssignableScopes...)
+		t.AddRole(role)
 	}
-	for _, grant := range ofKind("azurerm_role_assignment") {
-		t.AddGrant(grantFromState(grant))
+	for _, grant := range mapped(byType["azurerm_role_assignment"], grantFromState) {
+		t.addMissingNodes(grant.Scope)
+		t.AddGrant(grant)
 	}
-	for _, a := range slices.Concat(ofKind("azurerm_policy_definition"), ofKind("_policy_set_definition"), ofKind("_policy_assignment")) {
-		if err := t.seedPolicy(a); err != nil {
-			return fmt.Errorf("seeding %s: %w", a.text("id"), err)
+	for _, policyType := range policyTypes {
+		for _, a := range byType[policyType] {
+			if err := t.seedPolicy(a); err != nil {
+				return fmt.Errorf("seeding %s: %w", a.text("id"), err)
+			}
 		}
 	}
 	return nil
 }
 
+// objectsInState gives the attributes of each current resource instance, by type.
+func objectsInState(state []byte) (map[string][]object, error) {
+	var file struct {
+		Resources []struct {
+			Mode, Type string
+			Instances  []struct {
+				Attributes object
+				Deposed    string
+			}
+		}
+	}
+	if err := decodeFile(state, &file); err != nil {
+		return nil, err
+	}
+	if file.Resources == nil {
+		return nil, errors.New(`it has no "resources" list; give the output of terraform state pull`)
+	}
+	byType := map[string][]object{}
+	for _, resource := range file.Resources {
+		for _, instance := range resource.Instances {
+			if resource.Mode == "managed" && instance.Deposed == "" {
+				byType[resource.Type] = append(byType[resource.Type], instance.Attributes)
+			}
+		}
+	}
+	return byType, nil
+}
+
 func (t *Tenant) seedHierarchy(groups, associations []object) error {
 	for _, a := range groups {
-		t.AddGroup(a.text("name"), "")
+		if problem := groupNameProblem(a.text("name")); problem != "" {
+			return fmt.Errorf("seeding %s: %s", a.text("id"), problem)
+		}
+		t.addMissingNodes(GroupID(a.text("name")))
 		t.RenameGroup(a.text("name"), a.text("display_name"))
 	}
-	// A parent that the state only refers to goes under the root.
-	existing := func(id string) string {
-		if _, found := t.Group(cmp.Or(id, TenantID)); !found {
-			t.AddGroup(lastSegment(id), "")
-		}
-		return id
-	}
 	for _, a := range groups {
-		body := encode(map[string]string{"parentGroupId": existing(a.text("parent_management_group_id"))})
-		if _, err := t.Do(CallerID, http.MethodPatch, a.text("id"), string(body)); err != nil {
+		parent := a.text("parent_management_group_id")
+		t.addMissingNodes(parent)
+		body := encode(map[string]string{"parentGroupId": parent})
+		if _, err := t.Do(CallerID, http.MethodPatch, GroupID(a.text("name")), string(body)); err != nil {
 			return fmt.Errorf("seeding %s: %w", a.text("id"), err)
 		}
 		for _, guid := range a.texts("subscription_ids") {
@@ -82,9 +95,27 @@ func (t *Tenant) seedHierarchy(groups, associations []object) error {
 		}
 	}
 	for _, a := range associations {
-		t.Place(a.text("subscription_id"), existing(a.text("management_group_id")))
+		group := GroupID(lastSegment(a.text("management_group_id")))
+		if parseScope(group).group == "" || !isGUID(lastSegment(a.text("subscription_id"))) {
+			return fmt.Errorf("seeding %s: it needs a management_group_id and a subscription_id", a.text("id"))
+		}
+		t.addMissingNodes(group)
+		t.Place(a.text("subscription_id"), group)
 	}
 	return nil
+}
+
+// addMissingNodes puts the group or subscription that holds each scope under the root, unless the tenant has it.
+func (t *Tenant) addMissingNodes(scopes ...string) {
+	defer t.lock()()
+	for _, at := range mapped(scopes, parseScope) {
+		switch name := lastSegment(at.text); {
+		case at.group != "" && t.store.groups.get(name) == nil:
+			t.store.touchGroup(group{name: name, displayName: name, parent: TenantID})
+		case at.subscription != "" && t.store.subscriptions.get(at.subscription) == nil:
+			t.store.place(newSubscription(at.subscription), TenantID, nil)
+		}
+	}
 }
 
 func roleFromState(a object) Role {
@@ -140,6 +171,8 @@ func propertiesFromState(a object) object {
 }
 
 func (t *Tenant) seedPolicy(a object) error {
+	_, at, _ := parsePolicyID(a.text("id"))
+	t.addMissingNodes(at.text)
 	properties := propertiesFromState(a.without("name"))
 	if string(a.get("enforce")) == "false" {
 		properties = properties.with("enforcementMode", "DoNotEnforce")

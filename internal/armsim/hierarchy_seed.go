@@ -42,6 +42,9 @@ func (s *store) describeGroup(g *group) Group {
 // AddGroup adds a management group, or moves an existing one, with no checks. An empty parent is the root.
 func (t *Tenant) AddGroup(name, parent string) {
 	defer t.lock()()
+	if name == "" {
+		panic("armsim: a management group needs a name") // It would become the root's parent.
+	}
 	g := group{name: name, displayName: name}
 	if existing := t.store.groups.get(name); existing != nil {
 		g = *existing

@@ -1,11 +1,12 @@
 package armsim
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 type seedFile struct {
@@ -24,23 +25,12 @@ type seedFile struct {
 // object, it checks what they refer to, and stops with an error at the first that it cannot add.
 func (t *Tenant) Seed(content []byte) error {
 	var seed seedFile
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(content, byteOrderMark)))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&seed); err != nil {
+	if err := decodeFile(content, &seed, (*json.Decoder).DisallowUnknownFields); err != nil {
 		return fmt.Errorf("reading the seed: %w", err)
 	}
-	if decoder.More() {
-		return errors.New("reading the seed: there is more after its closing brace")
-	}
-	if err := t.seedGroups(seed); err != nil {
-		return err
-	}
-	if err := t.seedAccess(seed); err != nil {
-		return err
-	}
-	for _, p := range seed.Policies {
-		if err := t.PutPolicy(p.text("id"), string(encode(p))); err != nil {
-			return fmt.Errorf("policy %q: %w", p.text("id"), err)
+	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedGrants, t.seedLocks, t.seedPolicies} {
+		if err := add(seed); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -81,10 +71,18 @@ func (t *Tenant) seedGroups(seed seedFile) error {
 	return nil
 }
 
-func (t *Tenant) seedAccess(seed seedFile) error {
+var principalTypes = []string{UserPrincipal, GroupPrincipal, ServicePrincipal, "ForeignGroup", "Device", "AgentUser", "AgentServicePrincipal"}
+
+func (t *Tenant) seedDirectory(seed seedFile) error {
 	for _, principal := range seed.Principals {
-		if !isGUID(principal.ID) {
+		principal.Type = respelled(cmp.Or(principal.Type, ServicePrincipal), principalTypes...)
+		switch {
+		case !isGUID(principal.ID):
 			return fmt.Errorf("principal %q: its id is not a GUID", principal.ID)
+		case !slices.Contains(principalTypes, principal.Type):
+			return fmt.Errorf("principal %q: its type %q is not one of %s", principal.ID, principal.Type, strings.Join(principalTypes, ", "))
+		case len(filter(principal.MemberOf, isGUID)) < len(principal.MemberOf):
+			return fmt.Errorf("principal %q: its memberOf must list GUIDs", principal.ID)
 		}
 		t.AddPrincipal(principal)
 	}
@@ -94,30 +92,88 @@ func (t *Tenant) seedAccess(seed seedFile) error {
 		}
 		t.AddCaller(caller)
 	}
+	return nil
+}
+
+func (t *Tenant) seedRoles(seed seedFile) error {
 	for _, role := range seed.Roles {
 		if role.Name == "" || role.ID != "" && !isGUID(lastSegment(role.ID)) {
 			return fmt.Errorf("role %q: it needs a name, and its id, if given, must be a GUID", role.Name)
 		}
+		if other, taken := t.Role(role.Name); taken && other.ID != fold(lastSegment(role.ID)) {
+			return fmt.Errorf("role %q exists already", role.Name)
+		}
+		for _, assignable := range role.AssignableScopes {
+			if err := t.checkScope(assignable); err != nil {
+				return fmt.Errorf("role %q: assignable scope %q: %w", role.Name, assignable, err)
+			}
+		}
 		t.AddRole(role)
 	}
+	return nil
+}
+
+func (t *Tenant) seedGrants(seed seedFile) error {
 	for _, grant := range seed.Grants {
 		role, found := t.Role(grant.RoleID)
-		switch {
+		_, taken := t.Grant(grant.Name)
+		switch err := t.checkScope(grant.Scope); {
+		case err != nil:
+			return fmt.Errorf("grant at %q: %w", grant.Scope, err)
 		case !found:
 			return fmt.Errorf("grant at %q: there is no role %q", grant.Scope, grant.RoleID)
-		case grant.Scope == "" || parseScope(grant.Scope).malformed:
-			return fmt.Errorf("grant at %q: that is not a scope", grant.Scope)
 		case !isGUID(grant.PrincipalID):
 			return fmt.Errorf("grant at %q: its principalId %q is not a GUID", grant.Scope, grant.PrincipalID)
+		case taken || grant.Name != "" && !isGUID(grant.Name):
+			return fmt.Errorf("grant at %q: its name %q must be a GUID that no other grant has", grant.Scope, grant.Name)
 		}
 		grant.RoleID = role.ID
 		t.AddGrant(grant)
 	}
+	return nil
+}
+
+func (t *Tenant) seedLocks(seed seedFile) error {
 	for _, locked := range seed.Locks {
-		if at := parseScope(locked); at.malformed || at.subscription == "" {
+		if parseScope(locked).subscription == "" {
 			return fmt.Errorf("lock on %q: that is not a subscription or something in one", locked)
 		}
+		if err := t.checkScope(locked); err != nil {
+			return fmt.Errorf("lock on %q: %w", locked, err)
+		}
 		t.Lock(locked)
+	}
+	return nil
+}
+
+func (t *Tenant) seedPolicies(seed seedFile) error {
+	for _, p := range seed.Policies {
+		id := p.text("id")
+		kind, at, _ := parsePolicyID(id)
+		if kind == (policyKind{}) {
+			return fmt.Errorf("policy %q: its id is not that of a policy definition, set or assignment", id)
+		}
+		err := t.checkScope(at.text)
+		if err == nil {
+			err = t.PutPolicy(id, string(encode(p)))
+		}
+		if err != nil {
+			return fmt.Errorf("policy %q: %w", id, err)
+		}
+	}
+	return nil
+}
+
+// checkScope refuses a scope that no request could reach.
+func (t *Tenant) checkScope(id string) error {
+	defer t.lock()()
+	switch at := parseScope(id); {
+	case id == "" || at.malformed:
+		return errors.New("that is not a scope")
+	case at.group != "" && t.store.groups.get(at.group) == nil:
+		return fmt.Errorf("there is no group %q", lastSegment(id))
+	case at.subscription != "" && t.store.subscriptions.get(at.subscription) == nil:
+		return fmt.Errorf("there is no subscription %q", at.subscription)
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ type options struct {
 func parse(args []string, stderr io.Writer) (options, error) {
 	var o options
 	flags := flag.NewFlagSet("armsim", flag.ContinueOnError)
-	flags.SetOutput(stderr)
+	flags.SetOutput(io.Discard) // Its own report would repeat the error, and bury it under the list of flags.
 	profile := flags.String("profile", "instant", "how the tenant behaves: instant, azure or hostile")
 	flags.IntVar(&o.port, "port", 0, "the port on 127.0.0.1; 0 picks a free one")
 	flags.BoolVar(&o.tls, "tls", false, "serve HTTPS with a new certificate, as azurerm requires")
@@ -55,7 +55,11 @@ func parse(args []string, stderr io.Writer) (options, error) {
 	flags.StringVar(&o.envFile, "env-file", "", "also write the environment to this `file`, which exists only while the tenant listens")
 	flags.BoolVar(&o.quiet, "quiet", false, "do not log requests to standard error")
 	if err := flags.Parse(args); err != nil {
-		return o, err
+		if errors.Is(err, flag.ErrHelp) {
+			flags.SetOutput(stderr)
+			flags.Usage()
+		}
+		return o, fmt.Errorf("%w; -help lists the flags", err)
 	}
 	if flags.NArg() > 0 {
 		return o, fmt.Errorf("unexpected argument %q; -help lists the flags", flags.Arg(0))
