@@ -1,0 +1,108 @@
+package armsim_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+func TestEveryKindOfObjectLagsAndFlapsBothWays(t *testing.T) {
+	for name, object := range map[string]struct{ path, body string }{
+		"grant":             {subscription + grants + "/" + numbered(1), grant(armsim.ReaderRole, armsim.PrincipalID)},
+		"role":              {groupA + roles + "/" + numbered(1), role("r", groupA)},
+		"policy definition": {groupA + definitions + "/d", definition("")},
+		"policy set":        {groupA + sets + "/s", set(member(armsim.VersionedPolicy, ""), "")},
+		"policy assignment": {groupA + assignments + "/a", assignment(armsim.BaselineSet, "")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := start(t, armsim.Behaviour{StaleReads: 2, FlappingReads: true})
+			c.put(object.path, object.body).is(201)
+			sequence(t, "reads after the create", c.uncached().statuses(object.path, 6), 404, 404, 200, 404, 200, 200)
+			c.delete(object.path).is(200)
+			sequence(t, "reads after the delete", c.statuses(object.path, 6), 200, 200, 404, 200, 404, 404)
+		})
+	}
+}
+
+func TestAGroupLagsAsForbidden(t *testing.T) {
+	c := start(t, armsim.Behaviour{StaleReads: 1})
+	c.put(groups+"/new", "{}").is(202)
+	sequence(t, "reads after the create", c.statuses(groups+"/new", 2), 403, 200)
+	c.delete(groups + "/new").is(202)
+	sequence(t, "reads after the delete", c.statuses(groups+"/new", 2), 200, 403)
+}
+
+func TestAStaleListingShowsASubscriptionOnceAtItsOldPlace(t *testing.T) {
+	c := start(t, armsim.Behaviour{StaleReads: 1})
+	c.put(groupA2+subscription, "").is(200)
+	equal(t, "the true parent", c.ParentOf(guid), "A2")
+	c.get(groupA+"/descendants").has("value.*.properties.parent.id", list(groupA, groupA, groupA1))
+	c.get(groupA+"/descendants").has("value.*.properties.parent.id", list(groupA, groupA, groupA2))
+}
+
+func TestNoCacheHelpsOnlyWhereItIsDefined(t *testing.T) {
+	c := start(t, armsim.Behaviour{StaleReads: 100})
+	c.put(groupA2+subscription, "").is(200)
+	c.get(groupA2 + subscription).is(404)
+	c.uncached().get(groupA2 + subscription).is(200)
+	c.uncached().get(groupA2+"?$expand=children").has("properties.children.*.name", guid)
+	c.uncached().get(groupA2+"/subscriptions").has("value", "[]")
+	c.uncached().get(groupA2+"/descendants").has("value", "[]")
+	c.Adjust(func(b *armsim.Behaviour) { b.StaleDespiteNoCache = true })
+	c.uncached().get(groupA2 + subscription).is(404)
+}
+
+func TestLagCanEndEarly(t *testing.T) {
+	for name, end := range map[string]func(client){
+		"on Settle":       func(c client) { c.Settle() },
+		"with its window": func(c client) { c.Adjust(func(b *armsim.Behaviour) { b.LagWindow = time.Nanosecond }) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := start(t, armsim.Behaviour{StaleReads: 100, NewGroupDenials: 100})
+			c.put(groups+"/new", "{}").is(202)
+			c.get(groups + "/new").is(403)
+			end(c)
+			c.get(groups + "/new").is(200)
+		})
+	}
+}
+
+func TestRandomStalenessEndsAfterAFewReads(t *testing.T) {
+	c := start(t, armsim.Behaviour{RandomFaults: armsim.RandomFaults{StaleRead: 1}})
+	c.put(groupA2+subscription, "").is(200)
+	sequence(t, "reads", c.statuses(groupA2+subscription, 5), 404, 404, 404, 404, 200)
+}
+
+func TestANewGroupDeniesWhatIsDoneInIt(t *testing.T) {
+	c := start(t, armsim.Behaviour{NewGroupDenials: 3})
+	c.put(groups+"/new", "{}").is(202)
+	c.withNewToken().uncached().get(groups+"/new").refused(403, "AuthorizationFailed")
+	c.put(groups+"/new"+definitions+"/d", definition("")).refused(403, "AuthorizationFailed")
+	c.put(groups+"/child", under(groups+"/new")).refused(400, "BadRequest", lacksGroupWrite)
+	c.put(groups+"/child", under(groups+"/new")).is(202)
+}
+
+func TestAnOldTokenKeepsTheOldHierarchy(t *testing.T) {
+	c := start(t, armsim.Behaviour{HierarchyCacheTime: time.Hour})
+	c.put(groupA2+definitions+"/d", definition("")).is(201)
+	c.put(groupA2+roles+"/"+numbered(1), role("r", groupA2)).is(201)
+	c.put(groups+"/new", "{}").is(202)
+	c.put(groupA2+subscription, "").is(200)
+
+	assign := assignment(groupA2+definitions+"/d", "")
+	c.get(groups + "/new").is(403)
+	c.get(subscription + roles + "/" + numbered(1)).is(404)
+	c.put(subscription+assignments+"/a", assign).refused(400, "InvalidCreatePolicyAssignmentRequest", "allow up to 30 minutes")
+	c = c.withNewToken()
+	c.get(groups + "/new").is(200)
+	c.get(subscription + roles + "/" + numbered(1)).is(200)
+	c.put(subscription+assignments+"/a", assign).is(201)
+}
+
+func TestADeletedGrantBlocksItsRoleWhileItLags(t *testing.T) {
+	c := start(t, armsim.Behaviour{StaleReads: 1})
+	c.delete(subscription + grants + "/" + armsim.FoundingGrant).is(200)
+	c.delete(groupA+roles+"/"+armsim.FoundingRole).refused(409, "RoleDefinitionHasAssignments")
+	c.delete(groupA + roles + "/" + armsim.FoundingRole).is(200)
+}
