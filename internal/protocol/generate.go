@@ -1,0 +1,27 @@
+package protocol
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/go-cty/cty/msgpack"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+)
+
+// GenerateResourceConfig serves -generate-config-out. SDKv2 writes id into the configuration, and then refuses it there.
+func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.GenerateResourceConfigRequest) (*tfprotov5.GenerateResourceConfigResponse, error) {
+	response, err := s.ProviderServer.GenerateResourceConfig(ctx, req)
+	if err != nil || response.Config == nil {
+		return response, err
+	}
+	stateType := s.resources[req.TypeName].stateType()
+	config, err := decode(response.Config, stateType)
+	if err != nil {
+		return nil, fmt.Errorf("generating the configuration of %s: %w", req.TypeName, err)
+	}
+	arguments := config.AsValueMap()
+	arguments["id"] = cty.NullVal(cty.String)
+	response.Config.MsgPack, err = msgpack.Marshal(cty.ObjectVal(arguments), stateType)
+	return response, err
+}
