@@ -108,6 +108,18 @@ func (o Object) Encode() ([]byte, error) {
 	return body.Bytes(), err
 }
 
+// references returns the IDs of what an assignment applies, or of a set's members.
+func (o Object) references() []string {
+	var ids []string
+	if o.Properties.DefinitionID != "" {
+		ids = append(ids, o.Properties.DefinitionID)
+	}
+	for _, member := range o.Properties.Members {
+		ids = append(ids, member.DefinitionID)
+	}
+	return ids
+}
+
 // WrittenAt is when Azure last stored the object, or the zero time for a built-in.
 func (o Object) WrittenAt() time.Time { return WrittenAt(policyjson.AuditOf(o.Properties.Metadata)) }
 

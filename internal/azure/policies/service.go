@@ -20,16 +20,19 @@ const (
 	apiVersion = "2025-01-01"
 
 	// For a while after a write, a read that misses it is more likely stale than true, and is repeated briefly.
-	staleWindow  = 10 * time.Minute
-	staleRecheck = 2 * time.Second
+	staleWindow = 10 * time.Minute
+	// briefTries take about a second. They are counted, not timed, since signing in can take longer than that.
+	briefTries = 6
 )
 
 // Service reads and writes policy objects, and shares its reads among one provider's resources.
 type Service struct {
 	client *azure.Client
 
-	refreshes  map[Kind]*azure.SharedReads[Object]
+	// refreshes is one for all kinds, so that a scope with many of each still has only a few read singly.
+	refreshes  azure.SharedReads[Object]
 	referenced azure.Memo[string, Object]
+	probes     azure.Memo[string, probe]
 	listings   azure.Memo[listingKey, []Object]
 	subtrees   azure.Memo[string, []hierarchy.Node]
 
@@ -41,9 +44,7 @@ type Service struct {
 
 // For returns the client's one Service.
 func For(client *azure.Client) *Service {
-	return azure.Service(client, func(client *azure.Client) *Service {
-		return &Service{client: client, refreshes: map[Kind]*azure.SharedReads[Object]{Definition: {}, Set: {}, Assignment: {}}}
-	})
+	return azure.Service(client, func(client *azure.Client) *Service { return &Service{client: client} })
 }
 
 // Get reads one object as it is now.
@@ -56,7 +57,7 @@ func (s *Service) get(ctx context.Context, path string) (Object, error) {
 }
 
 func (s *Service) getWithAccess(ctx context.Context, id resourceid.ID) (object Object, err error) {
-	err = s.withAccess(ctx, id, func(ctx context.Context) (err error) {
+	err = s.withAccess(ctx, id.Scope(), func(ctx context.Context) (err error) {
 		object, err = s.Get(ctx, id)
 		return err
 	})
@@ -64,10 +65,10 @@ func (s *Service) getWithAccess(ctx context.Context, id resourceid.ID) (object O
 }
 
 // withAccess waits out a 403 that follows a change to the tree, and tells apart one for a group that does not exist.
-func (s *Service) withAccess(ctx context.Context, id resourceid.ID, call func(context.Context) error) error {
+func (s *Service) withAccess(ctx context.Context, scope resourceid.ID, call func(context.Context) error) error {
 	tree := hierarchy.Of(s.client)
-	err := tree.RetryAccessLag(ctx, id.Scope(), call)
-	if group, inGroup := id.ManagementGroup(); inGroup && azure.IsForbidden(err) && !azure.InDoubt(err) {
+	err := tree.RetryAccessLag(ctx, scope, call)
+	if group, inGroup := scope.ManagementGroup(); inGroup && azure.IsForbidden(err) && !azure.InDoubt(err) {
 		if _, groupErr := tree.Group(ctx, group); errors.Is(groupErr, hierarchy.ErrGroupMissing) {
 			return fmt.Errorf("%s: %w", group, groupErr)
 		}
@@ -84,7 +85,7 @@ func IsGone(err error) bool {
 // listing, whose entry it returns only if that confirms the state.
 func (s *Service) Refresh(ctx context.Context, id resourceid.ID, writtenAt time.Time, confirms func(Object) bool) (Object, error) {
 	kind, scope := KindOf(id), id.Scope()
-	object, listed := s.refreshes[kind].Listed(ctx, id.Key(), azure.Listing[Object]{
+	object, listed := s.refreshes.Listed(ctx, id.Key(), azure.Listing[Object]{
 		Name: kind.Noun() + "s at " + scope.Key(),
 		Fetch: func(ctx context.Context) (map[string]Object, error) {
 			objects, err := s.list(ctx, kind, scope, atExactScope)
@@ -101,7 +102,7 @@ func (s *Service) Refresh(ctx context.Context, id resourceid.ID, writtenAt time.
 	if time.Since(writtenAt) > staleWindow {
 		return s.getWithAccess(ctx, id)
 	}
-	object, err := s.awaitWrite(ctx, id, writtenAt, staleRecheck)
+	object, err := s.getSinceBriefly(ctx, id, writtenAt)
 	if errors.Is(err, errOlder) {
 		return object, nil
 	}
@@ -110,19 +111,35 @@ func (s *Service) Refresh(ctx context.Context, id resourceid.ID, writtenAt time.
 
 var errOlder = errors.New("reads still show an earlier version")
 
-// awaitWrite reads an object until it is at least as new as a write.
-func (s *Service) awaitWrite(ctx context.Context, id resourceid.ID, writtenAt time.Time, limit time.Duration) (Object, error) {
-	var object Object
-	err := azure.WaitUpTo(ctx, limit, "reads to show the last write to "+id.String(), func(ctx context.Context) (err error) {
-		switch object, err = s.getWithAccess(ctx, id); {
-		case azure.IsNotFound(err):
+// getSince reads an object, and fails in a way that missesWrite recognises unless it is at least as new as a write.
+func (s *Service) getSince(ctx context.Context, id resourceid.ID, writtenAt time.Time) (Object, error) {
+	object, err := s.getWithAccess(ctx, id)
+	if err == nil && object.WrittenAt().Before(writtenAt) {
+		err = errOlder
+	}
+	return object, err
+}
+
+func missesWrite(err error) bool { return azure.IsNotFound(err) || errors.Is(err, errOlder) }
+
+func (s *Service) getSinceBriefly(ctx context.Context, id resourceid.ID, writtenAt time.Time) (Object, error) {
+	return briefly(ctx, "reads to show the last write to "+id.String(), missesWrite, func(ctx context.Context) (Object, error) {
+		return s.getSince(ctx, id, writtenAt)
+	})
+}
+
+// briefly repeats a read a few times while its failure may come from a stale answer, and then believes it.
+func briefly[T any](ctx context.Context, what string, mayBeStale func(error) bool, read func(context.Context) (T, error)) (T, error) {
+	var value T
+	tries := 0
+	err := azure.Wait(ctx, what, func(ctx context.Context) (err error) {
+		value, err = read(ctx)
+		if tries++; tries < briefTries && mayBeStale(err) {
 			return azure.NotYet(err)
-		case err == nil && object.WrittenAt().Before(writtenAt):
-			return azure.NotYet(errOlder)
 		}
 		return err
 	})
-	return object, err
+	return value, err
 }
 
 // An unfiltered list of definitions or sets holds every built-in, and a management group refuses one of assignments.
@@ -139,13 +156,17 @@ type listingKey struct {
 	writes        int64
 }
 
-// list is fetched once, and again only after this run has written something. Built-ins never change.
-func (s *Service) list(ctx context.Context, kind Kind, scope resourceid.ID, filter string) ([]Object, error) {
+func (s *Service) listingKey(kind Kind, scope resourceid.ID, filter string) listingKey {
 	key := listingKey{kind: kind, scope: scope.Key(), filter: filter}
 	if scope.Kind() != resourceid.KindTenant {
 		key.writes = s.writes.Load()
 	}
-	return s.listings.Get(ctx, key, func(ctx context.Context) ([]Object, error) {
+	return key
+}
+
+// list is fetched once, and again only after this run has written something. Built-ins never change.
+func (s *Service) list(ctx context.Context, kind Kind, scope resourceid.ID, filter string) ([]Object, error) {
+	return s.listings.Get(ctx, s.listingKey(kind, scope, filter), func(ctx context.Context) ([]Object, error) {
 		request := azure.Request{Method: http.MethodGet, Path: scope.EscapedPath() + "/providers/" + string(kind), APIVersion: apiVersion}
 		if filter != unfiltered {
 			request.Query = url.Values{"$filter": {filter}}

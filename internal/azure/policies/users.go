@@ -11,7 +11,6 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
-	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -77,8 +76,7 @@ func (s *Service) scopesUnder(ctx context.Context, top resourceid.ID) ([]resourc
 
 func (s *Service) usersAt(ctx context.Context, id resourceid.ID, kind Kind, scope resourceid.ID, filter string) ([]string, error) {
 	refers := func(o Object) bool {
-		return resourceid.Key(o.Properties.DefinitionID) == id.Key() ||
-			slices.ContainsFunc(o.Properties.Members, func(m policyjson.Member) bool { return resourceid.Key(m.DefinitionID) == id.Key() })
+		return slices.ContainsFunc(o.references(), func(reference string) bool { return resourceid.Key(reference) == id.Key() })
 	}
 	listed, err := s.list(ctx, kind, scope, filter)
 	var ids []string
@@ -93,7 +91,7 @@ func (s *Service) usersAt(ctx context.Context, id resourceid.ID, kind Kind, scop
 // stillRefers doubts a listing only about what this run has just rewritten or deleted.
 func (s *Service) stillRefers(ctx context.Context, user string, refers func(Object) bool) bool {
 	id, err := resourceid.Parse(user)
-	if _, written := s.lastWrite.Load(id.Key()); err != nil || !written {
+	if err != nil || !s.wrote(id) {
 		return true
 	}
 	current, err := s.Get(ctx, id)

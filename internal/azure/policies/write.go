@@ -11,23 +11,17 @@ import (
 	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
-	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
-	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-const (
-	// readLag bounds the wait for a completed write to show in reads and in Azure's own checks.
-	readLag = time.Minute
-	// hierarchyLag is how long Azure says that a change to the tree may take to reach Azure Policy.
-	hierarchyLag = 30 * time.Minute
-)
+// readLag bounds the wait for a completed write to show in reads and in Azure's own checks.
+const readLag = time.Minute
 
 var (
 	// ErrExists means that a create found its ID taken, and wrote nothing.
 	ErrExists = errors.New("it already exists")
-	// ErrOutOfScope means that an assignment's definition is really not at or above its scope.
-	ErrOutOfScope = errors.New("the definition is not at or above the assignment's scope")
+	// ErrUnreadable means that Azure completed a write, but its answer could not be read.
+	ErrUnreadable = errors.New("the answer to the write is unreadable")
 )
 
 // Create writes an object that must not exist yet. If the error is azure.InDoubt, it may exist all the same.
@@ -43,7 +37,7 @@ func (s *Service) Create(ctx context.Context, id resourceid.ID, object Object) (
 	stored, err := s.Put(ctx, id, object)
 	if azure.InDoubt(err) {
 		// The ID was free, so what holds it now is this write, whose answer was lost.
-		if found, readErr := s.awaitWrite(ctx, id, time.Time{}, staleRecheck); readErr == nil {
+		if found, readErr := s.getSinceBriefly(ctx, id, time.Time{}); readErr == nil {
 			return found, nil
 		}
 	}
@@ -64,18 +58,26 @@ func (s *Service) Put(ctx context.Context, id resourceid.ID, object Object) (Obj
 	err = s.client.RetryLag(ctx, hierarchyLag, "Azure Policy to catch up with a recent change", lagging, func(ctx context.Context) error {
 		response, err := s.write(ctx, http.MethodPut, id, body)
 		if err != nil {
-			return s.explainOutOfScope(ctx, err, id.Scope(), object.Properties.DefinitionID)
+			return s.explainOutOfScope(ctx, err, id.Scope(), object)
 		}
-		stored, err = azure.Decode[Object](response)
-		return err
+		if stored, err = azure.Decode[Object](response); err != nil {
+			return fmt.Errorf("%w: %w", ErrUnreadable, err)
+		}
+		s.remember(ctx, id, stored)
+		return nil
 	})
 	return stored, err
 }
 
 // Confirm waits until reads show what Put stored.
 func (s *Service) Confirm(ctx context.Context, id resourceid.ID, stored Object) error {
-	_, err := s.awaitWrite(ctx, id, stored.WrittenAt(), readLag)
-	return err
+	return azure.WaitUpTo(ctx, readLag, "reads to show the last write to "+id.String(), func(ctx context.Context) error {
+		_, err := s.getSince(ctx, id, stored.WrittenAt())
+		if missesWrite(err) {
+			return azure.NotYet(err)
+		}
+		return err
+	})
 }
 
 // InUseError is Azure's refusal to delete a definition or set that others refer to.
@@ -113,7 +115,7 @@ func (s *Service) Delete(ctx context.Context, id resourceid.ID) error {
 }
 
 func (s *Service) write(ctx context.Context, method string, id resourceid.ID, body []byte) (response *azure.Response, err error) {
-	err = s.withAccess(ctx, id, func(ctx context.Context) (err error) {
+	err = s.withAccess(ctx, id.Scope(), func(ctx context.Context) (err error) {
 		response, err = s.client.Do(ctx, azure.Request{Method: method, Path: id.EscapedPath(), APIVersion: apiVersion, Body: body})
 		return err
 	})
@@ -122,32 +124,16 @@ func (s *Service) write(ctx context.Context, method string, id resourceid.ID, bo
 	}
 	if err == nil || azure.InDoubt(err) {
 		s.referenced.Forget(id.Key())
+		s.probes.Forget(id.Key())
 		s.writes.Add(1)
 	}
 	return response, err
 }
 
-var errScopeLags = errors.New("the hierarchy may have changed too recently")
-
-// explainOutOfScope asks the tree what Azure's "out of scope" means, since the text is the same for lag and for a
-// mistake. Its code also covers other refusals, so the wording has to tell.
-func (s *Service) explainOutOfScope(ctx context.Context, err error, scope resourceid.ID, definitionID string) error {
-	definition, parseErr := resourceid.Parse(definitionID)
-	if parseErr != nil || !azure.HasCode(err, "InvalidCreatePolicyAssignmentRequest") || !strings.Contains(azure.Refusal(err).Message, "out of scope") {
-		return err
-	}
-	above, tree := definition.Scope().Contains(scope), hierarchy.Of(s.client)
-	if holder, inGroup := definition.ManagementGroup(); inGroup && !above {
-		ancestors, readErr := tree.Ancestors(ctx, scope)
-		if readErr != nil && !tree.Unsettled(scope) {
-			return err
-		}
-		above = readErr != nil || slices.ContainsFunc(ancestors, holder.Equal)
-	}
-	if above {
-		return fmt.Errorf("%w: %w", errScopeLags, err)
-	}
-	return fmt.Errorf("%w: %s is not above %s.\n\n%w", ErrOutOfScope, definition.Scope(), scope, err)
+// wrote reports whether this run has put or deleted the object.
+func (s *Service) wrote(id resourceid.ID) bool {
+	_, written := s.lastWrite.Load(id.Key())
+	return written
 }
 
 // missesNewDefinition reports a refusal for want of a definition or set that this run has written.
@@ -156,6 +142,5 @@ func (s *Service) missesNewDefinition(err error, object Object) bool {
 		last, _ := s.lastWrite.Load(resourceid.Key(id))
 		return last == http.MethodPut && strings.Contains(strings.ToLower(azure.Refusal(err).Message), path.Base(resourceid.Key(id)))
 	}
-	return azure.HasCode(err, "PolicyDefinitionNotFound", "PolicySetDefinitionNotFound") && (isNew(object.Properties.DefinitionID) ||
-		slices.ContainsFunc(object.Properties.Members, func(member policyjson.Member) bool { return isNew(member.DefinitionID) }))
+	return azure.HasCode(err, "PolicyDefinitionNotFound", "PolicySetDefinitionNotFound") && slices.ContainsFunc(object.references(), isNew)
 }

@@ -37,10 +37,14 @@ func (w write) replaceIfChanged(name string) {
 	if !isKnown(w.Planned, name) {
 		cause = "is not known until apply"
 	}
+	wayOut := "To avoid the lapse, give it a new name and set create_before_destroy in its lifecycle block."
+	if w.newID {
+		wayOut = "It has a new name or scope, so there is no lapse if its lifecycle block sets create_before_destroy."
+	}
 	w.Warn("Replacing "+w.subject(), report.Paragraphs(
 		fmt.Sprintf("Its %s %s, and Azure cannot change that in place. Enforcement lapses between the delete and the create. "+
 			"A system-assigned identity changes too, so its grants must be made again.", name, cause),
-		"To avoid the lapse, give it a new name and set create_before_destroy in its lifecycle block."))
+		wayOut))
 }
 
 // assignmentProblems checks the assignment against the definition or set that it applies.

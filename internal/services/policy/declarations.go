@@ -2,13 +2,16 @@ package policy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
@@ -71,6 +74,7 @@ func (w write) checkUsage(user string, usage policyjson.Usage) {
 // reviewDeclarations replaces an existing object whose parameters change in a way that Azure refuses.
 func (w write) reviewDeclarations(ctx context.Context) {
 	if w.Creating() || w.newID {
+		w.Check(ctx, w.checkDefaultSubscription)
 		return
 	}
 	w.announce()
@@ -85,6 +89,7 @@ func (w write) reviewDeclarations(ctx context.Context) {
 	}
 	w.Replace("parameters")
 	w.Check(ctx, func(ctx context.Context) {
+		w.checkDefaultSubscription(ctx)
 		id, err := policies.ParseID(textOf(w.Prior, "id"), w.kind)
 		if err != nil {
 			return
@@ -94,6 +99,23 @@ func (w write) reviewDeclarations(ctx context.Context) {
 			describeUsers(policies.For(w.Client).UsersOf(ctx, id)),
 			"To replace one that is in use, "+newNameWayOut))
 	})
+}
+
+// checkDefaultSubscription looks at where an object with no management group is about to be created. Having nowhere is
+// an error, not a warning: the apply is sure to fail, and a replacement would delete the old object first.
+func (w write) checkDefaultSubscription(ctx context.Context) {
+	if group, known := attribute.Text(w.Planned, optionalGroup.name); group != "" || !known {
+		return
+	}
+	subscription, err := w.Client.DefaultSubscription(ctx)
+	if errors.Is(err, azure.ErrNoSubscription) {
+		w.Fail(optionalGroup.name, "There is nowhere to create "+w.subject(), fmt.Sprintf("It has no %s, and %s.", optionalGroup.name, err))
+	}
+	prior, _ := resourceid.Parse(textOf(w.Prior, "id")) // A new object has none.
+	if now, inSubscription := prior.Subscription(); err == nil && inSubscription && now != subscription {
+		w.Warn("Another subscription will hold the replacement of "+w.subject(), fmt.Sprintf("It is in subscription %s, but will be created in "+
+			"the provider's, %s. To keep it where it is, set subscription_id in the provider block.", now, subscription))
+	}
 }
 
 func describeUsers(users policies.Users) string {

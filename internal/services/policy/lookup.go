@@ -86,7 +86,7 @@ func (l lookup) read(ctx context.Context, d *schema.ResourceData, client *azure.
 		values[name] = native(value)
 	}
 	if l.kind() == policies.Set {
-		values[memberJSON] = policyjson.FormatMembers(object.Properties.Members)
+		values[memberJSON] = jsonText(policyjson.FormatMembers(object.Properties.Members)).AsString()
 	}
 	diagnostics := report.Failure("read "+l.kind().Noun(), wanted, attribute.Set(d, values))
 	if retagged {
@@ -101,7 +101,7 @@ func (l lookup) find(ctx context.Context, d *schema.ResourceData, client *azure.
 	if text := attribute.String(d, "id"); text != "" {
 		id, err := policies.ParseID(text, l.kind())
 		if err == nil {
-			object, err = service.Referenced(ctx, id, "")
+			object, err = service.FindByID(ctx, id)
 		}
 		return object, false, err
 	}

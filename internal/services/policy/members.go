@@ -120,7 +120,7 @@ func flattenMembers(members []policyjson.Member, held cty.Value) attributes {
 	case len(written) > 0 && slices.EqualFunc(policyjson.SettleMembers(members, written), members, policyjson.Member.Equal):
 		values[memberJSON] = held.GetAttr(memberJSON)
 	case textOf(held, memberJSON) != "", isImport(held) && slices.ContainsFunc(members, hasExtra):
-		values[memberJSON] = cty.StringVal(policyjson.FormatMembers(members))
+		values[memberJSON] = jsonText(policyjson.FormatMembers(members))
 	}
 	return values
 }

@@ -51,7 +51,8 @@ func (r resource) plan(ctx context.Context, plan *protocol.Plan) {
 			w.newID = true
 		}
 	}
-	if scope, err := r.scope.parse(textOf(plan.Planned, r.scope.name)); plan.Creating() {
+	// Terraform drops the warnings of a replacement's second plan, so a new ID is checked in the first.
+	if scope, err := r.scope.parse(textOf(plan.Planned, r.scope.name)); plan.Creating() || w.newID {
 		w.checkName(err == nil && scope.Kind() == resourceid.KindManagementGroup)
 	}
 	w.checkSizes()

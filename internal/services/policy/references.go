@@ -52,7 +52,7 @@ func (w write) referenced(ctx context.Context, definitionID, pin string) (object
 		return object, nil
 	}
 
-	stored, err := policies.For(w.Client).Referenced(ctx, id, pin)
+	stored, err := policies.For(w.Client).Probe(ctx, id, pin)
 	switch {
 	case err == nil:
 		return &stored, nil

@@ -94,6 +94,9 @@ func (r resource) create(ctx context.Context, d *schema.ResourceData, client *az
 		d.SetId(id.String())
 		return r.failure("create", id.String(), err, "Azure may have created it all the same, so it is recorded in state as tainted. "+
 			"The next plan finds out: it creates what is missing, and replaces what exists unless you run `terraform untaint`.")
+	case errors.Is(err, policies.ErrUnreadable):
+		d.SetId(id.String())
+		return report.Unconfirmed(r.kind().Noun()+" "+d.Id(), err)
 	case err != nil:
 		return r.failure("create", id.String(), err, adviceFor(err))
 	}
@@ -128,7 +131,10 @@ func (r resource) update(ctx context.Context, d *schema.ResourceData, client *az
 	}
 	service := policies.For(client)
 	stored, err := service.Put(ctx, id, r.request(d.GetRawPlan(), d.GetRawState()))
-	if err != nil {
+	switch {
+	case errors.Is(err, policies.ErrUnreadable):
+		return report.Unconfirmed(r.kind().Noun()+" "+d.Id(), err)
+	case err != nil:
 		d.Partial(true)
 		return r.failure("update", d.Id(), err, adviceFor(err))
 	}
@@ -176,76 +182,10 @@ func (r resource) newID(ctx context.Context, planned cty.Value, client *azure.Cl
 	return r.kind().ID(scope, textOf(planned, "name"))
 }
 
-// request is built from the plan, not the configuration, so that apply sends what the user was shown.
-func (r resource) request(planned, prior cty.Value) policies.Object {
-	object := r.expand(planned)
-	object.Properties.DisplayName = textOf(planned, "display_name")
-	object.Properties.Description = textOf(planned, "description")
-	object.Properties.Metadata = explicit(jsonOf(planned, "metadata"))
-	// Azure echoes {}, which azurerm, given the state back, would plan to remove: for a set, by replacing it.
-	if parameters := jsonOf(planned, "parameters"); !parameters.IsZero() || !jsonOf(prior, "parameters").IsZero() {
-		object.Properties.Parameters = explicit(parameters)
-	}
-	return object
-}
-
-// explicit turns an absent document into {}, because an update may keep what it leaves out.
-func explicit(document policyjson.Value) policyjson.Value {
-	return policyjson.NewObject(document.Fields()...)
-}
-
 // finishWrite records what Azure stored, and waits until reads show it, so that what comes next can rely on it.
 func (r resource) finishWrite(ctx context.Context, d *schema.ResourceData, service *policies.Service, id resourceid.ID, stored policies.Object) diag.Diagnostics {
 	err := attribute.Set(d, r.differences(id, stored, d.GetRawPlan(), d.GetRawState()))
 	return report.Unconfirmed(r.kind().Noun()+" "+d.Id(), errors.Join(err, service.Confirm(ctx, id, stored)))
-}
-
-// differences returns what must be written to state for it to describe the object, in the held spelling where that
-// means the same.
-func (r resource) differences(id resourceid.ID, object policies.Object, held, state cty.Value) attribute.Values {
-	metadata := object.Properties.Metadata
-	configured := jsonOf(held, "metadata")
-	if isImport(held) {
-		configured = metadata // The configuration may hold any key.
-	}
-	scope, _ := r.scope.valueFor(id) // Import and conversion have checked it.
-	fresh := merged(flattenCommon(object), r.flatten(object, held), attributes{
-		"name":       textValue(id.Name()),
-		"metadata":   jsonValue(policyjson.ManagedMetadata(metadata, configured)),
-		r.scope.name: textValue(scope),
-	})
-
-	changed := attribute.Values{}
-	for name, value := range fresh {
-		value = r.spellings.settle(name, held.GetAttr(name), value)
-		if state.IsNull() && !value.IsNull() || !state.IsNull() && !value.RawEquals(state.GetAttr(name)) {
-			changed[name] = native(value)
-		}
-	}
-	return changed
-}
-
-// isImport reports state that holds only an ID.
-func isImport(state cty.Value) bool { return textOf(state, "name") == "" }
-
-func flattenCommon(object policies.Object) attributes {
-	p := object.Properties
-	values := attributes{
-		"name":         textValue(object.Name),
-		"display_name": textValue(p.DisplayName),
-		"description":  textValue(p.Description),
-		"parameters":   jsonValue(p.Parameters),
-		"metadata":     jsonValue(policyjson.WithoutServerMetadata(p.Metadata)),
-	}
-	for name, text := range auditAttributes(p.Metadata) {
-		values[name] = cty.StringVal(text)
-	}
-	return values
-}
-
-func auditAttributes(metadata policyjson.Value) map[string]string {
-	audit := policyjson.AuditOf(metadata)
-	return map[string]string{"created_by": audit.CreatedBy, "created_on": audit.CreatedOn, "updated_by": audit.UpdatedBy, "updated_on": audit.UpdatedOn}
 }
 
 func (r resource) failure(verb, object string, err error, advice ...string) diag.Diagnostics {
@@ -257,7 +197,7 @@ func adviceFor(err error) string {
 	case azure.HasCode(err, "InvalidPolicyParameterUpdate", "InvalidPolicySetParameterUpdate"):
 		return "Azure does not allow this change to its parameters in place. To make it, " + newNameWayOut
 	case errors.Is(err, policies.ErrOutOfScope):
-		return "Move the definition to a management group at or above the assignment's scope, or assign it further down."
+		return "Move the definition to a management group at or above this scope, or use it further down."
 	}
 	return ""
 }

@@ -1,6 +1,10 @@
 package policy
 
 import (
+	"fmt"
+	"unicode/utf16"
+	"unicode/utf8"
+
 	"github.com/hashicorp/go-cty/cty"
 
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
@@ -87,7 +91,23 @@ func jsonValue(document policyjson.Value) cty.Value {
 	if document.IsEmpty() {
 		return cty.NullVal(cty.String)
 	}
-	return cty.StringVal(document.String())
+	return jsonText(document.String())
+}
+
+// jsonText escapes all but ASCII where Terraform, which composes the accents in every string, would alter the JSON.
+func jsonText(text string) cty.Value {
+	if cty.NormalizeString(text) == text {
+		return cty.StringVal(text)
+	}
+	var escaped []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if unit < utf8.RuneSelf {
+			escaped = append(escaped, byte(unit))
+		} else {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	return cty.StringVal(string(escaped))
 }
 
 // listValue takes the type of its elements from converting a zero item, so that an empty list has one too.
