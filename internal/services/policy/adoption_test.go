@@ -72,6 +72,17 @@ func TestAdoption(t *testing.T) {
 					t.Errorf("%s has the metadata %s and created_by %q", address, instance.Text("metadata"), instance.Text("created_by"))
 				}
 			}
+
+			// The first edits keep what Azure generated, which exemptions and grants point at.
+			generated := func() string {
+				return column(f.stored(platform+sets+"tags").Get("properties", "policyDefinitions"), "policyDefinitionReferenceId") + " " +
+					f.stored(platform+assignments+"tags").Get("identity", "principalId").Text()
+			}
+			before := generated()
+			f.edit(`"Owner"`, `"Team"`, "Tag it.", "Please tag it.")
+			if changes := f.Apply().ExpectNoWarning().Changes; len(changes) != 2 || len(f.tenant.Writes()) != 2 || generated() != before {
+				t.Errorf("two edits planned %v, and turned the IDs %s into %s", changes, before, generated())
+			}
 		})
 	}
 }
@@ -82,7 +93,8 @@ func asVersion5(config string) string {
 		"azurerm_policy_set_definition.tags", "azurerm_management_group_policy_set_definition.tags").Replace(config)
 }
 
-// stateAsVersion5 also gives the other set schema version 1, which has no management_group_id.
+// stateAsVersion5 also gives the other set schema version 1, which has no management_group_id. azurerm 5.2 stores no
+// resource identity for these types, but it is adding them type by type, so each instance gets one.
 func stateAsVersion5(t *testing.T, state string) string {
 	t.Helper()
 	file, err := policyjson.Stored(state)
@@ -97,7 +109,7 @@ func stateAsVersion5(t *testing.T, state string) string {
 			state = replaced(t, state, text, replaced(t, text, `"schema_version":0`, `"schema_version":1`, `"management_group_id":null,`, ``))
 		}
 	}
-	return asVersion5(state)
+	return asVersion5(replaced(t, state, `"identity_schema_version":0`, `"identity_schema_version":0,"identity":{"name":"x","scope":"y"}`))
 }
 
 func TestAzurermTakesTheStateBack(t *testing.T) {
@@ -120,5 +132,30 @@ func TestAzurermTakesTheStateBack(t *testing.T) {
 	maps.Copy(f.Env, env)
 	f.Write(acctest.AzurermBlock + config + "import {\n  to = " + regions + "\n  id = \"" + subscription + sets + "regions\"\n}\n")
 	f.Init()
+	f.Plan().ExpectEmpty()
+}
+
+func TestImportUnderAzurermsNames(t *testing.T) {
+	f := start(t)
+	if err := f.tenant.SeedEstate([]byte(acctest.EstateState(t, "4.74.0"))); err != nil {
+		t.Fatal(err)
+	}
+	f.WriteFile("terraform.tfstate", stateAsVersion5(t, acctest.EstateState(t, "4.74.0", policyTypes...)))
+	var imports strings.Builder
+	for address, instance := range f.State() {
+		fmt.Fprintf(&imports, "import {\n to = %s\n id = %q\n}\n", address, instance.Text("id"))
+	}
+	f.WriteFile("terraform.tfstate", "")
+	f.Write(acctest.WithProviderLine(asVersion5(policyEstate(t))) + imports.String())
+	f.Plan().ExpectEmpty().ExpectNoWarning()
+
+	f.edit("/resourceGroups/rg-files"+assignments, assignments)
+	f.TryPlan().ExpectError("does not fit resource_group_id")
+
+	// Terraform can write the configuration itself.
+	f.Write("")
+	f.WriteFile("imports.tf", fmt.Sprintf(strings.Repeat("import {\n to = %s\n id = %q\n}\n", 3),
+		definitionAddress, platform+definitions+"require-tag", setAddress, platform+sets+"tags", assignmentAddress, platform+assignments+"tags"))
+	f.Plan("-generate-config-out=generated.tf").ExpectEmpty()
 	f.Plan().ExpectEmpty()
 }

@@ -144,21 +144,26 @@ import {
 func TestOutOfScope(t *testing.T) {
 	f := start(t)
 	f.tenant.AddGroup("Other", "")
+	f.tenant.AddGroup("Below", "Platform")
 	f.put(platform+definitions+"d", `{"properties":{"displayName":"D","policyRule":%s}}`, plainRule)
 	f.Write(`
 resource "azscope_policy_assignment" "a" {
   name                 = "a"
   scope                = "Other"
-  policy_definition_id = %q
-}`, platform+definitions+"d")
-	f.TryApply().ExpectError(platform+" is not above "+armsim.GroupID("Other"), "Move the definition")
-	if writes := f.tenant.Writes(); len(writes) != 1 {
-		t.Errorf("a definition that is really elsewhere was tried %d times", len(writes))
+  policy_definition_id = %[1]q
+}`+setOf(`management_group_id = "Other"`, "policy_definition_reference { policy_definition_id = %[1]q }"), platform+definitions+"d")
+	elsewhere := `"d" is held by ` + platform + ", which is not above " + armsim.GroupID("Other")
+	f.TryApply().ExpectError(assignmentAddress, elsewhere, "Move the definition").ExpectError(setAddress, elsewhere)
+	if writes := f.tenant.Writes(); len(writes) != 2 {
+		t.Errorf("two uses of a definition that is really elsewhere took %d writes", len(writes))
 	}
 
-	f.edit(`"Other"`, `"`+subscription+`"`)
-	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 3, Status: http.StatusBadRequest, Code: "InvalidCreatePolicyAssignmentRequest",
-		Message: "The policy definition specified in policy assignment 'a' is out of scope."})
+	f.edit(`scope                = "Other"`, `scope = "`+subscription+`"`, `"Other"`, `"Below"`)
+	for _, kind := range []string{"PolicyAssignment", "PolicySetDefinition"} {
+		f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: kind, Times: 3, Status: http.StatusBadRequest,
+			Code: "InvalidCreate" + kind + "Request", Message: "The policy definition is out of scope."})
+	}
 	f.Apply()
 	f.expectStored(subscription+assignments+"a", platform+definitions+"d")
+	f.expectStored(armsim.GroupID("Below")+sets+"s", platform+definitions+"d")
 }

@@ -1,7 +1,6 @@
 package policy_test
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -33,19 +32,13 @@ func BenchmarkCreateSet(b *testing.B) {
 
 func BenchmarkRefresh200PolicyObjects(b *testing.B) {
 	for name, config := range map[string]string{
-		"definitions": definitionOf("d", "count = 200"),
-		"sets":        setOf("count = 200", tagMember(`"a"`)),
-		"assignments": fmt.Sprintf(`resource "azscope_policy_assignment" "a" {
-  count                = 200
-  name                 = "a"
-  scope                = "Platform"
-  policy_definition_id = %q
-}`, armsim.BaselineSet),
+		"definitions": manyObjects(200, 0, 0),
+		"mixed":       manyObjects(100, 40, 60),
 	} {
 		b.Run(name, func(b *testing.B) {
 			f := newFixture(b, armsim.Instant(), acctest.Options{Installed: true})
 			f.put(platform+definitions+"tag", tagDefinition)
-			f.Write(strings.Replace(config, `= "`, `= "${count.index}-`, 1))
+			f.Write(config)
 			f.Apply()
 			f.tenant.Adjust(func(behaviour *armsim.Behaviour) { *behaviour = armsim.Azure() })
 			f.tenant.ResetLog()
@@ -53,11 +46,7 @@ func BenchmarkRefresh200PolicyObjects(b *testing.B) {
 				f.Plan().ExpectEmpty()
 			}
 			reportRuns(b, f)
-			for _, read := range f.tenant.Reads() {
-				if strings.HasSuffix(read.Path, "Definitions") && read.Query.Get("$filter") != "atExactScope()" {
-					b.Errorf("%s downloads the built-ins", read)
-				}
-			}
+			f.expectFewReads(b.N)
 		})
 	}
 }

@@ -153,6 +153,8 @@ func TestReferencedDefinitionsGiveWarnings(t *testing.T) {
 		{"assignment", "no such version as 3.*.*", arguments{"policy_definition_id": versioned, "definition_version": `"3.*.*"`}},
 		{"assignment", "no built-in", arguments{"policy_definition_id": `"` + definitions + `mistyped"`}},
 		{"assignment", "", arguments{"policy_definition_id": `"` + platform + definitions + `hidden"`}},
+		{"assignment", "", arguments{"policy_definition_id": `"` + platform + definitions + `absent"`}},
+		{"assignment", "", arguments{"policy_definition_id": `"` + platform + definitions + `absent"`}},
 		{"definition", "may not accept", arguments{"name": `"v1.2"`}},
 		{"set_definition", "", nil},
 		{"set_definition", `Member 2, ` + platform + definitions + `tag: The parameter "tag" has no default`, arguments{
@@ -163,10 +165,7 @@ func TestReferencedDefinitionsGiveWarnings(t *testing.T) {
 			"policy_definitions": `jsonencode([{ policyDefinitionId = local.tag, parameters = ` + `jsondecode(` + values(`{ tag = "a", effect = "[parameters('how')]" }`) + `) }])`,
 		}},
 	})
-	reads := slices.DeleteFunc(f.tenant.Reads(), func(r armsim.Request) bool { return !strings.HasSuffix(r.Path, "/tag") })
-	if len(reads) != 1 {
-		t.Errorf("the shared definition was read %d times", len(reads))
-	}
+	f.expectNoRepeatedRead()
 }
 
 func TestChecksJudgeOnlyWhatThePlanWrites(t *testing.T) {

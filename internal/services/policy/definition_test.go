@@ -36,12 +36,12 @@ resource "azscope_policy_definition" "d" {
   metadata            = jsonencode({ category = "Tags", version = "1" })
   parameters          = jsonencode({ size = { type = "Integer", metadata = { portalReview = true } } })
   policy_rule         = <<-JSON
-    {"if": {"value": "[parameters('size')]", "in": [9007199254740993, null, "West Europe"]},
+    {"if": {"value": "[parameters('size')]", "in": [9007199254740993, null, "West Europe", "e\u0301\ud83d\ude00"]},
      "then": {"effect": "audit", "details": {"roleDefinitionIds": ["/roles/A"]}}}
   JSON
 }`)
 	f.Apply().ExpectNoWarning()
-	f.expectStored(id, `[9007199254740993,null,"West Europe"]`, `"portalReview":true`)
+	f.expectStored(id, "[9007199254740993,null,\"West Europe\",\"e\u0301😀\"]", `"portalReview":true`)
 	f.ExpectAttributes(definitionAddress, map[string]string{"id": id, "role_definition_ids": `["/roles/A"]`, "policy_type": "Custom", "updated_by": ""})
 
 	f.edit(`"Platform"`, `"`+strings.ToLower(platform)+`/"`, `"Indexed"`, `"indexed"`, `"Integer"`, `"integer"`, `= "d"`, `= "D"`,
@@ -131,7 +131,7 @@ resource "azscope_policy_assignment" "a" {
 
 	f.edit("-v1", "-v2", "# lifecycle", "lifecycle { create_before_destroy = true }")
 	f.tenant.ResetLog()
-	f.Apply().ExpectChanges(replacement).ExpectNoWarning("Replacing policy definition")
+	f.Apply().ExpectChanges(replacement).ExpectNoWarning("Replacing policy definition").ExpectNoWarning("give it a new name")
 	var methods []string
 	for _, write := range f.tenant.Writes() {
 		methods = append(methods, write.Method)
@@ -150,4 +150,36 @@ resource "azscope_policy_assignment" "a" {
 	f.TryApply().ExpectChanges(all("replace", setAddress)).
 		ExpectWarning(`"needed" has no default`, subscription+assignments+"theirs").
 		ExpectError("Cannot delete policy set definition", "while these refer to it:\n  - "+subscription+assignments+"theirs")
+}
+
+func TestAMemberAndItsDefinitionLeaveInOneApply(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	f.Write(definitionOf("d", "lifecycle { create_before_destroy = true }") +
+		setOf(tagMember(`"a"`), "policy_definition_reference { policy_definition_id = azscope_policy_definition.d.id }"))
+	f.Apply()
+	f.Write(setOf(tagMember(`"a"`)))
+	f.Apply()
+	f.expectGone(subscription + definitions + "d")
+}
+
+func TestAnExistingObjectKeepsItsOwnSubscription(t *testing.T) {
+	f := start(t)
+	const other = "0000000b-0000-4000-8000-00000000000b"
+	f.tenant.Place(other, "Platform")
+	f.Write(definitionOf("d", ""))
+	f.Apply()
+
+	f.Env["ARM_SUBSCRIPTION_ID"] = other
+	f.edit(`"Definition"`, `"Edited"`)
+	f.Apply().ExpectChanges(all("update", definitionAddress)).ExpectNoWarning()
+	f.expectStored(subscription+definitions+"d", "Edited")
+
+	f.edit(`= "d"`, `= "v1.2"`)
+	f.Plan().ExpectWarning("Another subscription will hold", armsim.DefaultSubscription, other).ExpectWarning("may not accept")
+
+	delete(f.Env, "ARM_SUBSCRIPTION_ID")
+	f.edit(`= "v1.2"`, `= "d"`)
+	f.TryApply("-replace="+definitionAddress).ExpectError("nowhere to create", "ARM_SUBSCRIPTION_ID")
+	f.expectStored(subscription+definitions+"d", "Edited")
 }

@@ -24,14 +24,16 @@ func TestACreateWhoseAnswerIsLostIsInState(t *testing.T) {
 	refuse(http.MethodGet, "doubtful", 1)
 	refuse(http.MethodGet, "unconfirmed", 1)
 	refuse(http.MethodPut, "refused", 0)
+	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: "/garbled", Times: 1, Status: http.StatusCreated, Body: "<html>", AfterCommit: true})
 
-	want := map[string]string{"resent": "", "recognised": "", "unconfirmed": "", "doubtful": "tainted", "refused": "absent"}
+	want := map[string]string{"resent": "", "recognised": "", "unconfirmed": "", "garbled": "", "doubtful": "tainted", "refused": "absent"}
 	var config string
 	for name := range want {
 		config += definitionOf(name, "")
 	}
 	f.Write(config)
-	f.TryApply().ExpectWarning("Could not read back", "unconfirmed").ExpectError("doubtful", "may have created it")
+	f.TryApply().ExpectWarning("Could not read back", "unconfirmed").ExpectWarning("Could not read back", "garbled").
+		ExpectError("doubtful", "may have created it")
 	for name, status := range want {
 		instance, found := f.State()["azscope_policy_definition."+name]
 		if !found {
@@ -68,6 +70,12 @@ resource "azscope_management_group" "new" { name = "New" }
 resource "azscope_management_group_subscription_association" "moved" {
   management_group_id = azscope_management_group.new.id
   subscription_id     = "` + subscription + `"
+}
+resource "azscope_policy_set_definition" "below" {
+  name         = "below"
+  display_name = "Below"
+  depends_on   = [azscope_management_group_subscription_association.moved]
+  policy_definition_reference { policy_definition_id = azscope_policy_definition.d.id }
 }
 resource "azscope_policy_assignment" "a" {
   name                 = "a"

@@ -101,6 +101,18 @@ func (f fixture) expectGone(ids ...string) {
 	}
 }
 
+func (f fixture) expectNoRepeatedRead() {
+	f.t.Helper()
+	seen := map[string]bool{}
+	for _, read := range f.tenant.Reads() {
+		request := read.Path + "?" + read.Query.Encode()
+		if seen[request] {
+			f.t.Errorf("%s was read again", request)
+		}
+		seen[request] = true
+	}
+}
+
 // edit changes the configuration as tamper does an object.
 func (f fixture) edit(oldThenNew ...string) {
 	f.t.Helper()

@@ -1,10 +1,12 @@
 package policy_test
 
 import (
-	"slices"
+	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
 
@@ -21,7 +23,10 @@ data "azscope_policy_definition" "by_id" {
   count = 3
   id    = %q
 }
-data "azscope_policy_definition" "by_name" { name = "e56962a6-4747-49cd-b67b-bf8b01975c4c" }
+data "azscope_policy_definition" "by_name" {
+  count = 2
+  name  = "e56962a6-4747-49cd-b67b-bf8b01975c4c"
+}
 data "azscope_policy_definition" "by_display_name" { display_name = "allowed LOCATIONS" }
 data "azscope_policy_definition" "inherited" { name = "tag" }
 data "azscope_policy_definition" "exact" { display_name = "Tag" }
@@ -35,7 +40,7 @@ output "member" {
 }`, allowedLocations)
 	f.Apply().ExpectWarning(`"Old rule" has been renamed`, "[Deprecated]: Old rule", "retired").ExpectNoWarning(`"Tag"`)
 	for name, id := range map[string]string{
-		"by_id[2]": allowedLocations, "by_name": allowedLocations, "by_display_name": allowedLocations,
+		"by_id[2]": allowedLocations, "by_name[1]": allowedLocations, "by_display_name": allowedLocations,
 		"inherited": platform + definitions + "tag", "exact": platform + definitions + "tag", "retagged": subscription + definitions + "retired",
 	} {
 		f.ExpectAttributes("data.azscope_policy_definition."+name, map[string]string{"id": id})
@@ -45,13 +50,7 @@ output "member" {
 	if got := f.Output("member"); got != `[["member","g"]]` || !strings.Contains(f.State()["data.azscope_policy_set_definition.s"].Text("policy_definitions"), `"member"`) {
 		t.Errorf("the set's members are %s", got)
 	}
-	var reads []string
-	for _, read := range f.tenant.Reads() {
-		reads = append(reads, read.Path+"?"+read.Query.Encode())
-	}
-	if slices.Sort(reads); len(slices.Compact(slices.Clone(reads))) != len(reads) {
-		t.Errorf("a read was repeated:\n%s", strings.Join(reads, "\n"))
-	}
+	f.expectNoRepeatedRead()
 
 	f.Write(`
 data "azscope_policy_definition" "ambiguous" { display_name = "Twin" }
@@ -62,5 +61,32 @@ data "azscope_policy_set_definition" "missing" { name = "nothing" }`)
 
 	delete(f.Env, "ARM_SUBSCRIPTION_ID")
 	f.Write(`data "azscope_policy_definition" "built_in" { display_name = "Allowed locations" }`)
+	f.Plan()
+}
+
+func TestLookUpsSeeWhatWasOnlyJustWritten(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, armsim.Behaviour{StaleReads: 1, FlappingReads: true}, acctest.Options{})
+	var config string
+	for _, key := range []string{"id", "name", "display_name"} {
+		config += strings.ReplaceAll(definitionOf(key, `description = "First"`), `"Definition"`, `"Of `+key+`"`) + fmt.Sprintf(`
+data "azscope_policy_definition" %[1]q {
+  %[1]s = azscope_policy_definition.%[1]s.%[1]s
+}`, key)
+	}
+	for _, description := range []string{"First", "Second"} {
+		f.Write(strings.ReplaceAll(config, "First", description))
+		f.Apply("-refresh=false", "-parallelism=1")
+		for _, key := range []string{"id", "name", "display_name"} {
+			f.ExpectAttributes("data.azscope_policy_definition."+key, map[string]string{"description": description})
+		}
+	}
+
+	// These two miss an object of somebody else's at first.
+	f.Write(`data "azscope_policy_definition" "listed" { display_name = "Tag" }
+data "azscope_policy_definition" "read" { id = %q }`, platform+definitions+"tag")
+	f.put(platform+definitions+"tag", tagDefinition)
+	f.tenant.Inject(armsim.Fault{Path: "/tag", Times: 2, Status: http.StatusNotFound, Code: "PolicyDefinitionNotFound"})
+	f.tenant.Inject(armsim.Fault{Match: func(r armsim.Request) bool { return r.Query.Has("$filter") }, Times: 2, Status: http.StatusOK, Body: `{"value":[]}`})
 	f.Plan()
 }
