@@ -15,7 +15,8 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-// NamePrefix starts the name of everything that a test creates on a site, so that Sweep can find it.
+// NamePrefix starts the name of everything that a test creates on a site, so that Sweep can find it. A role
+// assignment's name is a GUID, so it starts the description.
 const NamePrefix = "azscope-test-"
 
 const siteTimeout = 30 * time.Minute
@@ -36,8 +37,8 @@ var oneSubscription sync.Mutex
 
 func live() bool { return os.Getenv("TF_ACC") != "" }
 
-// AnySite is the real tenant under `make testacc`, and otherwise a simulator of the test's own. Afterwards the
-// subscription is put back and the test's groups are deleted.
+// AnySite is the real tenant under `make testacc`, and otherwise a simulator of the test's own. Afterwards what the
+// test left is swept, and the subscription is put back.
 func AnySite(t testing.TB) *Site {
 	t.Helper()
 	site := &Site{t: t, prefix: NamePrefix + strings.ToLower(rand.Text()[:5]) + "-"}
@@ -56,14 +57,15 @@ func AnySite(t testing.TB) *Site {
 	t.Cleanup(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), siteTimeout)
 		defer cancel()
+		// The sweep comes first, because a custom role's grant can block the subscription's way back.
+		if _, err := Sweep(ctx, site.Client, site.Parent, site.Subscription, site.prefix); err != nil {
+			t.Errorf("run `make sweep`, since cleaning up failed: %v", err)
+		}
 		tree := hierarchy.Of(site.Client)
 		if now, err := tree.Locate(ctx, site.Subscription, home); err != nil || !now.Equal(home) {
 			if err := tree.Place(ctx, site.Subscription, home); err != nil {
 				t.Errorf("putting subscription %s back in %s: %v", site.Subscription, home, err)
 			}
-		}
-		if _, err := Sweep(ctx, site.Client, site.Parent, site.prefix); err != nil {
-			t.Errorf("run `make sweep`, since cleaning up failed: %v", err)
 		}
 	})
 	return site

@@ -1,4 +1,5 @@
-// Command sweep deletes what interrupted acceptance tests left under AZSCOPE_TEST_PARENT_GROUP.
+// Command sweep deletes what interrupted acceptance tests left under AZSCOPE_TEST_PARENT_GROUP and in
+// AZSCOPE_TEST_SUBSCRIPTION.
 package main
 
 import (
@@ -24,13 +25,20 @@ func sweep() error {
 	if err != nil {
 		return fmt.Errorf("AZSCOPE_TEST_PARENT_GROUP: %w", err)
 	}
+	subscription, err := resourceid.ParseSubscription(os.Getenv("AZSCOPE_TEST_SUBSCRIPTION"))
+	if err != nil {
+		return fmt.Errorf("AZSCOPE_TEST_SUBSCRIPTION: %w", err)
+	}
 	client, err := provider.NewClient(os.Getenv)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	defer cancel()
-	deleted, err := acctest.Sweep(ctx, client, parent, acctest.NamePrefix)
-	fmt.Printf("Deleted %d groups under %s: %v\n", len(deleted), parent, deleted)
+	deleted, err := acctest.Sweep(ctx, client, parent, subscription, acctest.NamePrefix)
+	for _, id := range deleted {
+		fmt.Println(id)
+	}
+	fmt.Printf("Deleted %d objects.\n", len(deleted))
 	return err
 }

@@ -1,0 +1,84 @@
+package acctest_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+// addPolicy adds a definition and a set of it at home, and an assignment of that at the scope.
+func addPolicy(t *testing.T, tenant *armsim.Tenant, name, home, scope string) {
+	t.Helper()
+	const authorization = "/providers/Microsoft.Authorization/"
+	definition, set := home+authorization+"policyDefinitions/"+name, home+authorization+"policySetDefinitions/"+name
+	for _, object := range []struct{ id, properties string }{
+		{definition, `"mode":"All","policyRule":{"if":{"field":"type","equals":"x"},"then":{"effect":"audit"}}`},
+		{set, fmt.Sprintf(`"policyDefinitions":[{"policyDefinitionId":%q}]`, definition)},
+		{scope + authorization + "policyAssignments/" + name, fmt.Sprintf(`"policyDefinitionId":%q`, set)},
+	} {
+		if err := tenant.PutPolicy(object.id, `{"properties":{"displayName":"Audit",`+object.properties+`}}`); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func addAssignedRole(tenant *armsim.Tenant, name, home, scope string) {
+	role := tenant.AddRole(armsim.Role{Name: name, AssignableScopes: []string{home}})
+	tenant.AddGrant(armsim.Grant{Scope: scope, RoleID: role.ID, PrincipalID: armsim.PrincipalID})
+}
+
+func inventory(tenant *armsim.Tenant) []string {
+	objects := tenant.Policies()
+	for _, group := range tenant.Groups() {
+		objects = append(objects, group.Name)
+	}
+	for _, role := range tenant.CustomRoles() {
+		objects = append(objects, role.Name)
+	}
+	for _, grant := range tenant.Grants() {
+		objects = append(objects, grant.ID())
+	}
+	return objects
+}
+
+func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
+	const marked, outer, inner = acctest.NamePrefix + "x", acctest.NamePrefix + "outer", acctest.NamePrefix + "inner"
+	tenant := acctest.Simulated(t, armsim.Behaviour{PageSize: 2})
+	parent, spare := armsim.GroupID("Sandbox"), armsim.SubscriptionID(armsim.DefaultSubscription)
+	resourceGroup, other := spare+"/resourceGroups/rg", armsim.SubscriptionID(armsim.SubscriptionGUID(1))
+	tenant.AddGroup("Sandbox", "")
+	tenant.AddGroup("Team", "Sandbox")
+	tenant.Place(armsim.DefaultSubscription, "Sandbox")
+
+	addPolicy(t, tenant, "theirs", parent, spare)
+	addPolicy(t, tenant, marked+"-above", armsim.GroupID(armsim.TenantID), armsim.GroupID(armsim.TenantID))
+	addAssignedRole(tenant, "Theirs", parent, spare)
+	addAssignedRole(tenant, marked+"-elsewhere", other, other)
+	tenant.AddGrant(armsim.Grant{Scope: armsim.GroupID(armsim.TenantID), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
+	want := inventory(tenant)
+
+	tenant.AddGroup(outer, "Sandbox")
+	tenant.AddGroup(inner, outer)
+	tenant.Place(armsim.DefaultSubscription, inner)
+	addPolicy(t, tenant, "unmarked", armsim.GroupID(outer), armsim.GroupID(inner))
+	addPolicy(t, tenant, marked, parent, resourceGroup)
+	addPolicy(t, tenant, marked, spare, spare)
+	addAssignedRole(tenant, "Blocks the move", armsim.GroupID(outer), spare)
+	addAssignedRole(tenant, marked, spare, resourceGroup)
+	tenant.AddGrant(armsim.Grant{Scope: spare, RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
+	tenant.AddGrant(armsim.Grant{Scope: armsim.GroupID(inner), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID})
+
+	deleted, err := acctest.Sweep(t.Context(), acctest.Client(t, tenant.Env()), "Sandbox", armsim.DefaultSubscription, acctest.NamePrefix)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := inventory(tenant); !slices.Equal(got, want) {
+		t.Errorf("the tenant holds\n%q\nwant\n%q", got, want)
+	}
+	if len(deleted) != 16 || tenant.ParentOf(armsim.DefaultSubscription) != "Sandbox" {
+		t.Errorf("it deleted %q, and left the subscription in %s", deleted, tenant.ParentOf(armsim.DefaultSubscription))
+	}
+}
