@@ -162,6 +162,14 @@ func (c *Client) ListedAssignment(ctx context.Context, at Assignment) (Assignmen
 	return c.assignmentReads.Listed(ctx, at.Name, listings...)
 }
 
+// ListedAtScope is ListedAssignment without the subscription's listing, which may be older than the scope itself.
+func (c *Client) ListedAtScope(ctx context.Context, at Assignment) (Assignment, bool) {
+	if at.Tenant != "" {
+		return Assignment{}, false
+	}
+	return c.assignmentReads.Listed(ctx, at.Name, assignmentListing("at", at.Scope, c.AssignmentsAtAndAbove))
+}
+
 func assignmentListing(where string, scope resourceid.ID, list func(context.Context, resourceid.ID) ([]Assignment, error)) azure.Listing[Assignment] {
 	return azure.Listing[Assignment]{
 		Name: "the role assignments " + where + " " + scope.Key(),

@@ -72,7 +72,7 @@ func (s *service) prepare(ctx context.Context, d *schema.ResourceData, planned, 
 		role = definition.GUID
 	}
 	effort := &acquisition{service: s, want: planned.wanted(role)}
-	if d.GetRawPlan().GetAttr("skip_service_principal_aad_check").RawEquals(cty.True) {
+	if d.GetRawConfig().GetAttr(skipCheckAttribute).RawEquals(cty.True) {
 		effort.assumedType = "ServicePrincipal"
 	}
 	if subscription, ok := effort.want.Scope.Subscription(); ok && planned.Delegated != "" {
@@ -102,73 +102,6 @@ func (q *acquisition) confirm(ctx context.Context, written roles.Assignment, sta
 	return append(report.Unconfirmed(written.ID(), err), q.warnings(written)...)
 }
 
-func readAssignment(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	s, state := serviceOf(client), assignmentStateOf(d.GetRawState())
-	s.refreshed.Store(true)
-	recorded, err := state.recorded()
-	if err != nil {
-		return report.Failure("read role assignment", d.Id(), err)
-	}
-	held, err := s.readLeftovers(ctx, state.Leftovers)
-	if err != nil {
-		return report.Failure("read the leftovers of role assignment", d.Id(), err)
-	}
-	switch current, err := s.refreshAssignment(ctx, recorded); {
-	case err == nil:
-		held = slices.Insert(held, 0, current)
-	case !errors.Is(err, errGone):
-		return report.Failure("read role assignment", d.Id(), err)
-	case len(held) == 0:
-		d.SetId("")
-		return nil
-	}
-	state.hold(held)
-	state.RoleName = s.roleName(ctx, held[0], state.RoleName)
-	return saveAssignment(d, state)
-}
-
-// refreshAssignment reads an assignment that state describes, or only places if it is being imported.
-func (s *service) refreshAssignment(ctx context.Context, recorded roles.Assignment) (current roles.Assignment, err error) {
-	asRecorded := func(a roles.Assignment) bool { return a.Grant() == recorded.Grant() && sameSettings(a, recorded) }
-	if listed, ok := s.roles.ListedAssignment(ctx, recorded); ok && asRecorded(listed) {
-		return listed, nil
-	}
-	err = s.reach(ctx, recorded.Scope, func(ctx context.Context) (err error) {
-		current, err = reread(ctx, recorded.ID(),
-			func(ctx context.Context) (roles.Assignment, error) { return s.roles.GetAssignment(ctx, recorded) },
-			func(a roles.Assignment) bool { return recorded.Role == "" || asRecorded(a) })
-		return err
-	})
-	return current, err
-}
-
-// readLeftovers returns those that still exist.
-func (s *service) readLeftovers(ctx context.Context, ids []string) ([]roles.Assignment, error) {
-	var leftovers []roles.Assignment
-	for _, id := range ids {
-		leftover, err := parseAssignmentID(id)
-		if err == nil {
-			leftover, err = s.refreshAssignment(ctx, leftover)
-		}
-		if err == nil {
-			leftovers = append(leftovers, leftover)
-		} else if !errors.Is(err, errGone) {
-			return nil, err
-		}
-	}
-	return leftovers, nil
-}
-
-// holdings returns the assignment that state describes, and then its leftovers.
-func (s *service) holdings(ctx context.Context, state assignmentState) ([]roles.Assignment, error) {
-	recorded, err := state.recorded()
-	if err != nil {
-		return nil, err
-	}
-	leftovers, err := s.readLeftovers(ctx, state.Leftovers)
-	return append([]roles.Assignment{recorded}, leftovers...), err
-}
-
 func (r assignmentResource) update(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
 	s, planned, prior := serviceOf(client), assignmentStateOf(d.GetRawPlan()), assignmentStateOf(d.GetRawState())
 	d.Partial(true)
@@ -181,6 +114,7 @@ func (r assignmentResource) update(ctx context.Context, d *schema.ResourceData, 
 		return diags
 	}
 	if needsGap(holdings[0], effort.want) {
+		s.handovers.noteUnmet(effort.want)
 		return report.Failure("update role assignment", d.Id(), errNeedsGap, gapAdvice)
 	}
 	d.Partial(false)
@@ -195,7 +129,7 @@ func (r assignmentResource) update(ctx context.Context, d *schema.ResourceData, 
 		}
 	}
 	held := own
-	if len(own) == 1 && effort.fits(own[0]) && sameSettings(own[0], effort.want) {
+	if len(own) == 1 && effort.fits(own[0]) && sameSettings(own[0], effort.want) && s.stands(ctx, own[0]) {
 		s.handovers.claim(own[0])
 	} else if held, err = effort.run(ctx, own); err != nil {
 		prior.hold(s.afterFailure(holdings[0], leaving, held))
@@ -217,10 +151,14 @@ func (r assignmentResource) update(ctx context.Context, d *schema.ResourceData, 
 	return append(diags, saveAssignment(d, planned)...)
 }
 
-// afterFailure returns what a failed update is left with: the assignments that nobody took from it, then those it gained.
+// afterFailure returns what a failed update is left with: the assignments that nobody took from it, and those it gained.
+// The one that state described stays first.
 func (s *service) afterFailure(before roles.Assignment, leaving, gained []roles.Assignment) []roles.Assignment {
 	kept := slices.DeleteFunc(leaving, func(a roles.Assignment) bool { return !s.handovers.withdraw(a) })
-	if held := append(kept, gained...); len(held) > 0 { //nolint:gocritic // kept is not used again.
+	if held := slices.Concat(kept, gained); len(held) > 0 {
+		if at := slices.IndexFunc(held, func(a roles.Assignment) bool { return a.Name == before.Name }); at > 0 {
+			held[0], held[at] = held[at], held[0]
+		}
 		return held
 	}
 	// Terraform keeps the resource in state, where it must not go on naming what is now another's. Under a name that

@@ -38,7 +38,8 @@ func (r assignmentResource) refusal(ctx context.Context, effort *acquisition, er
 	if effort.giving {
 		advice = "This resource is in state with its old assignment. Destroy that first, or keep it under another address."
 	}
-	diags[0].Detail = report.Paragraphs(diags[0].Detail, "Azure holds only one assignment for a scope, role and principal, and no resource in this apply gave this one up in time. "+advice)
+	diags[0].Detail = report.Paragraphs(diags[0].Detail, "Azure holds only one assignment for a scope, role and principal, and no resource in this apply gave this one up in time. "+
+		"If another resource here holds it, do not import it: remove the duplicate or, if that one is giving it up, apply again or add a moved block.", advice)
 	return diags
 }
 
@@ -64,6 +65,9 @@ func assignAdvice(err error) string {
 }
 
 func (s *service) revocationRefused(ctx context.Context, a roles.Assignment, err error, advice ...string) diag.Diagnostics {
+	if errors.Is(err, errStillWanted) {
+		advice = append(advice, "Deleting it would end access that is still configured. See the other resource's error, then apply again, with -parallelism at 10 or more. Do not import the assignment.")
+	}
 	if azure.HasCode(err, "CannotDeleteLastRbacAdminAssignment") {
 		advice = append(advice, "A subscription must keep an Owner or User Access Administrator. Give one of them to another principal first.")
 	}

@@ -2,7 +2,6 @@ package rbac
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -23,7 +22,8 @@ const (
 )
 
 // assignmentPlan derives every planned value from the configuration and prior state alone, so that the plan that
-// Terraform repeats during apply agrees with the first. What it reads from Azure only leads to warnings.
+// Terraform repeats during apply agrees with the first. What it reads from Azure only leads to warnings, except in
+// planPresence.
 type assignmentPlan struct {
 	*protocol.Plan
 	service       *service
@@ -43,6 +43,7 @@ func planAssignment(ctx context.Context, plan *protocol.Plan) {
 	p.old, _ = p.prior.recorded() // The state converter has checked the ID.
 	if plan.Destroying() {
 		p.service.doomed.Store(p.old.Name, true)
+		p.checkHolders(givesUp)
 		return
 	}
 	p.planRole()
@@ -57,7 +58,10 @@ func planAssignment(ctx context.Context, plan *protocol.Plan) {
 	p.planIdentity(sameGrant)
 	if p.Creating() {
 		p.markReplacement()
+		return
 	}
+	p.checkHolders(p.intent())
+	p.planPresence(ctx)
 }
 
 // compare plans an attribute that is part of the grant.
@@ -213,7 +217,7 @@ func (p *assignmentPlan) checkRole(ctx context.Context) {
 	if !isKnown(p.Config, p.roleBy) || !byName && !scope.HasType(shareType) {
 		return
 	}
-	if _, planned := p.service.plannedRoles.Load(strings.ToLower(strings.TrimSpace(p.config.RoleName))); planned && byName {
+	if _, planned := p.plannedRole(); planned && byName {
 		return
 	}
 	if !isKnown(p.Config, "scope") && p.Client.ConfiguredSubscription() != "" {
@@ -232,24 +236,4 @@ func (p *assignmentPlan) checkRole(ctx context.Context) {
 	if byName && check.err == nil && check.role.GUID != p.old.Role {
 		p.changed = append(p.changed, roleNameAttribute)
 	}
-}
-
-// markReplacement tells the delete half of a replacement what is about to be created.
-func (p *assignmentPlan) markReplacement() {
-	if isKnown(p.Config, "scope", roleIDAttribute, roleNameAttribute, "principal_id", "name", delegatedAttribute) {
-		note, _ := json.Marshal(p.config) // Strings always encode.
-		p.MarkReplacement(string(note))
-	}
-}
-
-// comesBack reports the delete half of a replacement whose create can take over the assignment as it is.
-func comesBack(ctx context.Context, state assignmentState, old roles.Assignment) bool {
-	note, replacing := protocol.Replacement(ctx)
-	var next assignmentState
-	if !replacing || json.Unmarshal([]byte(note), &next) != nil {
-		return false
-	}
-	sameRole := guidIn(next.RoleID) == old.Role || next.RoleName != "" && sameName(next.RoleName, state.RoleName)
-	want := next.wanted(old.Role)
-	return sameRole && want.Grant() == old.Grant() && !needsGap(old, want)
 }

@@ -26,11 +26,13 @@ const assignmentDescription = "Gives a principal a role at a scope. A change cre
 	"| `scope`, the role or `principal_id` | An update creates the new assignment, then deletes the old one. If a value that was unknown turns out equal, nothing is written. |\n" +
 	"| The same, with `name` set and unchanged | A replacement, with a gap in access, because Azure cannot reuse a name. If the value was unknown, or the plan ran with `-refresh=false`, it is an update that fails and deletes nothing. |\n" +
 	"| `name` or `delegated_managed_identity_resource_id` alone | A replacement, with a gap, because Azure holds one assignment for each scope, role and principal. |\n" +
-	"| `-replace` or a taint, with nothing changed | The assignment is kept and written again. Under `create_before_destroy` the apply fails and changes nothing. |\n\n" +
+	"| `-replace` or a taint, with nothing changed | The assignment is kept and written again. If the apply stops in between, the next one asks you to import it. Under `create_before_destroy` the apply fails and changes nothing. |\n" +
+	"| The scope is replaced under the same ID | Azure deletes the assignment with its scope, and the update writes it again, provided that `scope` was unknown in the plan. For that, a plan with `-refresh=false` also checks that the assignments at management groups, resource groups and resources exist. |\n\n" +
 	"## Passing grants between resources\n\n" +
 	"After a shortened `count` list, a swap or a renamed key, one apply leaves exactly the configured grants. A resource whose grant already exists waits for its holder to let go, " +
-	"until no grant has moved for 5 seconds, and then fails with an import block. A delete never waits, so a grant whose holder is destroyed first is missing until its new resource is created: a `moved` block avoids that.\n\n" +
-	"If ten resources wait at once, Terraform cannot start their holders. In an apply that is passing grants, they then take the assignments over, each with a warning. With `-parallelism` below 10 they may fail instead, and delete nothing.\n\n" +
+	"until no grant has moved for 5 seconds, and then fails with an import block. A holder that runs after that keeps the assignment and fails too, until the next apply. A delete never waits, so a grant whose holder is destroyed first is missing until its new resource is created: a `moved` block avoids that.\n\n" +
+	"If ten resources wait at once, Terraform cannot start their holders. In an apply that is passing grants, they then take the assignments over, each with a warning. With `-parallelism` below 10 they may fail instead, and a swap always fails at 1.\n\n" +
+	"A plan fails if it would delete an assignment that another resource also has in state, as after an import. Take one of the two out of state.\n\n" +
 	"## Waiting\n\n" +
 	"A principal that Azure does not know is tried for 45 seconds, and a role for 20, or for 10 minutes if this apply wrote the role or moved the scope. No such wait takes more than half of the time left under `timeouts`."
 

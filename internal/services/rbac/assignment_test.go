@@ -31,8 +31,9 @@ resource "azscope_role_definition" "test" {
 resource "azscope_role_assignment" "test" {
   scope        = azscope_role_definition.test.scope
   principal_id = data.azscope_client_config.me.object_id
+  description  = %q # Sweep finds a grant by this.
   %s
-}`, site.Name("role"), site.Subscription.ID(), action, role)
+}`, site.Name("role"), site.Subscription.ID(), action, site.Name("grant"), role)
 	}
 	const assignment, definition = "azscope_role_assignment.test", "azscope_role_definition.test"
 	roleName := tfjsonpath.New("role_definition_name")
@@ -253,9 +254,12 @@ func TestAGrantAcrossTenantsCarriesItsTenant(t *testing.T) {
 	}
 	w.ExpectAttributes(address("a"), map[string]string{"id": got.ID() + "|" + armsim.TenantID})
 
+	// State still says to skip the check, but the configuration no longer claims a service principal.
 	tenant.ResetLog()
-	w.Apply("-destroy")
-	if sent := tenant.Writes()[0].Query.Get("tenantId"); sent != armsim.TenantID {
+	w.Write(grant("a", group, "Reader", principal(0)))
+	w.Apply()
+	expectGrants(t, tenant, access(group, armsim.ReaderRole, principal(0)))
+	if sent := tenant.Writes()[1].Query.Get("tenantId"); sent != armsim.TenantID {
 		t.Errorf("the delete named the tenant %q", sent)
 	}
 }

@@ -1,6 +1,7 @@
 package rbac
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -38,7 +39,7 @@ func definitionDataSource() *schema.Resource {
 			},
 			"role_definition_id": {
 				Type: schema.TypeString, Optional: true, Computed: true, ExactlyOneOf: role, ValidateDiagFunc: attribute.Valid("role", resourceid.ParseRole),
-				Description: "The role's GUID. Its ID under any scope is accepted too.",
+				Description: "The role's GUID, or its ID under any scope. For a role found by `name` this is its whole ID, as in azurerm.",
 			},
 			"scope": {
 				Type: schema.TypeString, Optional: true, ValidateDiagFunc: attribute.Valid("scope", resourceid.ParseScope),
@@ -78,7 +79,7 @@ func lookUpDefinition(ctx context.Context, d *schema.ResourceData, client *azure
 	}
 	d.SetId(roles.DefinitionID(scope, role.GUID))
 	return report.Failure("record role", d.Id(), attribute.Set(d, attribute.Values{
-		"name": role.Name, "role_definition_id": role.GUID, "role_definition_resource_id": d.Id(), "type": role.Type,
+		"name": role.Name, "role_definition_id": cmp.Or(guid, d.Id()), "role_definition_resource_id": d.Id(), "type": role.Type,
 		"description": role.Description, "assignable_scopes": role.AssignableScopes, "permissions": blocks,
 	}))
 }

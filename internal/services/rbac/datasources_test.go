@@ -25,10 +25,10 @@ data "azscope_role_definition" "custom" {
 		"tenant_id": armsim.TenantID, "object_id": armsim.CallerID, "client_id": armsim.ClientID, "subscription_id": armsim.DefaultSubscription,
 	})
 	w.ExpectAttributes("data.azscope_role_definition.built_in", map[string]string{
-		"id": definitions + armsim.ReaderRole, "name": "Reader", "type": "BuiltInRole", "assignable_scopes": `["/"]`,
+		"id": definitions + armsim.ReaderRole, "role_definition_id": armsim.ReaderRole, "name": "Reader", "type": "BuiltInRole", "assignable_scopes": `["/"]`,
 	})
 	w.ExpectAttributes("data.azscope_role_definition.custom", map[string]string{
-		"id": subscription + definitions + custom.ID, "role_definition_id": custom.ID, "type": "CustomRole", "description": "Operates",
+		"id": subscription + definitions + custom.ID, "role_definition_id": subscription + definitions + custom.ID, "type": "CustomRole", "description": "Operates",
 		"permissions": `[{"actions":["*/read"],"condition":"true","condition_version":"2.0","data_actions":["Microsoft.Storage/*"],"not_actions":[],"not_data_actions":[]}]`,
 	})
 

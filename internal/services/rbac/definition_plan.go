@@ -28,7 +28,7 @@ func (r definitionResource) plan(ctx context.Context, plan *protocol.Plan) {
 		s.warnIfAssigned(ctx, plan, prior)
 		return
 	}
-	s.plannedRoles.Store(strings.ToLower(config.Name), true)
+	s.plannedRoles.Store(strings.ToLower(config.Name), !sameName(config.Name, prior.Name))
 
 	planText(plan, "name", func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) })
 	planText(plan, "description", sameText)

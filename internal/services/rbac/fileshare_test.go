@@ -54,33 +54,47 @@ func TestOtherRolesAreSentAsWritten(t *testing.T) {
 	expectGrants(t, tenant, access(share, armsim.ReaderRole, principal(3)))
 }
 
-// storedGrant is azurerm's state for one assignment of the SMB contributor role, already handed to azscope.
-func storedGrant(name string, g armsim.Grant) string {
-	return fmt.Sprintf(`{"mode":"managed","type":"azurerm_role_assignment","name":%q,"provider":"provider[\"terraform.local/azscope/azscope\"]",
-"instances":[{"schema_version":0,"attributes":{"id":%q,"name":%q,"scope":%q,"principal_id":%q,"principal_type":"User","role_definition_id":%q,"role_definition_name":%q,
-"condition":"","condition_version":"","description":"","delegated_managed_identity_resource_id":"","skip_service_principal_aad_check":null,"timeouts":null}}]}`,
-		name, g.ID(), g.Name, g.Scope, g.PrincipalID, subscription+definitions+g.RoleID, smbContributor)
-}
-
 func asAlias(config string) string {
 	return acctest.WithProviderLine(strings.ReplaceAll(config, "azscope_role_", "azurerm_role_"))
 }
 
 func TestAdoptedShareGrants(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	var stored []string
-	for i, c := range []struct{ name, at string }{{"dormant", "/shares/team"}, {"working", "/fileshares/team"}, {"ignored", "/fileshares/team"}} {
-		stored = append(stored, storedGrant(c.name, tenant.AddGrant(armsim.Grant{Scope: fileService + c.at, RoleID: armsim.SMBShareContributorRole, PrincipalID: principal(i)})))
+	const share, working, ignore = fileService + "/shares/team", fileService + "/fileshares/team", "lifecycle { ignore_changes = [scope] }"
+	var stored []adoptee
+	var config string
+	var want []string
+	changes := map[string]string{}
+	for i, c := range []struct{ name, at, configured, more, change string }{
+		{"dormant", share, share, "", "update"},
+		{"corrected", share, working, "", "update"},
+		{"dormant_ignored", share, share, ignore, "update"},
+		{"dormant_named", share, share, fmt.Sprintf("name = %q", guid(3)), "replace"},
+		{"working", working, share, "", ""},
+		{"ignored", working, share, ignore, ""},
+		{"edited", working, fileService + "/shares/other", ignore + "\n description = \"Kept in place\"", "update"},
+	} {
+		added := tenant.AddGrant(armsim.Grant{Name: guid(i), Scope: c.at, RoleID: armsim.SMBShareContributorRole, PrincipalID: principal(i)})
+		stored, want = append(stored, adoptedGrant(c.name, added, smbContributor)), append(want, access(working, added.RoleID, principal(i)))
+		config += asAlias(grant(c.name, c.configured, smbContributor, principal(i), c.more))
+		if c.change != "" {
+			changes["azurerm_role_assignment."+c.name] = c.change
+		}
 	}
-	w.WriteFile("terraform.tfstate", `{"version":4,"serial":1,"lineage":"test","resources":[`+strings.Join(stored, ",")+`]}`)
-	const share = fileService + "/shares/team"
-	w.Write(asAlias(grant("dormant", share, smbContributor, principal(0)) + grant("working", share, smbContributor, principal(1)) +
-		grant("ignored", fileService+"/shares/other", smbContributor, principal(2), `description = "Kept in place"`, "lifecycle { ignore_changes = [scope] }")))
-	changes := map[string]string{"azurerm_role_assignment.dormant": "update", "azurerm_role_assignment.ignored": "update"}
+	w.WriteFile("terraform.tfstate", stateOf(t, stored...))
+	w.Write(config)
 	tenant.ResetLog()
 
-	w.Plan("-refresh=false").ExpectChanges(changes)
-	w.Apply().ExpectChanges(changes).ExpectWarning("turns on SMB access to share team", principal(0)).ExpectNoWarning(principal(1))
-	expectHistory(t, tenant, "+"+access(fileService+"/fileshares/team", armsim.SMBShareContributorRole, principal(0)), "-"+access(share, armsim.SMBShareContributorRole, principal(0)))
+	w.Plan("-refresh=false").ExpectWarning("turns on SMB access", principal(0))
+	result := w.Apply().ExpectChanges(changes).ExpectNoWarning(principal(4))
+	for _, n := range span(0, 4) {
+		result.ExpectWarning("turns on SMB access to share team", principal(n))
+	}
+	for _, event := range tenant.GrantHistory() {
+		if event.Deleted && event.Grant.Scope != share {
+			t.Errorf("a working grant was deleted: %+v", event.Grant)
+		}
+	}
+	expectGrants(t, tenant, want...)
 	w.Plan().ExpectEmpty()
 }

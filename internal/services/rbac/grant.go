@@ -19,6 +19,7 @@ const grantExistsCode = "RoleAssignmentExists"
 
 var (
 	errGrantExists = errors.New("an assignment of that name already gives this access")
+	errStillWanted = errors.New("another resource is configured with this scope, role and principal, and failed before it could take the assignment over")
 	errNameTaken   = errors.New("another role assignment has that name")
 )
 
@@ -56,6 +57,9 @@ func (q *acquisition) run(ctx context.Context, own []roles.Assignment) ([]roles.
 		q.handovers.take(q.request, assignment)
 	}
 	got, err := q.obtain(ctx)
+	if err != nil {
+		q.handovers.noteUnmet(q.want)
+	}
 	held := q.handovers.close(q.request)
 	if err == nil {
 		return []roles.Assignment{got}, nil
@@ -216,7 +220,7 @@ func (q *acquisition) checkNameIsFree(ctx context.Context) error {
 	return errNameTaken
 }
 
-// revoke deletes an offered assignment, unless another resource has taken it.
+// revoke deletes an offered assignment, unless another resource has taken it or has tried to.
 func (s *service) revoke(ctx context.Context, a roles.Assignment) error {
 	unlock, err := s.handovers.lock(ctx, a)
 	if err == nil {
@@ -224,6 +228,9 @@ func (s *service) revoke(ctx context.Context, a roles.Assignment) error {
 	}
 	if !s.handovers.withdraw(a) {
 		return nil
+	}
+	if s.handovers.isUnmet(a) {
+		return errStillWanted
 	}
 	if err == nil {
 		err = s.reach(ctx, a.Scope, func(ctx context.Context) error { return s.roles.DeleteAssignment(ctx, a) })

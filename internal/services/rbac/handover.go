@@ -40,6 +40,8 @@ type passage struct {
 	requests           []*request
 	offers             []roles.Assignment
 	requested, offered bool
+	// unmet is set once a resource has failed to get the grant.
+	unmet bool
 }
 
 // request is one resource's wish for a grant.
@@ -153,6 +155,16 @@ func (h *handovers) wasRevoked(a roles.Assignment) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.revoked[a.Grant()]
+}
+
+// noteUnmet records that a configured grant has no new holder, so that its old one must not delete it.
+func (h *handovers) noteUnmet(a roles.Assignment) {
+	h.move(a.Grant(), func(p *passage) { p.unmet = true })
+}
+
+func (h *handovers) isUnmet(a roles.Assignment) (unmet bool) {
+	h.move(a.Grant(), func(p *passage) { unmet = p.unmet })
+	return unmet
 }
 
 type waitOutcome int

@@ -119,3 +119,7 @@ func refusePuts(match string) armsim.Fault {
 		Status: http.StatusBadRequest, Code: "RoleAssignmentLimitExceeded", Message: "No more role assignments can be created.",
 	}
 }
+
+func importBlock(to, id string) string {
+	return fmt.Sprintf("import {\n to = %s\n id = %q\n}\n", to, id)
+}

@@ -56,17 +56,22 @@ type service struct {
 	roleChecks azure.Memo[[2]string, roleCheck]
 	// plannedListings keeps the assignments that a plan has listed, by scope.
 	plannedListings azure.Memo[string, []roles.Assignment]
-	// plannedRoles holds the lower-case names that this plan gives to roles; doomed, the names of the assignments that
-	// it destroys.
+	// plannedRoles holds the lower-case names that this plan gives to roles, with true for one that its role does not
+	// have yet. doomed holds the names of the assignments that the plan destroys.
 	plannedRoles, doomed sync.Map
 
+	// unanswered is set once Azure has been too slow to say whether an assignment is still there.
+	unanswered atomic.Bool
+
 	mu sync.Mutex
+	// intents holds what the resources of this plan mean to do with each assignment, by its name.
+	intents map[string][]intent
 	// keptRoles are those that the delete half of a replacement left for its create.
 	keptRoles []customRole
 }
 
 func serviceOf(client *azure.Client) *service {
 	return azure.Service(client, func(client *azure.Client) *service {
-		return &service{azure: client, roles: roles.For(client), tree: hierarchy.Of(client), handovers: newHandovers(&client.Claims)}
+		return &service{azure: client, roles: roles.For(client), tree: hierarchy.Of(client), handovers: newHandovers(&client.Claims), intents: map[string][]intent{}}
 	})
 }

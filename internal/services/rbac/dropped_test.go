@@ -1,0 +1,111 @@
+package rbac_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+// These are the sequences in which a grant that is still configured is most easily lost.
+
+func TestAGrantReturnsWhenItsScopeIsReplacedUnderTheSameID(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	// The gate stands for the resource group's replacement: its write is when the simulator empties the group.
+	config := func(round int, more string) string {
+		const scope, after = "${terraform_data.group.output}", "depends_on = [azscope_role_assignment.gate]"
+		return later("group", group, round) + later("text", "Audit", round) + grant("gate", subscription, "Reader", principal(round)) +
+			grant("plain", scope, "Reader", principal(10), after) +
+			grant("named", scope, "Reader", principal(11), after, fmt.Sprintf("name = %q", guid(1))) +
+			grant("edited", scope, "Reader", principal(12), after, more) +
+			grant("described", group, "Reader", principal(13), after, "description = terraform_data.text.output")
+	}
+	w.Write(config(1, ""))
+	w.Apply()
+
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, After: func(armsim.Request) {
+		tenant.RemoveScope(group)
+		tenant.RestoreScope(group)
+	}})
+	w.Write(config(2, "skip_service_principal_aad_check = false\n timeouts { update = \"10m\" }"))
+	w.Apply().ExpectWarning(guid(1), "is missing")
+	want := []string{reader(2)}
+	for _, n := range span(10, 14) {
+		want = append(want, access(group, armsim.ReaderRole, principal(n)))
+	}
+	expectGrants(t, tenant, want...)
+	expectStateMatches(t, tenant, w)
+	w.Plan().ExpectEmpty()
+}
+
+func TestAGrantReturnsWhenItsManagementGroupIsReplaced(t *testing.T) {
+	tenant, w := start(t, armsim.Behaviour{NewGroupDenials: 3})
+	w.Write(`resource "azscope_management_group" "g" { name = "Corp" }` + "\n" + grant("a", "${azscope_management_group.g.id}", "Reader", principal(0)))
+	w.Apply()
+	w.Apply("-replace=azscope_management_group.g")
+	expectGrants(t, tenant, access(armsim.GroupID("Corp"), armsim.ReaderRole, principal(0)))
+	expectStateMatches(t, tenant, w)
+
+	tenant.Inject(armsim.Fault{Status: http.StatusForbidden, Code: "AuthorizationFailed"})
+	w.Plan("-refresh=false").ExpectEmpty()
+}
+
+func TestALateHolderKeepsAGrantThatItsReceiverFailedToGet(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	// Terraform destroys the gate before it touches what that depended on.
+	w.Write(grant("old", subscription, "Reader", principal(0)) + grant("changed", subscription, "Reader", principal(1)) +
+		grant("gate", subscription, "Reader", principal(9), "depends_on = [azscope_role_assignment.old, azscope_role_assignment.changed]"))
+	w.Apply()
+	old := w.State()[address("old")].Text("id")
+	tenant.ResetLog()
+
+	// A receiver that a lock has stopped lists the locks only once it has given up.
+	gaveUp := make(chan struct{}, 2)
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 2, Status: http.StatusConflict, Code: "ScopeLocked"})
+	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "/locks", Times: 2, After: func(armsim.Request) { gaveUp <- struct{}{} }})
+	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Before: func(armsim.Request) { <-gaveUp; <-gaveUp }})
+	w.Write(grant("changed", subscription, "Reader", principal(2)) + grant("a", subscription, "Reader", principal(0)) + grant("b", subscription, "Reader", principal(1)))
+	w.TryApply().ExpectError(old, "another resource is configured").ExpectError(address("changed"), "another resource is configured")
+	expectHistory(t, tenant, "-"+reader(9), "+"+reader(2))
+
+	w.Apply()
+	expectGrants(t, tenant, reader(0), reader(1), reader(2))
+	expectStateMatches(t, tenant, w)
+}
+
+func TestAnAssignmentThatTwoResourcesHoldIsNotDeletedByOne(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	old := grant("old", subscription, "Reader", principal(0))
+	w.Write(old)
+	w.Apply()
+	tenant.ResetLog()
+
+	imported := grant("new", subscription, "Reader", principal(0)) + importBlock(address("new"), tenant.Grants()[0].ID())
+	summary := "Two resources hold role assignment " + tenant.Grants()[0].Name
+	w.Write(imported)
+	w.TryApply().ExpectError(summary, "state rm")
+	w.Write(imported + grant("old", subscription, "Reader", principal(1)))
+	w.TryApply().ExpectError(summary)
+	w.Write(imported + later("who", principal(1), 1) + grant("old", subscription, "Reader", "${terraform_data.who.output}"))
+	w.Plan().ExpectWarning(summary)
+
+	w.Write(imported + "removed {\n from = azscope_role_assignment.old\n lifecycle { destroy = false }\n}")
+	w.Apply()
+	expectHistory(t, tenant)
+	expectStateMatches(t, tenant, w)
+}
+
+func TestAGrantGoesWithTheRoleThatItsNameMeant(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	config := func(n int) string {
+		return role("r", "Operator", subscription, readAll, roleID(guid(n)), impatient) +
+			grant("a", subscription, "${azscope_role_definition.r.name}", principal(0), "lifecycle { replace_triggered_by = [azscope_role_definition.r] }")
+	}
+	w.Write(config(1))
+	w.Apply()
+	w.Write(config(2))
+	w.Apply().ExpectChanges(map[string]string{"azscope_role_definition.r": "replace", address("a"): "replace"})
+	expectGrants(t, tenant, access(subscription, guid(2), principal(0)))
+	expectStateMatches(t, tenant, w)
+}

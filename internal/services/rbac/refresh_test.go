@@ -1,0 +1,84 @@
+package rbac_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+// refreshBudget is the most requests that refreshing the grants of one scope may take.
+const refreshBudget = 25
+
+// seedGrants puts grants of several roles in the tenant, and in the workspace's configuration and state.
+func seedGrants(t testing.TB, tenant *armsim.Tenant, w *acctest.Workspace, count int) []armsim.Grant {
+	t.Helper()
+	addUsers(tenant, count)
+	roleIDs := []string{
+		armsim.ReaderRole, armsim.ContributorRole, armsim.OwnerRole, armsim.BlobDataReaderRole,
+		armsim.BlobDataContributorRole, armsim.SMBShareReaderRole, armsim.ResourcePolicyContributorRole,
+	}
+	var config strings.Builder
+	grants, adoptees := make([]armsim.Grant, count), make([]adoptee, count)
+	for n := range count {
+		role, _ := tenant.Role(roleIDs[n%len(roleIDs)])
+		grants[n] = tenant.AddGrant(armsim.Grant{Scope: group, RoleID: role.ID, PrincipalID: principal(n)})
+		adoptees[n] = adoptedGrant(fmt.Sprint("g", n), grants[n], role.Name)
+		config.WriteString(adoptees[n].block)
+	}
+	w.Write(asAlias(config.String()))
+	w.WriteFile("terraform.tfstate", stateOf(t, adoptees...))
+	return grants
+}
+
+func expectWithinBudget(t testing.TB, tenant *armsim.Tenant) int {
+	t.Helper()
+	requests := len(tenant.Requests())
+	if requests > refreshBudget {
+		t.Errorf("the refresh took %d requests: %v", requests, tenant.Requests())
+	}
+	tenant.ResetLog()
+	return requests
+}
+
+func BenchmarkRefresh500GrantsAtOneScope(b *testing.B) {
+	tenant := acctest.Simulated(b, armsim.Azure())
+	w := acctest.NewWorkspace(b, tenant.Env(), acctest.Options{Installed: true})
+	seedGrants(b, tenant, w, 500)
+	w.Init()
+	requests := 0
+	for b.Loop() {
+		w.Plan().ExpectEmpty()
+		requests += expectWithinBudget(b, tenant)
+	}
+	b.ReportMetric(float64(requests)/float64(b.N), "requests/op")
+}
+
+func TestManyGrantsShareAListingThatOnlyConfirms(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	grants := seedGrants(t, tenant, w, 40)
+	w.Plan().ExpectEmpty()
+	expectWithinBudget(t, tenant)
+
+	// A caller with rights on the resource group alone gets the narrower listing.
+	tenant.Inject(armsim.Fault{Path: subscription + strings.TrimSuffix(assignments, "/"), Status: http.StatusForbidden, Code: "AuthorizationFailed"})
+	w.Plan().ExpectEmpty()
+	expectWithinBudget(t, tenant)
+
+	// The listing is stale: it misdescribes some grants and lacks the others. Only a real change shows.
+	tenant.ClearFaults()
+	var listed []string
+	for _, g := range grants {
+		listed = append(listed, fmt.Sprintf(`{"name":%q,"properties":{"scope":%q,"roleDefinitionId":%q,"principalId":%q,"description":"Stale"}}`, g.Name, g.Scope, g.RoleID, g.PrincipalID))
+	}
+	tenant.Inject(armsim.Fault{
+		Match:  func(r armsim.Request) bool { return strings.HasSuffix(r.Path, "/roleAssignments") },
+		Status: http.StatusOK, Body: `{"value":[` + strings.Join(listed[:30], ",") + `]}`,
+	})
+	grants[35].Description = "Edited"
+	tenant.AddGrant(grants[35])
+	w.Plan().ExpectChanges(map[string]string{"azurerm_role_assignment.g35": "update"})
+}
