@@ -69,9 +69,10 @@ func (c *Client) PutDefinition(ctx context.Context, scope resourceid.ID, role De
 	return nil
 }
 
-// DeleteDefinition succeeds when the role is already gone.
+// DeleteDefinition succeeds when the role is already gone. A 404 for the scope is an error, since a role outlives
+// its scopes.
 func (c *Client) DeleteDefinition(ctx context.Context, scope resourceid.ID, guid string) error {
-	if _, err := c.azure.Do(ctx, definitionRequest(http.MethodDelete, scope, guid)); err != nil && !azure.IsNotFound(err) {
+	if _, err := c.azure.Do(ctx, definitionRequest(http.MethodDelete, scope, guid)); err != nil && !azure.HasCode(err, "RoleDefinitionDoesNotExist") {
 		return err
 	}
 	c.recordWrite(guid, Definition{})

@@ -196,3 +196,13 @@ func TestStateFromANewerAzurermIsRefused(t *testing.T) {
 	}
 	w.TryPlan().ExpectError("schema version")
 }
+
+func TestGeneratedConfigurationPlansEmpty(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	custom := tenant.AddRole(armsim.Role{Name: "Operator", AssignableScopes: []string{subscription}, Permissions: []armsim.Permission{{Actions: []string{"*/read"}}}})
+	plain := tenant.AddGrant(armsim.Grant{Scope: group, RoleID: custom.ID, PrincipalID: principal(0)})
+	limited := tenant.AddGrant(armsim.Grant{Scope: group, RoleID: custom.ID, PrincipalID: principal(1), Condition: "true", ConditionVersion: "2.0"})
+	w.Write(importBlock(address("plain"), plain.ID()) + importBlock(address("limited"), limited.ID()) +
+		importBlock("azscope_role_definition.r", subscription+definitions+custom.ID))
+	w.Plan("-generate-config-out=generated.tf").ExpectEmpty()
+}

@@ -118,6 +118,8 @@ func (r assignmentResource) update(ctx context.Context, d *schema.ResourceData, 
 		return report.Failure("update role assignment", d.Id(), errNeedsGap, gapAdvice)
 	}
 	d.Partial(false)
+	// If Terraform is killed halfway, the next apply arrives at the same name and finishes the change.
+	effort.newName = uuid.NewSHA1(uuid.Nil, []byte(holdings[0].Name+effort.want.Grant())).String()
 
 	var own, leaving []roles.Assignment
 	for _, assignment := range holdings {

@@ -169,19 +169,23 @@ func (s *service) deleteRole(ctx context.Context, role customRole) error {
 			return s.roles.DeleteDefinition(ctx, role.home(), role.GUID)
 		})
 	})
-	if errors.Is(err, errGone) {
-		// Its management group is gone, but the role may live on at another scope.
-		if actual, err := s.lookAround(ctx, role); err == nil {
-			return s.deleteElsewhere(ctx, customRole{actual, role.scope})
-		}
-		return nil
+	if !errors.Is(err, errGone) && !azure.IsNotFound(err) {
+		return err
 	}
-	return err
+	// Its scope is gone, but the role may live on at another.
+	actual, err := s.lookAround(ctx, role)
+	switch {
+	case errors.Is(err, errGone):
+		return nil
+	case err != nil:
+		return err
+	}
+	return s.deleteElsewhere(ctx, customRole{actual, role.scope})
 }
 
 func (s *service) deleteElsewhere(ctx context.Context, role customRole) (err error) {
 	for _, scope := range role.vantages() {
-		if err = s.roles.DeleteDefinition(ctx, scope, role.GUID); !azure.IsForbidden(err) {
+		if err = s.roles.DeleteDefinition(ctx, scope, role.GUID); !azure.IsForbidden(err) && !azure.IsNotFound(err) {
 			break
 		}
 	}

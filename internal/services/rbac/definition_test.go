@@ -34,8 +34,8 @@ permissions { not_actions = ["Microsoft.KeyVault/*"] }`))
 	w.Apply()
 	tenant.ResetLog()
 
-	respelt := func(round int) string {
-		return later("scope", otherSubscription, round) + later("action", "*/READ", round) +
+	respelt := func(action string) string {
+		return later("scope", otherSubscription, len(action)) + later("action", action, len(action)) +
 			role("r", "Operator", strings.ToUpper(subscription)+"/", `description = ""`, assignable("${terraform_data.scope.output}", armsim.DefaultSubscription, subscription), `
 permissions {
   actions     = []
@@ -46,9 +46,15 @@ permissions {
   data_actions = ["microsoft.storage/*/READ"]
 }`)
 	}
-	w.Write(respelt(1))
+	w.Write(respelt("*/READ"))
 	w.Apply()
 	acctest.ExpectNoWrites(t, tenant)
+
+	w.Write(respelt("Microsoft.Network/*"))
+	w.Apply()
+	if got := tenant.CustomRoles()[0].Permissions[1].Actions; !slices.Contains(got, "Microsoft.Network/*") {
+		t.Errorf("an unknown action that turned out new left %v", got)
+	}
 	w.Plan().ExpectEmpty()
 }
 
@@ -147,6 +153,20 @@ func TestDeletingAnAssignedRole(t *testing.T) {
 	expectGrants(t, tenant, reader(0))
 	if left := tenant.CustomRoles(); len(left) > 0 {
 		t.Errorf("the role is still there: %v", left)
+	}
+}
+
+func TestARoleIsDeletedAfterItsScope(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	tenant.AddGroup("Old", "")
+	w.Write(role("in_group", "A", armsim.GroupID("Old"), assignable(armsim.GroupID("Old"), otherSubscription)) +
+		role("in_resource_group", "B", group, assignable(group, otherSubscription)))
+	w.Apply()
+	tenant.RemoveGroup("Old")
+	tenant.RemoveScope(group)
+	w.Apply("-destroy", "-refresh=false")
+	if left := tenant.CustomRoles(); len(left) > 0 {
+		t.Errorf("destroy left %v", left)
 	}
 }
 

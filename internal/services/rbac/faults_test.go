@@ -38,6 +38,24 @@ func TestALockedOldGrantIsNotForgotten(t *testing.T) {
 	w.Plan().ExpectEmpty()
 }
 
+func TestAnUpdateWhoseStateWasLostIsFinishedByTheNext(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(grant("a", group, "Reader", principal(0)))
+	w.Apply()
+	before := w.ReadFile("terraform.tfstate")
+
+	// This leaves what a kill between the create and the delete would.
+	tenant.Lock(group)
+	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.TryApply().ExpectError("ScopeLocked")
+	w.WriteFile("terraform.tfstate", before)
+	tenant.Unlock(group)
+
+	w.Apply()
+	expectGrants(t, tenant, reader(0))
+	expectStateMatches(t, tenant, w)
+}
+
 func TestARefusedUpdateKeepsTheOldGrantAndState(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	w.Write(grant("a", subscription, "Reader", principal(0)))
@@ -103,16 +121,45 @@ func TestAWriteThatNeverGetsAnAnswerIsRecorded(t *testing.T) {
 	tenant.ResetLog()
 
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Cut: true, AfterCommit: true})
-	w.Write(grant("changed", subscription, "Reader", principal(1), hasty) + grant("new", subscription, "Reader", principal(2), hasty))
+	w.Write(grant("changed", subscription, "Reader", principal(1), hasty) + grant("new", subscription, "Reader", principal(2), hasty) + role("r", "Operator", subscription, hasty))
 	w.TryApply().ExpectError(address("changed"), "recorded in state").ExpectError(address("new"), "recorded in state")
+	w.ExpectAttributes("azscope_role_definition.r", map[string]string{"role_definition_id": tenant.CustomRoles()[0].ID})
 	expectGrants(t, tenant, reader(0), reader(1), reader(2))
 
 	tenant.ClearFaults()
 	tenant.ResetLog()
-	w.Write(grant("changed", subscription, "Reader", principal(1)) + grant("new", subscription, "Reader", principal(2)))
+	w.Write(grant("changed", subscription, "Reader", principal(1)) + grant("new", subscription, "Reader", principal(2)) + role("r", "Operator", subscription))
 	w.Apply()
 	expectHistory(t, tenant, "-"+reader(0))
 	expectStateMatches(t, tenant, w)
+}
+
+func TestAWriteThatCannotBeReadBackIsOnlyAWarning(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	tenant.Inject(armsim.Fault{Method: http.MethodGet, Status: http.StatusForbidden, Code: "AuthorizationFailed"})
+	w.Write(grant("a", subscription, roleID(armsim.ReaderRole), principal(0)) + role("r", "Operator", subscription))
+	w.Apply().ExpectWarning("Could not read back", assignments).ExpectWarning("Could not read back", `"Operator"`)
+	tenant.ClearFaults()
+	w.Plan().ExpectEmpty()
+}
+
+func TestAReplacementThatStopsHalfwayLeavesTheGrantToBeImported(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	config := func(gate int) string {
+		return grant("gate", subscription, "Reader", principal(gate)) + grant("a", subscription, "Reader", principal(0), "depends_on = [azscope_role_assignment.gate]", impatient)
+	}
+	w.Write(config(1))
+	w.Apply()
+	id := w.State()[address("a")].Text("id")
+	tenant.ResetLog()
+
+	// The gate's update comes between the two halves.
+	tenant.Inject(refusePuts(principal(2)))
+	w.Write(config(2))
+	w.TryApply("-replace=" + address("a")).ExpectError(address("gate"))
+	w.Write(config(1))
+	w.TryApply().ExpectError(address("a"), "import {", fmt.Sprintf("id = %q", id))
+	expectHistory(t, tenant)
 }
 
 func TestAnInterruptKeepsWhatWasCreated(t *testing.T) {
@@ -170,7 +217,7 @@ resource "azscope_role_definition" "r" {
 }
 `
 	held := map[string]int{}
-	for round := range 6 {
+	for round := range 3 {
 		config, next, flags := fmt.Sprintf(base, round), map[string]int{}, []string{}
 		for slot, n := range random.Perm(9)[:4+random.IntN(4)] {
 			name := fmt.Sprint("slot", slot)

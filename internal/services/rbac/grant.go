@@ -38,8 +38,10 @@ type acquisition struct {
 	// giving is set if the resource is giving up another grant.
 	giving bool
 
-	request *request
+	// newName is for an assignment that has to be created, unless want has a Name. Left empty, it is random.
 	newName string
+
+	request *request
 	// inDoubt is set once a PUT under newName may have been applied.
 	inDoubt bool
 	// retired names the given assignments that had to be deleted.
@@ -51,7 +53,7 @@ type acquisition struct {
 // run returns the assignment that gives the grant. own is one that the resource already has for it. After an error, it
 // returns the assignments that the resource has become responsible for all the same.
 func (q *acquisition) run(ctx context.Context, own []roles.Assignment) ([]roles.Assignment, error) {
-	q.newName = cmp.Or(q.want.Name, uuid.NewString())
+	q.newName = cmp.Or(q.want.Name, q.newName, uuid.NewString())
 	q.request = q.handovers.ask(q.want.Grant())
 	for _, assignment := range own {
 		q.handovers.take(q.request, assignment)

@@ -82,3 +82,15 @@ func TestManyGrantsShareAListingThatOnlyConfirms(t *testing.T) {
 	tenant.AddGrant(grants[35])
 	w.Plan().ExpectChanges(map[string]string{"azurerm_role_assignment.g35": "update"})
 }
+
+func TestManyRolesShareAListing(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(role("r", "Role ${count.index}", subscription, readAll, "count = 30"))
+	w.Apply()
+	edited, _ := tenant.Role("Role 29")
+	edited.Description = "Edited"
+	tenant.AddRole(edited)
+	tenant.ResetLog()
+	w.Plan().ExpectChanges(map[string]string{"azscope_role_definition.r[29]": "update"})
+	expectWithinBudget(t, tenant)
+}
