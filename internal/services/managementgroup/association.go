@@ -114,7 +114,12 @@ func (r associationResource) update(ctx context.Context, d *schema.ResourceData,
 		if !wanted.onDestroy.keep {
 			m.awaitHandover(ctx, before.subscription) // A shortened count list passes each subscription along.
 		}
-		diags = append(diags, m.release(ctx, before.subscription, before.managed, wanted.onDestroy)...)
+		released := m.release(ctx, before.subscription, before.managed, wanted.onDestroy)
+		if released.HasError() {
+			diags = append(diags, report.Warning(fmt.Sprintf("Subscription %s is now in %s, but not yet in state", wanted.subscription, wanted.group),
+				fmt.Sprintf("State keeps subscription %s until its release succeeds. Going back to it would leave the new one where it is.", before.subscription))...)
+		}
+		diags = append(diags, released...)
 	case !wanted.group.Equal(before.group):
 		diags = m.place(ctx, wanted.subscription, wanted.group)
 	default:

@@ -2,11 +2,13 @@ package managementgroup_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
 
 func TestAnUnknownDestinationIsNotShownAsTheDefaultGroup(t *testing.T) {
@@ -100,4 +102,38 @@ func TestAListThatIsTakenOutNoLongerReleases(t *testing.T) {
 	w.Apply()
 	w.TryApply("-destroy").ExpectError("subscription "+sub0, "only the subscriptions in managed_subscription_ids")
 	acctest.ExpectNoWrites(t, tenant)
+}
+
+func TestARefusedReleaseIsNotForgotten(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(group("Team", members(sub0)) + association("this", sub1, "A"))
+	w.Apply()
+
+	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Status: 400, Code: "BadRequest"})
+	w.Write(group("Team", members(sub2)) + association("this", sub3, "A"))
+	w.TryApply().
+		ExpectError("Cannot release subscription " + sub0).
+		ExpectError("Cannot release subscription " + sub1).
+		ExpectWarning(sub3 + " is now in A, but not yet in state")
+	w.ExpectAttributes(groupType+".Team", map[string]string{"subscription_ids": list(sub0, sub2), "managed_subscription_ids": list(sub0, sub2)})
+	w.ExpectAttributes(placement, map[string]string{"subscription_id": sub1})
+
+	tenant.ClearFaults()
+	tenant.ResetLog()
+	w.Apply()
+	for subscription, visits := range map[string][]string{sub0: {root}, sub1: {root}, sub2: nil, sub3: nil} {
+		expectVisits(t, tenant, subscription, visits...)
+	}
+}
+
+func TestAListFollowsItsGroupToANewName(t *testing.T) {
+	tenant, w := setUp(t)
+	const config = "resource \"azscope_management_group\" \"this\" {\n name = %q\n %s\n %s\n}"
+	w.Write(config, "Old", members(sub0), "")
+	w.Apply()
+
+	tenant.ResetLog()
+	w.Write(config, "New", members(sub0), "lifecycle { create_before_destroy = true }")
+	w.Apply().ExpectWarning(sub0+" will move from Old", "Set create_before_destroy")
+	expectVisits(t, tenant, sub0, "New")
 }

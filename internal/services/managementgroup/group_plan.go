@@ -114,7 +114,11 @@ func warnOfDeletion(ctx context.Context, plan *protocol.Plan, before groupState)
 		}
 	})
 	ours := before.releasable(before.members)
-	warnOfEvictions(ctx, plan, ours, before.name, before.onRemove, handoverAdvice("on_remove"))
+	advice := handoverAdvice("on_remove")
+	if !plan.Destroying() {
+		advice = "A new name replaces the group, and the old one is deleted first. Set create_before_destroy on it, and what the new list names moves there directly."
+	}
+	warnOfEvictions(ctx, plan, ours, before.name, before.onRemove, advice)
 	if staying := children(slices.Sorted(slices.Values(groups)), without(before.members, ours)); len(staying) > 0 {
 		plan.Warn(fmt.Sprintf("Management group %s is not empty", before.name), report.Paragraphs(
 			"Its delete fails unless these are destroyed or moved first:\n"+report.Bullets(staying...), releaseRule, deleteOrderAdvice))

@@ -41,7 +41,7 @@ func moveDataSource() *schema.Resource {
 }
 
 func roleAssignmentList(description string) *schema.Schema {
-	return computedObjects(description, "id", "scope", "principal_id", "role_definition_id", "role_definition_name")
+	return computedObjects(description+" `role_definition_id` is the role's GUID.", "id", "scope", "principal_id", "role_definition_id", "role_definition_name")
 }
 
 func policyAssignmentList(description string) *schema.Schema {
