@@ -164,12 +164,11 @@ func (a answer) has(path, want string) answer {
 	return a
 }
 
-func (a answer) hasText(want string) answer {
+func (a answer) hasText(want string) {
 	a.t.Helper()
 	if !strings.Contains(a.body, want) {
 		a.t.Errorf("%s: body lacks %s: %s", a.request, want, a.body)
 	}
-	return a
 }
 
 func (a answer) hasHeader(name, want string) answer {

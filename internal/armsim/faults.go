@@ -115,7 +115,7 @@ func (c *call) chance(probability float64) bool {
 // randomFault adds a random failure, if one is drawn, to a fault that has none.
 func (c *call) randomFault(fault Fault) Fault {
 	const longestStreak = 2
-	f, rates, request := &c.tenant.faults, c.behaviour.RandomFaults, fold(c.Request.String())
+	f, rates, request := &c.tenant.faults, c.behaviour.RandomFaults, fold(c.String())
 	streak := f.streaks[request]
 	delete(f.streaks, request)
 	switch {

@@ -140,7 +140,8 @@ func TestARemovedScopeTakesItsGrantsWithIt(t *testing.T) {
 	c.RemoveScope(resourceGroup)
 	c.get(grantAt(resourceGroup, 1)).refused(404, "ResourceGroupNotFound", "'Apps'")
 	equal(t, "grants at the subscription", len(c.GrantsAt(subscription)), 1)
-	equal(t, "grants at the resource group", len(c.GrantsAt(resourceGroup)), 0)
+	c.RestoreScope(resourceGroup)
+	c.get(grantAt(resourceGroup, 1)).refused(404, "RoleAssignmentNotFound")
 }
 
 func TestOnlyFilesharesGivesSMBAccess(t *testing.T) {

@@ -152,3 +152,14 @@ func TestListingsOfTheHierarchyShowWhatTheCallerMayRead(t *testing.T) {
 	reader.post(entities, "").has("value.*.name", list("A1", guid)).has("value.*.properties.permissions", "view,view")
 	c.holding(armsim.ReaderRole, subscription).post(entities, "").is(200).has("value", "[]")
 }
+
+func TestRemovingAGroupOutOfBandHandsItsChildrenUp(t *testing.T) {
+	c := start(t, armsim.Behaviour{StaleReads: 100})
+	c.AddGroup("child", "A1")
+	c.creating(grantAt(groupA1, 1), readerGrant).creating(groupA1+definitions+"/d", definition(""))
+	c.RemoveGroup("A1")
+	c.get(groupA1).is(403)
+	c.get(groupA+"?$expand=children").has("properties.children.*.name", list("A2", "child", guid))
+	sequence(t, "groups entered", c.Visited(guid), "A")
+	equal(t, "grants and policy objects left in it", len(c.GrantsAt(groupA1))+len(c.Policies()), 0)
+}

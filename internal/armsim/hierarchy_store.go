@@ -83,13 +83,12 @@ func (s *store) pathTo(name string) []*group {
 	return path
 }
 
-func (s *store) place(sub subscription, parent string, writer observer) *subscription {
+func (s *store) place(sub subscription, parent string, writer observer) {
 	if sub.parent != parent {
 		s.visits[sub.guid] = append(s.visits[sub.guid], parent)
 	}
 	sub.parent = parent
 	s.subscriptions.put(&sub, writer)
-	return &sub
 }
 
 func (s *store) childCount(g *group) int {

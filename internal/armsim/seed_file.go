@@ -50,6 +50,9 @@ func (t *Tenant) seedGroups(seed seedFile) error {
 		case !exists(g.Parent):
 			return fmt.Errorf("group %q: its parent %q is not listed before it", g.Name, g.Parent)
 		}
+		if t.level(g.Parent) >= deepestLevel {
+			return fmt.Errorf("group %q: Azure allows only %d levels below the root", g.Name, deepestLevel)
+		}
 		t.AddGroup(g.Name, g.Parent)
 		t.RenameGroup(g.Name, cmp.Or(g.DisplayName, g.Name))
 	}
@@ -69,6 +72,12 @@ func (t *Tenant) seedGroups(seed seedFile) error {
 		t.Place(sub.ID, sub.Group)
 	}
 	return nil
+}
+
+// level is zero for the root.
+func (t *Tenant) level(group string) int {
+	defer t.lock()()
+	return len(t.store.pathTo(t.store.mustGroup(group).name)) - 1
 }
 
 var principalTypes = []string{UserPrincipal, GroupPrincipal, ServicePrincipal, "ForeignGroup", "Device", "AgentUser", "AgentServicePrincipal"}

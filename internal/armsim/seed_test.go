@@ -59,6 +59,8 @@ func TestABadSeedFileNamesItsMistake(t *testing.T) {
 		{`{"groups":[{"name":"a b"}]}`, "invalid characters: ' '"},
 		{`{"groups":[{"name":"a"}]}`, `group "a" exists already`},
 		{`{"groups":[{"name":"x","parent":"y"}]}`, `its parent "y" is not listed before it`},
+		{`{"groups":[{"name":"3","parent":"A1"},{"name":"4","parent":"3"},{"name":"5","parent":"4"},{"name":"6","parent":"5"},{"name":"7","parent":"6"}]}`,
+			`group "7": Azure allows only 6 levels`},
 		{`{"defaultGroup":"x"}`, `there is no group "x"`},
 		{`{"subscriptions":[{"id":"prod"}]}`, "not a GUID"},
 		{`{"subscriptions":[{"id":"` + guid + `","group":"x"}]}`, `there is no group "x"`},

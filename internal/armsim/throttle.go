@@ -68,7 +68,7 @@ func (c *call) spendBuckets(remaining map[string]int) *reply {
 		shared := t.refilled(subscription+verb, large, c.now)
 		levels, wait = map[string]*level{"subscription-": own, "subscription-global-": shared}, max(wait, shared.wait(large))
 	}
-	request := c.Caller + c.Request.String() + c.Query.Encode()
+	request := c.Caller + c.String() + c.Query.Encode()
 	wait = max(wait, t.retryAt[request].Sub(c.now)) // An early retry is refused even if a token has come in.
 	delete(t.retryAt, request)
 	for name, level := range levels {
