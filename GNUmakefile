@@ -1,8 +1,11 @@
 VERSION = 0.1.0
 PACKAGES = ./...
 MIRROR = dist/mirror
+BENCH = .
+SEQUENCES = 1000
+SEED = 1
 
-.PHONY: help demo install test testacc sweep lint docs docs-check tools dist mirror verify-install
+.PHONY: help demo install test testacc sweep bench soak soak-planted lint docs docs-check tools dist mirror verify-install
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' GNUmakefile
@@ -21,6 +24,15 @@ testacc: ## Run the tests against a real tenant. Needs ARM_*, AZSCOPE_TEST_PAREN
 
 sweep: ## Delete what an interrupted testacc left in the tenant
 	go run ./internal/acctest/cmd/sweep
+
+bench: ## Measure azscope beside azurerm and the floor. Takes BENCH, a pattern of benchmark names
+	@scripts/bench.sh "$(BENCH)"
+
+soak: ## Run random edits under faults. Takes SEQUENCES, and SEED for the first
+	@scripts/test.sh simulator ./internal/soak -timeout 0 -parallel 8 -run TestRandomEditsUnderFaults -sequences $(SEQUENCES) -seed $(SEED)
+
+soak-planted: ## Plant faults in the provider, and check that the random edits find each
+	@scripts/test.sh simulator ./internal/soak -timeout 0 -v -run TestPlantedFaults -planted
 
 lint: ## Lint the Go code, examples, scripts and workflows
 	@scripts/lint.sh

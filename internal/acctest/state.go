@@ -13,6 +13,7 @@ import (
 
 // Instance is one resource instance in a state file.
 type Instance struct {
+	Type          string                     `json:"-"`
 	Key           json.RawMessage            `json:"index_key"`
 	Status        string                     `json:"status"`
 	Deposed       string                     `json:"deposed"`
@@ -77,6 +78,7 @@ func (w *Workspace) State() map[string]Instance {
 			if instance.Deposed != "" {
 				suffix += " deposed"
 			}
+			instance.Type = resource.Type
 			instances[address+suffix] = instance
 		}
 	}

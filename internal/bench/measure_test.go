@@ -34,9 +34,8 @@ type stage struct {
 	tenant *armsim.Tenant
 }
 
-func newStage(b *testing.B, who contender, behaviour armsim.Behaviour) stage {
+func stageOn(b *testing.B, tenant *armsim.Tenant, who contender) stage {
 	b.Helper()
-	tenant := acctest.Simulated(b, behaviour)
 	env, err := tenant.TLSEnv(b.TempDir())
 	if err != nil {
 		b.Fatal(err)

@@ -2,10 +2,10 @@ package bench
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
 
@@ -38,11 +38,8 @@ func placementsConfig(who contender, count, shift int) string {
 	return fmt.Sprintf("resource \"azurerm_management_group_subscription_association\" \"this\" {\n  count = %d%s\n}\n", count, arguments)
 }
 
-// placementsState is written directly, because azurerm would take hours to apply the configuration.
 func placementsState(who contender, count int) string {
-	typeName, source := "azurerm_management_group_subscription_association", map[contender]string{
-		azscope: "terraform.local/azscope/azscope", azurerm: "registry.terraform.io/hashicorp/azurerm", floor: "terraform.io/builtin/terraform",
-	}[who]
+	typeName := "azurerm_management_group_subscription_association"
 	instances := make([]string, count)
 	for n := range instances {
 		group, subscription := armsim.GroupID(fmt.Sprintf("g%d", n%groupCount)), armsim.SubscriptionID(armsim.SubscriptionGUID(n))
@@ -54,13 +51,12 @@ func placementsState(who contender, count int) string {
 			instances[n] = fmt.Sprintf(`{"index_key":%d,"schema_version":0,"attributes":{"id":"%[1]d","input":%s,"output":%[2]s}}`, n, value)
 		}
 	}
-	return fmt.Sprintf(`{"version":4,"serial":1,"lineage":"bench","resources":[{"mode":"managed","type":%q,"name":"this","provider":"provider[\"%s\"]","instances":[%s]}]}`,
-		typeName, source, strings.Join(instances, ","))
+	return stateFile(stateEntry(who, typeName, "this", instances...))
 }
 
 func placedStage(b *testing.B, who contender, behaviour armsim.Behaviour, count int) stage {
 	b.Helper()
-	s := newStage(b, who, behaviour)
+	s := stageOn(b, acctest.Simulated(b, behaviour), who)
 	for n := range groupCount {
 		s.tenant.AddGroup(fmt.Sprintf("g%d", n), "")
 	}
