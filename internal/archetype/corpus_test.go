@@ -125,6 +125,7 @@ func TestMatchesTheCAFModule(t *testing.T) {
 			if diff := cmp.Diff(ref.Groups, asReference(t, result)); diff != "" {
 				t.Errorf("(-CAF +ours):\n%s", diff)
 			}
+			equal(t, result.UnresolvedPlaceholders["contoso-platform/DenyAction-DeleteUAMIAMA"], []string{"resourceName", "resourceType"})
 			role := result.RoleDefinitions["contoso/Network-Subnet-Contributor"]
 			equal(t, role.Name+" "+role.GUID, "[CONTOSO] Network-Subnet-Contributor 430bab39-a5a7-5eb3-a985-d06c6f65efb9")
 		})
@@ -160,6 +161,7 @@ func TestSLZLibraryBuildsOnALZ(t *testing.T) {
 	in := archetype.Input{Libraries: []string{alz, slz}, Architecture: "slz", DefaultLocation: "swedencentral"}
 	result := resolveCleanly(t, in)
 	equal(t, len(result.ManagementGroups), 15)
+	equal(t, result.UnresolvedPlaceholders["slz/Enforce-Sov-L1-Regions"], []string{"listOfAllowedLocations"})
 	equal(t, len(namesOn("confidential_corp", result.PolicyAssignments)), 10)
 	if len(result.UnresolvedPlaceholders["corp/Deploy-Private-DNS-Zones"]) < 50 {
 		t.Errorf("the zone IDs are not reported: %v", result.UnresolvedPlaceholders["corp/Deploy-Private-DNS-Zones"])

@@ -2,8 +2,8 @@ package archetype
 
 import (
 	"cmp"
-	"strings"
 
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -98,10 +98,15 @@ func decodeMessage(n node) Message {
 
 func decodeEffectOverride(n node) EffectOverride {
 	field := n.fields("kind", "value", "selectors")
-	if kind := field("kind").text(); kind != "" && !strings.EqualFold(kind, "policyEffect") {
-		field("kind").errorf(`An override of the kind %q cannot be deployed, only one of the kind "policyEffect". To pin a version, use definitionVersion.`, kind)
+	value := field("value").requiredText()
+	// The assignment resource has no kind: it tells the two apart by the value.
+	switch kind, versionErr := field("kind").oneOf("policyEffect", "definitionVersion"), policyjson.CheckPin(value); {
+	case kind == "definitionVersion" && versionErr != nil:
+		field("value").errorf("An override of the kind %q takes a version: %v.", kind, versionErr)
+	case kind == "policyEffect" && versionErr == nil:
+		field("value").errorf(`%q is a version, not an effect. Did you mean the kind "definitionVersion"?`, value)
 	}
-	return EffectOverride{Value: field("value").requiredText(), Selectors: each(field("selectors"), decodeSelector)}
+	return EffectOverride{Value: value, Selectors: each(field("selectors"), decodeSelector)}
 }
 
 func decodeResourceSelector(n node) ResourceSelector {

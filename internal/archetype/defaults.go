@@ -14,6 +14,9 @@ type route struct {
 	at         Place
 }
 
+// routedParameter is a parameter that some default value goes to, in lower case.
+type routedParameter struct{ assignment, name string }
+
 func decodeDefaults(n node, _ *file) []*defaultValue {
 	return each(n.fields("defaults")("defaults"), func(item node) *defaultValue {
 		field := item.fields("default_name", "description", "policy_assignments")
@@ -30,8 +33,12 @@ func decodeRoute(n node) route {
 func (r *resolver) routeDefaults(given node) []route {
 	defaults := buildIndex(r, decodeDefaults, kindDefaults)
 	assignments := r.catalog.assignments
+	r.routed = map[routedParameter]bool{}
 	for _, e := range defaults.entries {
 		for _, to := range e.value.routes {
+			for _, name := range to.parameters {
+				r.routed[routedParameter{fold(to.assignment), fold(name)}] = true
+			}
 			if assignments.entries[fold(to.assignment)] == nil && !assignments.incomplete {
 				r.problems.warnf(to.at, "The default %q goes to the assignment %q, which no library has.%s", e.value.name, to.assignment, nearest(to.assignment, assignments.names()))
 			}

@@ -151,9 +151,20 @@ func TestInputThatCAFIgnores(t *testing.T) {
 				equal(t, string(encode(t, a.ResourceSelectors)), `[{"name":"s","selectors":[{"kind":"resourceType","not_in":["a/b"]}]}]`)
 			},
 		},
-		"an override's other kind": {
-			custom:   files{"policy_assignment_a.json": assignmentFile("A", builtIn, `"overrides": [{"kind": "definitionVersion", "value": "2.*.*"}],`)},
-			problems: []string{`error: *policy_assignment_a.json: properties.overrides[0].kind: *"policyEffect"`},
+		"an override of a version is deployed": {
+			custom: assigning("policy_assignment_new.json", assignmentFile("New", builtIn, `"overrides": [{"kind": "definitionVersion", "value": "2.*.*"}],`)),
+			check: func(t *testing.T, r *archetype.Result) {
+				equal(t, r.PolicyAssignments["lab/New"].Overrides[0].Value, "2.*.*")
+			},
+		},
+		"an override's kind that is unknown, or does not fit its value": {
+			custom: files{"policy_assignment_a.json": assignmentFile("A", builtIn, `"overrides": [{"kind": "policyEfect", "value": "Audit"},
+				{"kind": "policyEffect", "value": "2.*.*"}, {"kind": "definitionVersion", "value": "Audit"}],`)},
+			problems: []string{
+				`error: *policy_assignment_a.json: properties.overrides[0].kind: *Did you mean "policyEffect"?`,
+				`error: *policy_assignment_a.json: properties.overrides[1].value: *Did you mean the kind "definitionVersion"?`,
+				`error: *policy_assignment_a.json: properties.overrides[2].value: *takes a version`,
+			},
 		},
 		"a scope of the file's own": {
 			custom:   assigning("policy_assignment_new.json", assignmentFile("New", builtIn, `"scope": "${root_scope_resource_id}",`)),

@@ -34,6 +34,7 @@ func holdsPlaceholder(json string) bool {
 	json = fold(json)
 	return slices.ContainsFunc([]string{
 		"/subscriptions/" + zeroGUID, `"` + zeroGUID + `"`, "replace_me", `"placeholder"`, `/placeholder"`, "/placeholder/", "/placeholder-",
+		`"defaultstring`, // As in defaultString3.
 	}, func(marker string) bool { return strings.Contains(json, marker) })
 }
 
@@ -47,7 +48,9 @@ func isPlaceholderGroup(scope string) bool {
 func (r *resolver) unresolved(d *draft, to target) []string {
 	var names []string
 	for _, p := range d.parameters {
-		if p.placeholder {
+		// A file also leaves a parameter empty for a default value to fill. Enforced, SLZ's empty list of regions denies them all.
+		unfilled := (p.json == "[]" || p.json == `""`) && p.at.Source == d.provenance.File && r.routed[routedParameter{fold(d.Name), fold(p.name)}]
+		if p.placeholder || unfilled {
 			names = append(names, p.name)
 		}
 	}

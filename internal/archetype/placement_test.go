@@ -109,6 +109,14 @@ properties:
 				equal(t, r.PolicyAssignments["lab/New"].Identity, []archetype.Identity{{Type: "SystemAssigned"}})
 			},
 		},
+		"so is an empty value that waits for a default": {
+			custom: assigning("policy_assignment_new.json", assignmentFile("New", builtIn, `"parameters": {"regions": {"value": []}, "other": {"value": []}},`),
+				defaultsFile("New", "regions")),
+			overrides: `{"lab": {"parameters": {"New": {"regions": []}}}}`,
+			check: func(t *testing.T, r *archetype.Result) {
+				equal(t, r.UnresolvedPlaceholders, map[string][]string{"contoso-zones/New": {"regions"}})
+			},
+		},
 		"a name past 24 characters": {
 			custom: files{
 				"policy_assignment_a.json":   assignmentFile("A-Name-Of-25-Characters-X", builtIn, ""),

@@ -43,6 +43,7 @@ type resolver struct {
 	templates  *renderer
 	catalog    catalog
 	defaults   map[string][]parameter // By lower-case assignment name.
+	routed     map[routedParameter]bool
 	overrides  map[*group][]*override // In the order they apply.
 	reach      map[reachKey][]string
 	result     *Result

@@ -104,7 +104,7 @@ type Message struct {
 	ReferenceID string `json:"policy_definition_reference_id,omitempty"`
 }
 
-// EffectOverride replaces the effect of the policies that its selectors pick.
+// EffectOverride replaces the effect, or the version, of the policies that its selectors pick.
 type EffectOverride struct {
 	Value     string     `json:"value"`
 	Selectors []Selector `json:"selectors"`
