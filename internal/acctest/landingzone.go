@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
@@ -30,6 +31,13 @@ func (z LandingZone) Prepare(t testing.TB, tenant *armsim.Tenant, options Option
 	w := NewWorkspace(t, tenant.Env(), options)
 	w.check(tenant.LoadBuiltIns(filepath.Join(builtIns, "definitions.jsonl"), filepath.Join(builtIns, "sets.jsonl")))
 	w.check(tenant.AddBuiltInRolesNamedIn(library))
+	if z == CAFLandingZone {
+		// Azure refuses this set as it is shipped: its member's latest version no longer takes an effect in lower case.
+		const set = "policy_set_definition_es_enforce_encrypttransit.tmpl.json"
+		shipped, err := os.ReadFile(filepath.Join(library, "policy_set_definitions", set))
+		w.check(err)
+		w.WriteFile(filepath.Join("fixes", set), strings.ReplaceAll(string(shipped), `"deny"`, `"Deny"`))
+	}
 	w.AddLandingZoneModule()
 	w.Write(readTestdata(t, "landing-zone-"+z.Name+".tf"))
 	w.WriteFile("locals.tf", fmt.Sprintf("locals {\n  library = %q\n  subscription = %q\n}\n", library, armsim.DefaultSubscription))

@@ -30,6 +30,9 @@ type Options struct {
 	// Azurerm makes real azurerm 4.74.0 available, which Terraform needs as soon as state or configuration names it.
 	// To let it reach a simulator, give the workspace the tenant's TLSEnv.
 	Azurerm bool
+	// RemoteState uses a backend that, like those of real estates, is written every 20 seconds. Terraform rewrites a
+	// local state after every resource, which for a large one is most of an apply's time.
+	RemoteState bool
 }
 
 // Workspace is a directory in which a test runs the CLI.
@@ -63,6 +66,9 @@ func NewWorkspace(t testing.TB, env Env, options Options) *Workspace {
 	if mirrors.Len() > 0 {
 		w.WriteFile("mirrors.tfrc", "provider_installation {\n"+mirrors.String()+"}\n")
 		w.Env["TF_CLI_CONFIG_FILE"] = filepath.Join(w.Dir, "mirrors.tfrc")
+	}
+	if options.RemoteState {
+		w.useRemoteState()
 	}
 	w.WriteFile("terraform.tf", RequiredProviders)
 	return w

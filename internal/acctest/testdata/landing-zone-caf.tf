@@ -7,7 +7,7 @@ locals {
 module "landing_zone" {
   source = "./landing-zone"
 
-  libraries        = [local.library]
+  libraries        = [local.library, abspath("fixes")]
   default_location = "westeurope"
 
   hierarchy = {
@@ -48,8 +48,9 @@ module "landing_zone" {
     }
     platform = {
       parameters = {
-        Deploy-MDFC-DefSQL-AMA = { userWorkspaceResourceId = local.workspace }
-        Enforce-GR-Network0    = { ddosPlanResourceId = local.ddos_plan }
+        DenyAction-DeleteUAMIAMA = { resourceName = "ama", resourceType = "Microsoft.ManagedIdentity/userAssignedIdentities" }
+        Deploy-MDFC-DefSQL-AMA   = { userWorkspaceResourceId = local.workspace }
+        Enforce-GR-Network0      = { ddosPlanResourceId = local.ddos_plan }
       }
     }
     connectivity = {
