@@ -2,6 +2,7 @@ package archetypes
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -30,21 +31,22 @@ func policyRolesSource() *schema.Resource {
 		Description: "Works out the roles that policy assignments' managed identities need: each role in a definition's `roleDefinitionIds`, " +
 			"at the assignment's scope and at every resource passed to a parameter marked `assignPermissions`. A set needs what its members do.\n\n" +
 			"Definitions that are not given, such as built-ins, are read from Azure once each. Nothing has to be deployed first, " +
-			"so the result can drive `for_each` in the first plan. A read that is refused is an error, since a shorter list would take grants away.",
+			"so the result can drive `for_each` in the first plan. A read that is refused is an error, since a shorter list would take grants away. " +
+			"State holds only a digest of each argument.",
 		Schema: map[string]*schema.Schema{
 			assignmentsArgument: {
-				Type: schema.TypeString, Required: true,
+				Type: schema.TypeString, Required: true, StateFunc: digest,
 				Description: "`jsonencode` of the `policy_assignments` of `azscope_archetypes`, or of a map from keys of your own to " +
 					"`{ scope, policy_definition_id, definition_version, parameters }`, each as `azscope_policy_assignment` takes it. " +
 					"One whose `identity` is an empty list is left out.",
 			},
 			definitionsArgument: {
-				Type: schema.TypeString, Optional: true,
+				Type: schema.TypeString, Optional: true, StateFunc: digest,
 				Description: "`jsonencode` of the `policy_definitions` of `azscope_archetypes`, or of a map to `{ id, policy_rule, parameters }`. " +
 					"They are used in place of what Azure holds.",
 			},
 			setsArgument: {
-				Type: schema.TypeString, Optional: true,
+				Type: schema.TypeString, Optional: true, StateFunc: digest,
 				Description: "`jsonencode` of the `policy_set_definitions` of `azscope_archetypes`, or of a map to " +
 					"`{ id, policy_definitions, parameters }`. They are used in place of what Azure holds.",
 			},
@@ -58,6 +60,12 @@ func policyRolesSource() *schema.Resource {
 		Timeouts:    attribute.ReadTimeout(),
 		ReadContext: protocol.Operation(readPolicyRoles),
 	}
+}
+
+// digest keeps a second copy of the libraries, over a megabyte, out of state.
+func digest(value any) string {
+	text, _ := value.(string)
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))
 }
 
 func readPolicyRoles(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {

@@ -61,6 +61,10 @@ output "unevaluated" { value = data.azscope_policy_roles.this.unevaluated[*].ass
 	})
 	equal(t, "unevaluated", w.Output("unevaluated"), `["contoso/Send-Logs","missing","no-version"]`)
 
+	if stored := w.State()["data.azscope_policy_roles.this"].Text("policy_definitions"); !strings.HasPrefix(stored, "sha256:") {
+		t.Errorf("state holds the definitions a second time: %s", stored)
+	}
+
 	var read, want []string
 	for _, request := range tenant.Reads() {
 		read = append(read, strings.ToLower(path.Base(request.Path)))
