@@ -3,6 +3,16 @@
 
 locals {
   levels = { for depth in range(1, 7) : depth => { for name, group in local.groups : name => group if group.depth == depth && !group.exists } }
+
+  # What other resources wait for. It names every level, since Terraform 1.3 loses a dependency that passes through an empty one.
+  all_groups = [
+    azscope_management_group.level_1,
+    azscope_management_group.level_2,
+    azscope_management_group.level_3,
+    azscope_management_group.level_4,
+    azscope_management_group.level_5,
+    azscope_management_group.level_6,
+  ]
 }
 
 resource "azscope_management_group" "level_1" {

@@ -1,7 +1,7 @@
 output "management_group_ids" {
   description = "Each group's ID by name. Whatever uses one waits until the groups exist."
   value       = { for name, group in local.groups : name => group.id }
-  depends_on  = [azscope_management_group.level_6]
+  depends_on  = [local.all_groups]
 }
 
 output "policy_assignment_ids" {

@@ -13,7 +13,7 @@ resource "azscope_policy_definition" "this" {
   parameters          = each.value.parameters
   policy_rule         = each.value.policy_rule
 
-  depends_on = [azscope_management_group.level_6]
+  depends_on = [local.all_groups]
 
   lifecycle {
     create_before_destroy = true
@@ -44,7 +44,7 @@ resource "azscope_policy_set_definition" "this" {
     }
   }
 
-  depends_on = [azscope_policy_definition.this]
+  depends_on = [local.all_groups, azscope_policy_definition.this]
 
   lifecycle {
     create_before_destroy = true
@@ -115,7 +115,7 @@ resource "azscope_policy_assignment" "this" {
     }
   }
 
-  depends_on = [azscope_policy_set_definition.this]
+  depends_on = [local.all_groups, azscope_policy_definition.this, azscope_policy_set_definition.this]
 
   lifecycle {
     precondition {

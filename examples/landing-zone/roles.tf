@@ -17,7 +17,7 @@ resource "azscope_role_definition" "this" {
     }
   }
 
-  depends_on = [azscope_management_group.level_6]
+  depends_on = [local.all_groups]
 
   # Azure refuses to delete a role that is still assigned.
   lifecycle {
@@ -34,7 +34,7 @@ resource "azscope_role_assignment" "access" {
   role_definition_name = each.value.role_definition_name
   principal_id         = local.filled[each.value.principal_id]
 
-  depends_on = [azscope_role_definition.this]
+  depends_on = [local.all_groups, azscope_role_definition.this]
 }
 
 locals {
@@ -70,5 +70,5 @@ resource "azscope_role_assignment" "identity" {
   principal_id       = local.principals[each.value.assignment]
   principal_type     = "ServicePrincipal"
 
-  depends_on = [azscope_role_definition.this]
+  depends_on = [local.all_groups, azscope_role_definition.this]
 }

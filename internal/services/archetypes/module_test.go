@@ -66,6 +66,19 @@ func expectGrants(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspace, wan
 	equal(t, "grants", slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want)))
 }
 
+// expectGroupsFirst fails if a policy or role was written before the deepest group.
+func expectGroupsFirst(t *testing.T, tenant *armsim.Tenant) {
+	t.Helper()
+	for _, write := range tenant.Writes() {
+		if write.Path == armsim.GroupID("contoso-zones") {
+			return
+		}
+		if strings.Contains(write.Path, "Microsoft.Authorization") {
+			t.Errorf("%s came before the groups", write)
+		}
+	}
+}
+
 func TestModuleDeploysLateValuesInOneApply(t *testing.T) {
 	t.Parallel()
 	for _, cli := range acctest.CLIs {
@@ -106,6 +119,7 @@ locals {
 
 			deploy("first", "one").ExpectNoWarning()
 			expectAccessTo("one")
+			expectGroupsFirst(t, tenant)
 			equal(t, "parent", tenant.ParentOf("contoso-zones"), "contoso")
 			for property, want := range map[string]string{
 				"parameters.owner.value": `"5%d for \"R&D\" 100%s $1"`,

@@ -1,0 +1,79 @@
+package archetypes_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+// census counts what Terraform has put in a tenant.
+type census struct{ Groups, Definitions, Sets, Assignments, Roles, Grants int }
+
+func count(tenant *armsim.Tenant) census {
+	policies := strings.Join(tenant.Policies(), "\n")
+	return census{
+		Groups:      len(tenant.Groups()),
+		Definitions: strings.Count(policies, "/policyDefinitions/"),
+		Sets:        strings.Count(policies, "/policySetDefinitions/"),
+		Assignments: strings.Count(policies, "/policyAssignments/"),
+		Roles:       len(tenant.CustomRoles()),
+		Grants:      len(managedGrants(tenant)),
+	}
+}
+
+// managedGrants leaves out the caller's own.
+func managedGrants(tenant *armsim.Tenant) (grants []armsim.Grant) {
+	for _, grant := range tenant.Grants() {
+		if grant.PrincipalID != armsim.CallerID {
+			grants = append(grants, grant)
+		}
+	}
+	return grants
+}
+
+func TestFullLibraries(t *testing.T) {
+	t.Parallel()
+	for zone, want := range map[acctest.LandingZone]census{
+		acctest.CAFLandingZone: {Groups: 8, Definitions: 160, Sets: 47, Assignments: 114, Roles: 5, Grants: 196},
+		acctest.ALZLandingZone: {Groups: 12, Definitions: 149, Sets: 42, Assignments: 123, Roles: 5, Grants: 235},
+	} {
+		t.Run(zone.Name, func(t *testing.T) {
+			t.Parallel()
+			tenant := acctest.Simulated(t, armsim.Instant())
+			w := zone.Prepare(t, tenant, acctest.Options{Installed: true, RemoteState: true})
+			for _, warning := range w.Apply().Warnings {
+				// The libraries pin older versions of two built-ins, which took this value. The corpus has only their latest content.
+				if !strings.Contains(warning.Detail, `"effect" does not allow "deny"`) {
+					t.Errorf("unexpected %s", warning)
+				}
+			}
+			equal(t, "unresolved placeholders", w.Output("unresolved_placeholders"), "{}")
+			equal(t, "after the apply", count(tenant), want)
+			w.Plan().ExpectEmpty()
+			w.Apply("-destroy", "-refresh=false")
+			equal(t, "after the destroy", count(tenant), census{})
+		})
+	}
+}
+
+// BenchmarkLandingZoneApply is the first `terraform apply`, plan included, on the instant profile.
+func BenchmarkLandingZoneApply(b *testing.B) {
+	for _, state := range []string{"remote", "local"} {
+		for _, zone := range acctest.LandingZones {
+			b.Run(zone.Name+" with "+state+" state", func(b *testing.B) {
+				for b.Loop() {
+					b.StopTimer()
+					tenant := acctest.Simulated(b, armsim.Instant())
+					w := zone.Prepare(b, tenant, acctest.Options{Installed: true, RemoteState: state == "remote"})
+					b.StartTimer()
+					result := w.Apply()
+					b.ReportMetric(float64(len(result.Changes)), "resources")
+					b.ReportMetric(float64(len(tenant.Requests())), "requests")
+					b.ReportMetric((result.Process.UserTime() + result.Process.SystemTime()).Seconds(), "cpu-s")
+				}
+			})
+		}
+	}
+}
