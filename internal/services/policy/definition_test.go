@@ -3,6 +3,7 @@ package policy_test
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -132,12 +133,13 @@ resource "azscope_policy_assignment" "a" {
 	f.edit("-v1", "-v2", "# lifecycle", "lifecycle { create_before_destroy = true }")
 	f.tenant.ResetLog()
 	f.Apply().ExpectChanges(replacement).ExpectNoWarning("Replacing policy definition").ExpectNoWarning("give it a new name")
-	var methods []string
+	var writes []string
 	for _, write := range f.tenant.Writes() {
-		methods = append(methods, write.Method)
+		writes = append(writes, write.Method+" "+path.Base(write.Path))
 	}
-	if got := strings.Join(methods, " "); got != "PUT PUT PUT DELETE DELETE" {
-		t.Errorf("the writes were %s, so enforcement lapsed or Azure refused one", got)
+	// The set's update may come anywhere between the definition's create and its delete.
+	if got := strings.Replace(strings.Join(writes, ", "), "PUT s, ", "", 1); got != "PUT d-v2, PUT a-v2, DELETE a-v1, DELETE d-v1" {
+		t.Errorf("the writes were %s, so enforcement lapsed or Azure refused one", writes)
 	}
 	f.expectStored(setID, "d-v2")
 	f.expectGone(platform+definitions+"d-v1", assignmentID)
