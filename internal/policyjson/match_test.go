@@ -137,6 +137,10 @@ func TestParseMembers(t *testing.T) {
 	if got := policyjson.FormatMembers(parsed); err != nil || got != want {
 		t.Errorf("got %s and %v, want %s", got, err, want)
 	}
+	parsed, _ = policyjson.ParseMembers(`[{"policyDefinitionId":"/d","groupNames":["b","a","b"]}]`)
+	if got := policyjson.FormatMembers(parsed); !strings.Contains(got, `["b","a"]`) {
+		t.Errorf("a repeated group is sent: %s", got)
+	}
 	for text, want := range map[string]string{
 		`{}`:                              "expected a JSON array",
 		`[{"policyDefinitionId":"/d"},1]`: `member 2: expected an object with a "policyDefinitionId"`,

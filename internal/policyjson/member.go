@@ -118,9 +118,11 @@ func (m Member) value() Value {
 		}
 		return NewString(s)
 	}
-	groups := make([]Value, len(m.Groups))
+	var groups []Value
 	for i, group := range m.Groups {
-		groups[i] = NewString(group)
+		if !slices.Contains(m.Groups[:i], group) {
+			groups = append(groups, NewString(group))
+		}
 	}
 	return NewObject(append([]Field{
 		{definitionIDKey, text(m.DefinitionID)},

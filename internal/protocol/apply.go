@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
@@ -60,8 +59,7 @@ func restoreSets(newState *tfprotov5.DynamicValue, data *schema.ResourceData, st
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := msgpack.Marshal(state, stateType)
-	return &tfprotov5.DynamicValue{MsgPack: encoded}, err
+	return encode(state, stateType)
 }
 
 func hasMembers(set cty.Value) bool { return set.IsKnown() && !set.IsNull() && set.LengthInt() > 0 }

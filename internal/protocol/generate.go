@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 )
 
@@ -22,6 +21,6 @@ func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.Gene
 	}
 	arguments := config.AsValueMap()
 	arguments["id"] = cty.NullVal(cty.String)
-	response.Config.MsgPack, err = msgpack.Marshal(cty.ObjectVal(arguments), stateType)
+	response.Config, err = encode(cty.ObjectVal(arguments), stateType)
 	return response, err
 }

@@ -106,17 +106,24 @@ func pathTo(name string) *tftypes.AttributePath {
 }
 
 func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-	response, err := s.ProviderServer.PlanResourceChange(ctx, req)
 	resource := s.resources[req.TypeName]
-	if err != nil || resource.Plan == nil || slices.ContainsFunc(response.Diagnostics, isError) {
-		return response, err
+	if resource.Plan == nil {
+		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
-
 	stateType := resource.stateType()
 	prior, priorErr := decode(req.PriorState, stateType)
 	config, configErr := decode(req.Config, stateType)
-	planned, plannedErr := decode(response.PlannedState, stateType)
-	if err := errors.Join(priorErr, configErr, plannedErr); err != nil {
+	shown, shownErr := resource.shownForPlan(req, prior, config)
+	if err := errors.Join(priorErr, configErr, shownErr); err != nil {
+		return nil, fmt.Errorf("reading the state and configuration of %s: %w", req.TypeName, err)
+	}
+
+	response, err := s.ProviderServer.PlanResourceChange(ctx, shown)
+	if err != nil || slices.ContainsFunc(response.Diagnostics, isError) {
+		return response, err
+	}
+	planned, err := decode(response.PlannedState, stateType)
+	if err != nil {
 		return nil, fmt.Errorf("reading the plan of %s: %w", req.TypeName, err)
 	}
 	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), response: response, applying: s.applying.Load()}
@@ -125,11 +132,9 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	}
 	resource.Plan(ctx, plan)
 
-	encoded, err := msgpack.Marshal(plan.Planned, stateType)
-	if err != nil {
+	if response.PlannedState, err = encode(plan.Planned, stateType); err != nil {
 		return nil, fmt.Errorf("writing the plan of %s: %w", req.TypeName, err)
 	}
-	response.PlannedState = &tfprotov5.DynamicValue{MsgPack: encoded}
 	if plan.mark != nil && plan.Creating() {
 		response.PlannedPrivate, err = addReplacementMark(response.PlannedPrivate, *plan.mark)
 	}

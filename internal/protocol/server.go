@@ -23,6 +23,10 @@ type Resource struct {
 	MovesFrom map[string]int64
 	Convert   StateConverter
 	Plan      PlanHook
+
+	// LongList names a list of blocks that is kept from SDKv2's plans and reads, whose time grows with the square of its
+	// length. Plan must plan it. A read finds it in RawState, and leaves it as it is unless it sets at least one block.
+	LongList string
 }
 
 // Operation adapts a create, read, update or delete to SDKv2, which passes the client untyped.

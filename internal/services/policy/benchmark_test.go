@@ -4,14 +4,23 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 )
 
-func reportRuns(b *testing.B, f fixture) {
+// measure also reports the processor time of Terraform and the provider, which other load on the machine affects less.
+func measure(b *testing.B, f fixture, run func() acctest.Result) {
 	b.Helper()
+	f.tenant.ResetLog()
+	var cpu time.Duration
+	for b.Loop() {
+		process := run().Process
+		cpu += process.UserTime() + process.SystemTime()
+	}
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/op")
 	b.ReportMetric(float64(len(f.tenant.Reads())+len(f.tenant.Writes()))/float64(b.N), "requests/op")
 }
@@ -22,12 +31,11 @@ func BenchmarkCreateSet(b *testing.B) {
 	f.put(platform+definitions+"tag", tagDefinition)
 	f.Write(setOf(tagMember(`"a"`), tagMember(`"b"`)))
 	f.Init()
-	for b.Loop() {
+	measure(b, f, func() acctest.Result {
 		f.tenant.RemovePolicy(subscription + sets + "s")
 		f.WriteFile("terraform.tfstate", "")
-		f.Apply().ExpectChanges(all("create", setAddress))
-	}
-	reportRuns(b, f)
+		return f.Apply().ExpectChanges(all("create", setAddress))
+	})
 }
 
 func BenchmarkRefresh200PolicyObjects(b *testing.B) {
@@ -41,11 +49,7 @@ func BenchmarkRefresh200PolicyObjects(b *testing.B) {
 			f.Write(config)
 			f.Apply()
 			f.tenant.Adjust(func(behaviour *armsim.Behaviour) { *behaviour = armsim.Azure() })
-			f.tenant.ResetLog()
-			for b.Loop() {
-				f.Plan().ExpectEmpty()
-			}
-			reportRuns(b, f)
+			measure(b, f, func() acctest.Result { return f.Plan().ExpectEmpty() })
 			f.expectFewReads(b.N)
 		})
 	}
@@ -80,11 +84,7 @@ func BenchmarkUnchangedPlanOfTheLargestSet(b *testing.B) {
     }
   }`))
 			f.Apply()
-			f.tenant.ResetLog()
-			for b.Loop() {
-				f.Plan().ExpectEmpty()
-			}
-			reportRuns(b, f)
+			measure(b, f, func() acctest.Result { return f.Plan().ExpectEmpty() })
 		})
 	}
 }

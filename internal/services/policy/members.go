@@ -26,7 +26,7 @@ func memberFields() fields {
 			"either way, they can be read back here with their reference IDs.", fields{
 			"policy_definition_id": checked(requiredText("ID of a built-in or custom policy definition."), validID(policies.Definition)),
 			"parameter_values":     checked(optionalText("A JSON object of the form `{\"name\": {\"value\": ...}}`."), validJSON(policyjson.Arguments)),
-			"policy_group_names":   optionalTexts(schema.TypeSet, "The groups that the member belongs to.", nil),
+			"policy_group_names":   optionalTexts(schema.TypeList, "The groups that the member belongs to. Order does not matter.", nil),
 			"reference_id": settledText("What exemptions and messages call this member, unique in the set. " +
 				"Default: a generated ID that stays with the member when it is moved or edited."),
 			"version": checked(settledText("Version of the definition, such as `1.*.*` or `1.2.*`. "+
@@ -79,6 +79,13 @@ func wantMembers(plan *protocol.Plan) attributes {
 		return attributes{memberBlocks: cty.UnknownVal(blocks.Type()), memberJSON: text}
 	}
 
+	unchanged := func() attributes {
+		return attributes{memberBlocks: plan.Prior.GetAttr(memberBlocks), memberJSON: plan.Prior.GetAttr(memberJSON)}
+	}
+	// State keeps a JSON text only while it describes the blocks.
+	if !asBlocks && !plan.Creating() && text.RawEquals(plan.Prior.GetAttr(memberJSON)) {
+		return unchanged()
+	}
 	prior, configured := heldMembers(plan.Prior), each(elements(blocks), memberOf)
 	if !asBlocks {
 		configured, _ = policyjson.ParseMembers(text.AsString()) // It has passed validation.
@@ -87,7 +94,7 @@ func wantMembers(plan *protocol.Plan) attributes {
 	// Validation demands one form, so only ignore_changes on a form that state lacks can leave neither.
 	ignored := asBlocks && len(configured) == 0
 	if !plan.Creating() && (ignored || slices.EqualFunc(settled, prior, policyjson.Member.Equal)) {
-		return attributes{memberBlocks: plan.Prior.GetAttr(memberBlocks), memberJSON: plan.Prior.GetAttr(memberJSON)}
+		return unchanged()
 	}
 
 	planned := listValue(settled, memberValue)
@@ -154,6 +161,6 @@ func memberValue(member policyjson.Member) cty.Value {
 		"reference_id":         unless(member.Unknown.ReferenceID, member.ReferenceID),
 		"version":              unless(member.Unknown.Version, member.Version),
 		"parameter_values":     jsonValue(member.Arguments),
-		"policy_group_names":   setValue(member.Groups, cty.StringVal),
+		"policy_group_names":   listValue(member.Groups, cty.StringVal),
 	})
 }

@@ -62,7 +62,7 @@ func newResource(m model, v variant, family []variant) protocol.Resource {
 		movesFrom[relative.typeName] = int64(relative.version)
 	}
 	delete(movesFrom, v.typeName)
-	return protocol.Resource{
+	served := protocol.Resource{
 		Resource: &schema.Resource{
 			Description:   description,
 			Schema:        r.fields,
@@ -78,6 +78,10 @@ func newResource(m model, v variant, family []variant) protocol.Resource {
 		Convert:   r.convert,
 		Plan:      r.plan,
 	}
+	if m.kind() == policies.Set {
+		served.LongList = memberBlocks
+	}
+	return served
 }
 
 func (r resource) create(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
@@ -109,7 +113,7 @@ func (r resource) read(ctx context.Context, d *schema.ResourceData, client *azur
 	if err != nil {
 		return r.failure("read", d.Id(), err)
 	}
-	state := d.GetRawState()
+	state := protocol.RawState(ctx, d)
 	writtenAt := policies.WrittenAt(policyjson.Audit{CreatedOn: textOf(state, "created_on"), UpdatedOn: textOf(state, "updated_on")})
 	object, err := policies.For(client).Refresh(ctx, id, writtenAt, func(listed policies.Object) bool {
 		return len(r.differences(id, listed, state, state)) == 0

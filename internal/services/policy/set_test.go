@@ -122,11 +122,22 @@ func TestMembersAsBlocksOrJSON(t *testing.T) {
 
 	f.tamper(subscription+sets+"s", `"value":"c"`, `"value":"b"`)
 	f.Plan().ExpectChanges(all("update", setAddress))
-	f.Write(blocks)
+	f.Write(replaced(t, blocks, `["x", "y"]`, `toset(["y", "x"])`))
+	f.Plan().ExpectEmpty()
+	f.Write(replaced(t, blocks, `["x", "y"]`, `["y", "x", "y"]`))
 	f.Plan().ExpectEmpty()
 
 	f.edit(`category = "Why"`, ``)
 	f.tenant.Inject(armsim.Fault{Method: "PUT", Times: 1, Status: 400, Code: "Refused"})
 	f.TryApply().ExpectError("Refused")
 	f.Plan("-refresh=false").ExpectChanges(all("update", setAddress))
+}
+
+func TestAnEditToMembersAloneObeysNewTimeouts(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	f.Write(setOf(tagMember(`"a"`), tagMember(`"b"`)))
+	f.Apply()
+	f.Write(setOf(tagMember(`"a"`), tagMember(`"c"`), `timeouts { update = "1ns" }`))
+	f.TryApply().ExpectError("Cannot update policy set definition", "timed out")
 }

@@ -55,14 +55,15 @@ func regionName(location string) string {
 	return strings.ToLower(strings.ReplaceAll(location, " ", ""))
 }
 
-// isUnordered includes not_scopes, which is a list only because it is one in azurerm's state.
+// isUnordered includes two lists: not_scopes is one in azurerm, and a set in each of hundreds of members would double
+// the time that Terraform takes to plan.
 func isUnordered(name string, value cty.Value) bool {
-	return value.Type().IsSetType() || name == "not_scopes"
+	return value.Type().IsSetType() || name == "not_scopes" || name == "policy_group_names"
 }
 
 // same reports whether going from one value of an attribute to the other is certainly no change.
 func (s spellings) same(name string, a, b cty.Value) bool {
-	return a.IsWhollyKnown() && b.IsWhollyKnown() && s.key(name, a) == s.key(name, b)
+	return a.IsWhollyKnown() && (a.RawEquals(b) || b.IsWhollyKnown() && s.key(name, a) == s.key(name, b))
 }
 
 func (s spellings) key(name string, value cty.Value) string {
