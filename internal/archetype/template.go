@@ -23,7 +23,7 @@ type template struct {
 	references []string // A variable's name for each time that it is used.
 }
 
-func parseTemplate(text []byte, name string) (*template, hcl.Diagnostics) {
+func (r *renderer) parseTemplate(text []byte, name string) (*template, hcl.Diagnostics) {
 	expression, ok := parseByLine(text, name)
 	if !ok {
 		var diagnostics hcl.Diagnostics
@@ -35,6 +35,7 @@ func parseTemplate(text []byte, name string) (*template, hcl.Diagnostics) {
 	for _, reference := range expression.Variables() {
 		t.references = append(t.references, reference.RootName())
 	}
+	t.countLoopSteps(&r.steps)
 	return t, nil
 }
 
@@ -118,6 +119,7 @@ type renderer struct {
 	used      map[string]bool
 	missing   map[string][]string // The files that want each variable.
 	including []string            // The templates that templatefile is in the middle of.
+	steps     int                 // Taken by the loops of the current rendering.
 	problems  problemSet
 }
 
@@ -156,7 +158,7 @@ func (r *renderer) render(f *file, g *group) ([]byte, bool) {
 			return f.text, true
 		}
 		var diagnostics hcl.Diagnostics
-		if f.template, diagnostics = parseTemplate(f.text, f.path); diagnostics.HasErrors() {
+		if f.template, diagnostics = r.parseTemplate(f.text, f.path); diagnostics.HasErrors() {
 			r.problems.errorf(f.place(), "The template is not valid: %v.", describe(diagnostics))
 			return nil, false
 		}
@@ -177,7 +179,11 @@ func (r *renderer) render(f *file, g *group) ([]byte, bool) {
 			complete = false
 		}
 	}
+	r.steps = 0
 	text, err := f.template.evaluate(scope)
+	if r.steps > maxLoopSteps {
+		err = errTooManySteps
+	}
 	if err != nil && complete {
 		r.problems.errorf(f.place(), "The template cannot be rendered: %v.", err)
 	}

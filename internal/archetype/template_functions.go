@@ -139,7 +139,7 @@ func (r *renderer) templateFile(args []cty.Value) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
-	included, diagnostics := parseTemplate(text, name)
+	included, diagnostics := r.parseTemplate(text, name)
 	if diagnostics.HasErrors() {
 		return cty.NilVal, fmt.Errorf("%s: %w", name, describe(diagnostics))
 	}
