@@ -15,7 +15,7 @@ import (
 // check is one resource, and what a diagnostic about it must say. Nothing may be said if that is "".
 type check struct {
 	kind, want string
-	// arguments add to, or replace, a valid resource's. A key that ends in a space starts blocks.
+	// arguments add to, or replace, a valid resource's. A value in braces is a block.
 	arguments map[string]string
 }
 
@@ -38,10 +38,10 @@ func (f fixture) planChecks(diagnostics func(acctest.Result) []acctest.Diagnosti
 		maps.Copy(all, c.arguments)
 		fmt.Fprintf(&config, "resource \"azscope_policy_%s\" \"c%d\" {\n", c.kind, i)
 		for name, value := range all {
-			if !strings.HasSuffix(name, " ") {
-				name += " = "
+			if !strings.HasPrefix(value, "{") {
+				name += " ="
 			}
-			config.WriteString(name + value + "\n")
+			config.WriteString(name + " " + value + "\n")
 		}
 		config.WriteString("}\n")
 	}
@@ -75,7 +75,7 @@ func TestInvalidArguments(t *testing.T) {
 		{"definition", "not a type that can be created", arguments{"policy_type": `"BuiltIn"`}},
 		{"definition", "", arguments{"parameters": `""`, "metadata": `"null"`, "management_group_id": `""`}},
 		{"set_definition", "one of `policy_definition_reference,policy_definitions` must be", arguments{"policy_definitions": `null`}},
-		{"set_definition", "only one of", arguments{"policy_definition_reference ": `{ policy_definition_id = "` + allowedLocations + `" }`}},
+		{"set_definition", "only one of", arguments{"policy_definition_reference": `{ policy_definition_id = "` + allowedLocations + `" }`}},
 		{"set_definition", "member 1: ", arguments{"policy_definitions": `"[{\"policyDefinitionId\":\"` + sets + `x\"}]"`}},
 		{"assignment", "is the tenant", arguments{"scope": `"/"`}},
 		{"assignment", "is not a version", arguments{"definition_version": `"latest"`}},
@@ -112,7 +112,7 @@ func TestWhatAzureWouldRefuseFailsThePlan(t *testing.T) {
 			"policy_definitions": `jsonencode([{ policyDefinitionId = local.tag, parameters = { tag = { value = "[parameters('x')]" } } }])`,
 		}},
 		{"set_definition", `group "audti", which no policy_definition_group block declares. Did you mean "audit"?`, arguments{
-			"policy_definitions": `jsonencode([merge(local.member, { groupNames = ["audti"] })])`, "policy_definition_group ": `{ name = "audit" }`,
+			"policy_definitions": `jsonencode([merge(local.member, { groupNames = ["audti"] })])`, "policy_definition_group": `{ name = "audit" }`,
 		}},
 		{"set_definition", "Members 1 and 2 both have", arguments{
 			"policy_definitions": `jsonencode([for id in ["a", "A"] : merge(local.member, { policyDefinitionReferenceId = id })])`,
@@ -120,8 +120,8 @@ func TestWhatAzureWouldRefuseFailsThePlan(t *testing.T) {
 		{"assignment", "the limit is 24", arguments{"name": long(25)}},
 		{"assignment", "", arguments{"name": long(25), "scope": `"` + subscription + `"`}},
 		{"assignment", "401 excluded scopes", arguments{"not_scopes": `[for i in range(401) : "group-${i}"]`}},
-		{"assignment", "needs a location", arguments{"identity ": `{ type = "SystemAssigned" }`}},
-		{"assignment", "exactly one ID", arguments{"identity ": `{ type = "UserAssigned" }`, "location": `"uksouth"`}},
+		{"assignment", "needs a location", arguments{"identity": `{ type = "SystemAssigned" }`}},
+		{"assignment", "exactly one ID", arguments{"identity": `{ type = "UserAssigned" }`, "location": `"uksouth"`}},
 	})
 	acctest.ExpectNoWrites(t, f.tenant)
 }
@@ -144,10 +144,10 @@ func TestReferencedDefinitionsGiveWarnings(t *testing.T) {
 		{"assignment", `"tag" has no default`, arguments{"parameters": "null"}},
 		{"assignment", `does not allow "audit"`, arguments{"parameters": values(`{ tag = "a", effect = "audit" }`)}},
 		{"assignment", "is Modify, which needs an identity", arguments{"parameters": values(`{ tag = "a", effect = "Modify" }`)}},
-		{"assignment", "", arguments{"parameters": values(`{ tag = "a", effect = "Modify" }`), "identity ": `{ type = "SystemAssigned" }`, "location": `"uksouth"`}},
+		{"assignment", "", arguments{"parameters": values(`{ tag = "a", effect = "Modify" }`), "identity": `{ type = "SystemAssigned" }`, "location": `"uksouth"`}},
 		{"assignment", "is Modify, which needs an identity", arguments{"policy_definition_id": set, "parameters": values(`{ how = "Modify" }`)}},
 		{"assignment", `reference ID "membr"`, arguments{"policy_definition_id": set, "parameters": "null",
-			"non_compliance_message ": "{\ncontent = \"No.\"\npolicy_definition_reference_id = \"membr\"\n}"}},
+			"non_compliance_message": "{\ncontent = \"No.\"\npolicy_definition_reference_id = \"membr\"\n}"}},
 		{"assignment", "", arguments{"policy_definition_id": versioned, "definition_version": `"1.*.*"`, "parameters": values(`{ legacyProtocol = "a" }`)}},
 		{"assignment", `no parameter "legacyProtocol"`, arguments{"policy_definition_id": versioned, "parameters": values(`{ legacyProtocol = "a" }`)}},
 		{"assignment", "no such version as 3.*.*", arguments{"policy_definition_id": versioned, "definition_version": `"3.*.*"`}},

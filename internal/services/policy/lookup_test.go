@@ -54,7 +54,7 @@ output "member" {
 
 	f.Write(`
 data "azscope_policy_definition" "ambiguous" { display_name = "Twin" }
-data "azscope_policy_definition" "mistyped" { display_name = "Alowed locations" }
+data "azscope_policy_definition" "mistyped" { display_name = "Allowed location" }
 data "azscope_policy_set_definition" "missing" { name = "nothing" }`)
 	f.TryPlan().ExpectError("2 policy definitions match", "/twin-1", "/twin-2").
 		ExpectError(`Did you mean "Allowed locations"`).ExpectError(`Cannot find policy set definition "nothing"`)
