@@ -12,8 +12,6 @@ type Behaviour struct {
 	OperationTime time.Duration
 	// OperationRetryAfter is the Retry-After, in seconds, on a running operation. Azure's value is unverified.
 	OperationRetryAfter int
-	// TokenLifetime is how long a new access token lasts. Zero means an hour.
-	TokenLifetime time.Duration
 
 	// ReadBucket, WriteBucket and DeleteBucket throttle each caller, at the tenant and at each subscription.
 	ReadBucket, WriteBucket, DeleteBucket Bucket

@@ -10,13 +10,11 @@ const (
 	UserAccessAdministratorRole     = "18d7d88d-d35e-4fb5-a5c3-7773c20a72d9"
 	RBACAdministratorRole           = "f58310d9-a9f6-439a-9e8d-f62e7b41a168"
 	ManagementGroupContributorRole  = "5d58bcaf-24a5-4b20-bdb6-eed9f69fbe4c"
-	ManagementGroupReaderRole       = "ac63b705-f282-497d-ac71-919bf39d939d"
 	ResourcePolicyContributorRole   = "36243c78-bf99-498c-9df9-86d9f8d28608"
 	SMBShareReaderRole              = "aba4ae5f-2193-4029-9191-0cb91df5e314"
 	SMBShareContributorRole         = "0c867c2a-1d8c-454a-a3db-ab2ea1bdc8bb"
 	SMBShareElevatedContributorRole = "a7264617-510b-434b-a828-9731dc254ea7"
 	FilePrivilegedReaderRole        = "b8eda974-7b85-4f76-af95-65846b26df6d"
-	FilePrivilegedContributorRole   = "69566ab7-960f-475b-8e7c-b3118f30c6bd"
 	BlobDataReaderRole              = "2a2b9908-6ea1-4ae2-8e65-a410df84e7d1"
 	BlobDataContributorRole         = "ba92f5b4-2d11-453d-a403-e96b0029c9fe"
 )
@@ -39,7 +37,7 @@ var builtInRoles = []*Role{
 	builtInRole(ManagementGroupContributorRole, "Management Group Contributor", actions(
 		groupActions+"/delete", groupActions+"/read", groupActions+"/write", groupActions+"/subscriptions/delete",
 		groupActions+"/subscriptions/read", groupActions+"/subscriptions/write", "Microsoft.Authorization/*/read")),
-	builtInRole(ManagementGroupReaderRole, "Management Group Reader", actions(
+	builtInRole("ac63b705-f282-497d-ac71-919bf39d939d", "Management Group Reader", actions(
 		groupActions+"/read", groupActions+"/subscriptions/read", "Microsoft.Authorization/*/read")),
 	builtInRole(ResourcePolicyContributorRole, "Resource Policy Contributor", actions(
 		"*/read", "Microsoft.Authorization/policyassignments/*", "Microsoft.Authorization/policydefinitions/*",
@@ -50,7 +48,7 @@ var builtInRoles = []*Role{
 	builtInRole(SMBShareElevatedContributorRole, "Storage File Data SMB Share Elevated Contributor",
 		dataActions(fileActions, "read", "write", "delete", "modifypermissions/action")),
 	builtInRole(FilePrivilegedReaderRole, "Storage File Data Privileged Reader", dataActions(fileActions, "read")),
-	builtInRole(FilePrivilegedContributorRole, "Storage File Data Privileged Contributor",
+	builtInRole("69566ab7-960f-475b-8e7c-b3118f30c6bd", "Storage File Data Privileged Contributor",
 		dataActions(fileActions, "read", "write", "delete", "modifypermissions/action")),
 	builtInRole(BlobDataReaderRole, "Storage Blob Data Reader", dataActions(blobActions, "read")),
 	builtInRole(BlobDataContributorRole, "Storage Blob Data Contributor", dataActions(blobActions, "read", "write", "delete")),

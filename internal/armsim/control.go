@@ -2,13 +2,13 @@ package armsim
 
 import "net/http"
 
-// ControlPath is where a client outside the process reads the request log with GET and empties it with DELETE. It
+// controlPath is where a client outside the process reads the request log with GET and empties it with DELETE. It
 // needs no token, and the log leaves out headers and the bodies of sign-in requests, which hold credentials.
-const ControlPath = "/armsim/requests"
+const controlPath = "/armsim/requests"
 
 var controlRoutes = []route{
-	on(http.MethodGet, ControlPath, (*call).getLog),
-	on(http.MethodDelete, ControlPath, (*call).deleteLog),
+	on(http.MethodGet, controlPath, (*call).getLog),
+	on(http.MethodDelete, controlPath, (*call).deleteLog),
 }
 
 func (c *call) getLog() *reply {

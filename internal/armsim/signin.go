@@ -68,7 +68,7 @@ func (c *call) postToken() *reply {
 	switch assertion := form.Get("client_assertion"); {
 	case err != nil || form.Get("grant_type") != "client_credentials":
 		return signInRefused(http.StatusBadRequest, "unsupported_grant_type", "AADSTS70003: The grant type is not supported.")
-	case !c.tenant.signIn.tenants[tenant]:
+	case tenant != TenantID && tenant != AuxiliaryTenantID:
 		return signInRefused(http.StatusBadRequest, "invalid_request", "AADSTS90002: Tenant '%s' not found.", tenant)
 	case !known:
 		return signInRefused(http.StatusBadRequest, "unauthorized_client", "AADSTS700016: Application with identifier '%s' was not found in the directory.", clientID)
@@ -82,7 +82,7 @@ func (c *call) postToken() *reply {
 		TokenType   string `json:"token_type"`
 		ExpiresIn   int    `json:"expires_in"`
 		AccessToken string `json:"access_token"`
-	}{"Bearer", wholeSeconds(c.tenant.tokenLifetime()), c.tenant.issueToken(caller, tenant, strings.TrimSuffix(form.Get("scope"), "/.default"))})
+	}{"Bearer", wholeSeconds(tokenLifetime), c.tenant.issueToken(caller, tenant, strings.TrimSuffix(form.Get("scope"), "/.default"))})
 }
 
 // signedByAny checks a JWT's RS256 or PS256 signature.
@@ -114,7 +114,7 @@ func (c *call) getManagedIdentityToken() *reply {
 		"token_type":   "Bearer",
 		"client_id":    caller.ClientID,
 		"resource":     resource,
-		"expires_in":   strconv.Itoa(wholeSeconds(c.tenant.tokenLifetime())),
+		"expires_in":   strconv.Itoa(wholeSeconds(tokenLifetime)),
 		"access_token": c.tenant.issueToken(caller, TenantID, resource),
 	})
 }

@@ -33,7 +33,6 @@ type token struct {
 type signIn struct {
 	callers      map[string]Caller              // by client ID
 	certificates map[string][]*x509.Certificate // by client ID
-	tenants      map[string]bool
 	tokens       map[string]*token
 }
 
@@ -41,7 +40,6 @@ func newSignIn() signIn {
 	return signIn{
 		callers:      map[string]Caller{ClientID: {CallerID, ClientID, ClientSecret}},
 		certificates: map[string][]*x509.Certificate{},
-		tenants:      map[string]bool{TenantID: true, AuxiliaryTenantID: true},
 		tokens:       map[string]*token{},
 	}
 }
@@ -70,12 +68,6 @@ func (t *Tenant) TrustCertificate(clientID string, certificate *x509.Certificate
 	t.signIn.certificates[fold(clientID)] = append(t.signIn.certificates[fold(clientID)], certificate)
 }
 
-// AddAuxiliaryTenant adds a tenant like AuxiliaryTenantID.
-func (t *Tenant) AddAuxiliaryTenant(id string) {
-	defer t.lock()()
-	t.signIn.tenants[fold(id)] = true
-}
-
 // Token issues an access token for an application out of band, as for a stand-in of the Azure CLI.
 func (t *Tenant) Token(clientID string) string {
 	defer t.lock()()
@@ -94,12 +86,12 @@ func (t *Tenant) ExpireTokens() {
 	}
 }
 
-func (t *Tenant) tokenLifetime() time.Duration { return cmp.Or(t.behaviour.TokenLifetime, time.Hour) }
+const tokenLifetime = time.Hour
 
 // issueToken makes a JWT that clients can read. The tenant knows it by its text, so its signature is only random.
 func (t *Tenant) issueToken(caller Caller, tenant, audience string) string {
 	now := time.Now()
-	issued := &token{caller: caller, tenant: tenant, issued: now, expires: now.Add(t.tokenLifetime())}
+	issued := &token{caller: caller, tenant: tenant, issued: now, expires: now.Add(tokenLifetime)}
 	claims := struct {
 		Audience string `json:"aud"`
 		ObjectID string `json:"oid"`
