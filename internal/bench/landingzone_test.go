@@ -18,7 +18,7 @@ const (
 
 func BenchmarkUnchangedLandingZone(b *testing.B) {
 	tenant := acctest.Simulated(b, armsim.Instant())
-	builder := acctest.ALZLandingZone.Prepare(b, tenant, acctest.Options{Installed: true})
+	builder := acctest.ALZLandingZone.Prepare(b, tenant, acctest.Options{Installed: true, RemoteState: true})
 	builder.Apply()
 	resources := append(asAzurermResources(b, builder.State()), addGrants(tenant)...)
 

@@ -252,3 +252,14 @@ resource "azscope_role_definition" "r" {
 		t.Errorf("destroy left %v", left)
 	}
 }
+
+func TestAGrantWhosePrincipalWasDeletedCanStillBeDestroyed(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Apply()
+
+	tenant.RemovePrincipal(principal(0))
+	w.Plan().ExpectEmpty()
+	w.Apply("-destroy")
+	expectGrants(t, tenant)
+}
