@@ -19,7 +19,7 @@ variable "architecture" {
 }
 
 variable "parent_id" {
-  description = "The management group above the top groups. Default: the tenant's default group."
+  description = "The management group above the top groups. Default: the tenant root group."
   type        = string
   default     = null
 }
