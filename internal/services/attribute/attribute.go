@@ -4,6 +4,7 @@ package attribute
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -49,6 +50,16 @@ func Subscription(s *schema.Schema) *schema.Schema {
 	return s
 }
 
+// ComputedText is the schema of a read-only string.
+func ComputedText(description string) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeString, Computed: true, Description: description}
+}
+
+// ComputedTexts is the schema of a read-only list of strings.
+func ComputedTexts(description string) *schema.Schema {
+	return &schema.Schema{Type: schema.TypeList, Computed: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: description}
+}
+
 // Timeouts gives a resource's three writes one default limit, and its read five minutes.
 func Timeouts(write time.Duration) *schema.ResourceTimeout {
 	return &schema.ResourceTimeout{Create: &write, Update: &write, Delete: &write, Read: ReadTimeout().Read}
@@ -91,9 +102,20 @@ func Text(object cty.Value, name string) (text string, known bool) {
 	return value.AsString(), true
 }
 
+// TextOf is Text for callers to whom an unknown value is as good as "".
+func TextOf(object cty.Value, name string) string {
+	text, _ := Text(object, name)
+	return text
+}
+
+// Known reports whether all of each attribute is known.
+func Known(object cty.Value, names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !object.GetAttr(name).IsWhollyKnown() })
+}
+
 // Parsed parses a string attribute. One that is unknown, null or empty gives the zero value.
 func Parsed[T any](object cty.Value, name string, parse func(string) (T, error)) (value T, err error) {
-	if text, _ := Text(object, name); text != "" {
+	if text := TextOf(object, name); text != "" {
 		if value, err = parse(text); err != nil {
 			err = fmt.Errorf("%s: %w", name, err)
 		}

@@ -37,11 +37,7 @@ func (r associationResource) resource() protocol.Resource {
 				}),
 				"on_destroy": destinationSchema("Where the subscription goes when this resource lets go of it: `detach` (the default: Azure sends it to the " +
 					"tenant's default group), `keep`, or the full ID of a group. Terraform destroys from state, so apply a new value before you remove the block."),
-				"managed_group_id": {
-					Type:        schema.TypeString,
-					Computed:    true,
-					Description: "The group in which Terraform last placed the subscription. A destroy releases the subscription only if it is still there.",
-				},
+				"managed_group_id": attribute.ComputedText("The group in which Terraform last placed the subscription. A destroy releases the subscription only if it is still there."),
 			},
 			SchemaVersion: 2,
 			Timeouts:      attribute.Timeouts(20 * time.Minute),

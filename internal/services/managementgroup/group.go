@@ -49,7 +49,7 @@ func (r groupResource) resource() protocol.Resource {
 					Type: schema.TypeSet, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
 					Description: "The subscriptions that the last applied `subscription_ids` placed. Destroying the group releases only these.",
 				},
-				"tenant_scoped_id": {Type: schema.TypeString, Computed: true, Description: "The ID, with `/tenants/<tenant ID>` in front."},
+				"tenant_scoped_id": attribute.ComputedText("The ID, with `/tenants/<tenant ID>` in front."),
 			},
 			Timeouts:      attribute.Timeouts(30 * time.Minute),
 			CreateContext: protocol.Operation(r.create),

@@ -32,20 +32,16 @@ func groupDataSource() *schema.Resource {
 				Type: schema.TypeString, Optional: true, Computed: true, ExactlyOneOf: oneOf,
 				Description: "The group's display name, in any letter case. It must match one group.",
 			},
-			"parent_management_group_id": {Type: schema.TypeString, Computed: true, Description: "The parent's ID. Empty for the root group."},
-			"tenant_scoped_id":           {Type: schema.TypeString, Computed: true, Description: "The ID, with `/tenants/<tenant ID>` in front."},
-			"management_group_ids":       computedStrings("The IDs of the groups directly under it, sorted."),
-			"subscription_ids":           computedStrings("The GUIDs of the subscriptions directly under it, sorted."),
-			"all_management_group_ids":   computedStrings("The IDs of the groups at any depth under it, sorted."),
-			"all_subscription_ids":       computedStrings("The GUIDs of the subscriptions at any depth under it, sorted."),
+			"parent_management_group_id": attribute.ComputedText("The parent's ID. Empty for the root group."),
+			"tenant_scoped_id":           attribute.ComputedText("The ID, with `/tenants/<tenant ID>` in front."),
+			"management_group_ids":       attribute.ComputedTexts("The IDs of the groups directly under it, sorted."),
+			"subscription_ids":           attribute.ComputedTexts("The GUIDs of the subscriptions directly under it, sorted."),
+			"all_management_group_ids":   attribute.ComputedTexts("The IDs of the groups at any depth under it, sorted."),
+			"all_subscription_ids":       attribute.ComputedTexts("The GUIDs of the subscriptions at any depth under it, sorted."),
 		},
 		Timeouts:    attribute.ReadTimeout(),
 		ReadContext: protocol.Operation(lookUpGroup),
 	}
-}
-
-func computedStrings(description string) *schema.Schema {
-	return &schema.Schema{Type: schema.TypeList, Computed: true, Elem: &schema.Schema{Type: schema.TypeString}, Description: description}
 }
 
 func lookUpGroup(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {

@@ -30,8 +30,8 @@ type groupState struct {
 func groupIn(object cty.Value) (groupState, error) {
 	var group groupState
 	var problems [5]error
-	group.displayName, _ = attribute.Text(object, "display_name")
-	group.tenantScopedID, _ = attribute.Text(object, "tenant_scoped_id")
+	group.displayName = attribute.TextOf(object, "display_name")
+	group.tenantScopedID = attribute.TextOf(object, "tenant_scoped_id")
 	group.name, problems[0] = attribute.Parsed(object, "name", resourceid.ParseManagementGroup)
 	group.parent, problems[1] = attribute.Parsed(object, "parent_management_group_id", resourceid.ParseManagementGroup)
 	group.onRemove, problems[2] = destinationIn(object, "on_remove")

@@ -25,10 +25,10 @@ func moveDataSource() *schema.Resource {
 			"subscription_id":     attribute.Subscription(&schema.Schema{Required: true, Description: "The subscription, by GUID or ID."}),
 			"management_group_id": attribute.ManagementGroup(&schema.Schema{Required: true, Description: "The group that it would move to, by name or ID."}),
 
-			"current_management_group_id": {Type: schema.TypeString, Computed: true, Description: "The group that it is in now. Empty if that cannot be seen."},
+			"current_management_group_id": attribute.ComputedText("The group that it is in now. Empty if that cannot be seen."),
 			"allowed":                     {Type: schema.TypeBool, Computed: true, Description: "True if nothing blocks the move. False also when the search for blockers could not see everything."},
 			"complete":                    {Type: schema.TypeBool, Computed: true, Description: "False if anything could not be read, so that a list may be short."},
-			"unseen":                      computedStrings("What could not be read, and why."),
+			"unseen":                      attribute.ComputedTexts("What could not be read, and why."),
 			"blockers":                    roleAssignmentList("The assignments whose custom role is not assignable in the new place."),
 			"role_assignments_gained":     roleAssignmentList("The role assignments that it would begin to inherit."),
 			"role_assignments_lost":       roleAssignmentList("The role assignments that it would stop inheriting."),

@@ -37,7 +37,7 @@ func (assignment) schema() (string, fields) {
 			Type: schema.TypeBool, Optional: true, Default: true,
 			Description: "Whether the effect is enforced, rather than only reported. Default: `true`.",
 		},
-		"enforcement_mode": computedText("Azure's name for `enforce`: `Default` or `DoNotEnforce`. Any other mode shows as drift."),
+		"enforcement_mode": attribute.ComputedText("Azure's name for `enforce`: `Default` or `DoNotEnforce`. Any other mode shows as drift."),
 		"not_scopes": optionalTexts(schema.TypeList, "Up to 400 scopes that are left out. Order does not matter.",
 			attribute.Valid("scope", parseScope)),
 		"location": optionalText("The identity's region, such as `westeurope`. Azure cannot change or clear it, " +
@@ -53,18 +53,18 @@ func (assignment) schema() (string, fields) {
 // expand sends every field, empty or not, because Azure keeps some that an update leaves out.
 func (assignment) expand(planned cty.Value) policies.Object {
 	return policies.Object{
-		Location: regionName(textOf(planned, "location")),
+		Location: regionName(attribute.TextOf(planned, "location")),
 		Identity: expandIdentity(planned),
 		Properties: policies.Properties{
-			DefinitionID:      sentID(textOf(planned, "policy_definition_id")),
-			DefinitionVersion: textOf(planned, "definition_version"),
-			EnforcementMode:   textOf(planned, "enforcement_mode"),
+			DefinitionID:      sentID(attribute.TextOf(planned, "policy_definition_id")),
+			DefinitionVersion: attribute.TextOf(planned, "definition_version"),
+			EnforcementMode:   attribute.TextOf(planned, "enforcement_mode"),
 			NotScopes: each(textsOf(planned, "not_scopes"), func(text string) string {
 				scope, _ := parseScope(text) // It has passed validation.
 				return scope.String()
 			}),
 			Messages: each(blocksOf(planned, messageBlocks), func(block cty.Value) policies.Message {
-				return policies.Message{Text: textOf(block, "content"), ReferenceID: textOf(block, "policy_definition_reference_id")}
+				return policies.Message{Text: attribute.TextOf(block, "content"), ReferenceID: attribute.TextOf(block, "policy_definition_reference_id")}
 			}),
 			Overrides:         each(blocksOf(planned, "overrides"), overrideOf),
 			ResourceSelectors: each(blocksOf(planned, "resource_selectors"), resourceSelectorOf),
@@ -103,7 +103,7 @@ func (assignment) want(plan *protocol.Plan) attributes {
 		wanted["location"] = plan.Prior.GetAttr("location")
 	}
 	if pin, known := attribute.Text(plan.Config, "definition_version"); known && pin == "" {
-		wanted["definition_version"] = textValue(policyjson.Unpinned(textOf(plan.Prior, "definition_version")))
+		wanted["definition_version"] = textValue(policyjson.Unpinned(attribute.TextOf(plan.Prior, "definition_version")))
 	}
 	return wanted
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
@@ -20,7 +21,7 @@ func (assignment) review(ctx context.Context, w write) {
 	w.checkIdentity()
 	if !w.Creating() {
 		w.replaceIfChanged("policy_definition_id")
-		if textOf(w.Prior, "location") != "" {
+		if attribute.TextOf(w.Prior, "location") != "" {
 			w.replaceIfChanged("location")
 		}
 	}
@@ -34,7 +35,7 @@ func (w write) replaceIfChanged(name string) {
 	}
 	w.Replace(name)
 	cause := "changes"
-	if !isKnown(w.Planned, name) {
+	if !attribute.Known(w.Planned, name) {
 		cause = "is not known until apply"
 	}
 	wayOut := "To avoid the lapse, give it a new name and set create_before_destroy in its lifecycle block."
@@ -52,15 +53,15 @@ func (w write) assignmentProblems(ctx context.Context) []string {
 	p := w.body.Properties
 	pin := p.DefinitionVersion
 	if w.Changes("policy_definition_id") {
-		pin = textOf(w.Config, "definition_version") // The stamp in state belongs to the old definition.
+		pin = attribute.TextOf(w.Config, "definition_version") // The stamp in state belongs to the old definition.
 	}
 	target, problems := w.referenced(ctx, p.DefinitionID, pin)
-	if target == nil || !isKnown(w.Config, "definition_version") {
+	if target == nil || !attribute.Known(w.Config, "definition_version") {
 		return problems
 	}
-	if isKnown(w.Planned, "parameters") {
+	if attribute.Known(w.Planned, "parameters") {
 		problems = policyjson.CheckArguments(target.Properties.Parameters, p.Parameters)
-		if w.body.Identity.Type == policies.NoIdentity && isKnown(w.Config, "identity") {
+		if w.body.Identity.Type == policies.NoIdentity && attribute.Known(w.Config, "identity") {
 			problems = append(problems, w.identityProblems(ctx, target.Properties)...)
 		}
 	}

@@ -12,8 +12,8 @@ import (
 // request is built from the plan, not the configuration, so that apply sends what the user was shown.
 func (r resource) request(planned, prior cty.Value) policies.Object {
 	object := r.expand(planned)
-	object.Properties.DisplayName = textOf(planned, "display_name")
-	object.Properties.Description = textOf(planned, "description")
+	object.Properties.DisplayName = attribute.TextOf(planned, "display_name")
+	object.Properties.Description = attribute.TextOf(planned, "description")
 	object.Properties.Metadata = explicit(jsonOf(planned, "metadata"))
 	// Azure echoes {}, which azurerm, given the state back, would plan to remove: for a set, by replacing it.
 	if parameters := jsonOf(planned, "parameters"); !parameters.IsZero() || !jsonOf(prior, "parameters").IsZero() {
@@ -53,7 +53,7 @@ func (r resource) differences(id resourceid.ID, object policies.Object, held, st
 }
 
 // isImport reports state that holds only an ID.
-func isImport(state cty.Value) bool { return textOf(state, "name") == "" }
+func isImport(state cty.Value) bool { return attribute.TextOf(state, "name") == "" }
 
 func flattenCommon(object policies.Object) attributes {
 	p := object.Properties

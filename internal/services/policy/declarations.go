@@ -37,12 +37,12 @@ func declaringFields() fields {
 		})),
 		"parameters": checked(optionalText("The parameters that it declares, as a JSON object. Azure cannot remove or rename a parameter, "+
 			"or add one with no `defaultValue`, so doing so replaces it."), validJSON(policyjson.Declarations)),
-		"version": computedText("The version that Azure holds, such as `1.0.0`."),
+		"version": attribute.ComputedText("The version that Azure holds, such as `1.0.0`."),
 	}
 }
 
 func expandDeclaring(planned cty.Value) policies.Properties {
-	return policies.Properties{PolicyType: customType, Version: textOf(planned, "version")}
+	return policies.Properties{PolicyType: customType, Version: attribute.TextOf(planned, "version")}
 }
 
 func flattenDeclaring(object policies.Object) attributes {
@@ -60,7 +60,7 @@ func wantPolicyType(config cty.Value) cty.Value {
 // checkUsage refuses parameters that are used but not declared, or the reverse. user is the attribute that uses them.
 func (w write) checkUsage(user string, usage policyjson.Usage) {
 	declarations := w.body.Properties.Parameters
-	if !isKnown(w.Planned, "parameters") {
+	if !attribute.Known(w.Planned, "parameters") {
 		return
 	}
 	for _, name := range usage.Undeclared(declarations) {
@@ -78,7 +78,7 @@ func (w write) reviewDeclarations(ctx context.Context) {
 		return
 	}
 	w.announce()
-	if !isKnown(w.Planned, "parameters") {
+	if !attribute.Known(w.Planned, "parameters") {
 		w.Warn("The parameters of "+w.subject()+" are not known yet", "If they turn out to lose a parameter, or to gain one with no default, "+
 			"it needs a replacement that this plan does not show. Terraform then stops the apply, and the next plan shows it.")
 		return
@@ -90,7 +90,7 @@ func (w write) reviewDeclarations(ctx context.Context) {
 	w.Replace("parameters")
 	w.Check(ctx, func(ctx context.Context) {
 		w.checkDefaultSubscription(ctx)
-		id, err := policies.ParseID(textOf(w.Prior, "id"), w.kind)
+		id, err := policies.ParseID(attribute.TextOf(w.Prior, "id"), w.kind)
 		if err != nil {
 			return
 		}
@@ -111,7 +111,7 @@ func (w write) checkDefaultSubscription(ctx context.Context) {
 	if errors.Is(err, azure.ErrNoSubscription) {
 		w.Fail(optionalGroup.name, "There is nowhere to create "+w.subject(), fmt.Sprintf("It has no %s, and %s.", optionalGroup.name, err))
 	}
-	prior, _ := resourceid.Parse(textOf(w.Prior, "id")) // A new object has none.
+	prior, _ := resourceid.Parse(attribute.TextOf(w.Prior, "id")) // A new object has none.
 	if now, inSubscription := prior.Subscription(); err == nil && inSubscription && now != subscription {
 		w.Warn("Another subscription will hold the replacement of "+w.subject(), fmt.Sprintf("It is in subscription %s, but will be created in "+
 			"the provider's, %s. To keep it where it is, set subscription_id in the provider block.", now, subscription))

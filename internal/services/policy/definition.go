@@ -6,7 +6,6 @@ import (
 	"regexp"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
@@ -23,11 +22,8 @@ func (definition) schema() (string, fields) {
 	return "A custom policy definition, held by a management group or a subscription.", merged(declaringFields(), fields{
 		"mode": checked(requiredText("Which resources are evaluated: `All`, `Indexed`, or a resource provider mode such as "+
 			"`Microsoft.Kubernetes.Data`."), attribute.Valid("mode", parseMode)),
-		"policy_rule": checked(requiredText("The rule, as a JSON object with `if` and `then`."), validJSON(policyjson.Rule)),
-		"role_definition_ids": {
-			Type: schema.TypeList, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "The roles that the rule asks an assignment's identity to hold.",
-		},
+		"policy_rule":         checked(requiredText("The rule, as a JSON object with `if` and `then`."), validJSON(policyjson.Rule)),
+		"role_definition_ids": attribute.ComputedTexts("The roles that the rule asks an assignment's identity to hold."),
 	})
 }
 
@@ -42,7 +38,7 @@ func parseMode(mode string) (string, error) {
 
 func (definition) expand(planned cty.Value) policies.Object {
 	p := expandDeclaring(planned)
-	p.Mode, p.Rule = textOf(planned, "mode"), jsonOf(planned, "policy_rule")
+	p.Mode, p.Rule = attribute.TextOf(planned, "mode"), jsonOf(planned, "policy_rule")
 	return policies.Object{Properties: p}
 }
 
@@ -57,7 +53,7 @@ func (definition) flatten(object policies.Object, _ cty.Value) attributes {
 func (definition) want(plan *protocol.Plan) attributes {
 	wanted := attributes{"policy_type": wantPolicyType(plan.Config)}
 	switch rule := jsonOf(plan.Config, "policy_rule"); {
-	case !isKnown(plan.Config, "policy_rule"):
+	case !attribute.Known(plan.Config, "policy_rule"):
 		wanted["role_definition_ids"] = cty.UnknownVal(cty.List(cty.String))
 	case plan.Creating() || !policyjson.Rule.Equal(rule, jsonOf(plan.Prior, "policy_rule")):
 		wanted["role_definition_ids"] = listValue(policyjson.RoleDefinitionIDs(rule), cty.StringVal)
@@ -68,7 +64,7 @@ func (definition) want(plan *protocol.Plan) attributes {
 func (definition) review(ctx context.Context, w write) {
 	p := w.body.Properties
 	w.checkCount("parameters", "parameters", len(p.Parameters.Fields()), maxDefinitionParameters)
-	if isKnown(w.Planned, "policy_rule") {
+	if attribute.Known(w.Planned, "policy_rule") {
 		if !p.Rule.Has("if") || !p.Rule.Has("then") {
 			w.refuse("policy_rule", `A rule needs "if" and "then" at its top. From an exported definition, take properties.policyRule.`)
 			return

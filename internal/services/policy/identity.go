@@ -19,8 +19,8 @@ func identityField() *schema.Schema {
 		"type": checked(requiredText("`SystemAssigned` or `UserAssigned`."),
 			validation.ToDiagFunc(validation.StringInSlice([]string{policies.SystemAssigned, policies.UserAssigned}, false))),
 		"identity_ids": optionalTexts(schema.TypeSet, "For `UserAssigned`, the ID of the one identity.", attribute.Valid("ID", resourceid.Parse)),
-		"principal_id": computedText("Object ID of a system-assigned identity. Editing the assignment does not change it."),
-		"tenant_id":    computedText("Tenant of a system-assigned identity."),
+		"principal_id": attribute.ComputedText("Object ID of a system-assigned identity. Editing the assignment does not change it."),
+		"tenant_id":    attribute.ComputedText("Tenant of a system-assigned identity."),
 	})
 	field.MaxItems = 1
 	return field
@@ -33,7 +33,7 @@ func wantIdentity(plan *protocol.Plan) cty.Value {
 		return plan.Config.GetAttr("identity")
 	}
 	ids := attributes{"principal_id": unknownText, "tenant_id": unknownText}
-	if len(prior) > 0 && textOf(prior[0], "type") == textOf(configured[0], "type") {
+	if len(prior) > 0 && attribute.TextOf(prior[0], "type") == attribute.TextOf(configured[0], "type") {
 		for name := range ids {
 			ids[name] = prior[0].GetAttr(name)
 		}
@@ -46,7 +46,7 @@ func expandIdentity(planned cty.Value) policies.Identity {
 	if len(blocks) == 0 {
 		return policies.Identity{Type: policies.NoIdentity}
 	}
-	identity := policies.Identity{Type: textOf(blocks[0], "type"), UserAssigned: map[string]struct{}{}}
+	identity := policies.Identity{Type: attribute.TextOf(blocks[0], "type"), UserAssigned: map[string]struct{}{}}
 	for _, id := range textsOf(blocks[0], "identity_ids") {
 		identity.UserAssigned[sentID(id)] = struct{}{}
 	}
@@ -73,13 +73,13 @@ func (w write) checkIdentity() {
 	if identity.Type == policies.NoIdentity {
 		return
 	}
-	if w.body.Location == "" && isKnown(w.Planned, "location") {
+	if w.body.Location == "" && attribute.Known(w.Planned, "location") {
 		w.refuse("location", "An assignment with an identity needs a location, such as westeurope.")
 	}
 	switch count := len(identity.UserAssigned); {
 	case identity.Type == policies.SystemAssigned && count > 0:
 		w.refuse("identity", "identity_ids is only for the type UserAssigned.")
-	case identity.Type == policies.UserAssigned && count != 1 && isKnown(w.Config, "identity"):
+	case identity.Type == policies.UserAssigned && count != 1 && attribute.Known(w.Config, "identity"):
 		w.refuse("identity", "The type UserAssigned takes exactly one ID in identity_ids, and there are %d.", count)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 // Azure's documented limits.
@@ -28,7 +29,7 @@ const (
 )
 
 func (w write) checkName(atGroup bool) {
-	name, limit := textOf(w.Planned, "name"), maxName
+	name, limit := attribute.TextOf(w.Planned, "name"), maxName
 	if atGroup && w.kind == policies.Assignment {
 		limit = maxNameAtGroup
 	}

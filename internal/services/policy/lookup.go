@@ -52,7 +52,7 @@ func newLookup(m model) *schema.Resource {
 	group.ConflictsWith = []string{"id"}
 	return &schema.Resource{
 		Description: fmt.Sprintf("Finds a built-in or custom %s by ID, name or display name. A display name costs a listing of all built-ins, once a run.", m.kind().Noun()),
-		Schema:      merged(readOnly(merged(commonFields(), own)), keys, fields{lookupGroup: group, "type": computedText("The resource type.")}),
+		Schema:      merged(readOnly(merged(commonFields(), own)), keys, fields{lookupGroup: group, "type": attribute.ComputedText("The resource type.")}),
 		Timeouts:    attribute.ReadTimeout(),
 		ReadContext: protocol.Operation(lookup{m}.read),
 	}

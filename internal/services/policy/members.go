@@ -72,7 +72,7 @@ func areCountable(blocks cty.Value) bool {
 func wantMembers(plan *protocol.Plan) attributes {
 	text, blocks := plan.Config.GetAttr(memberJSON), plan.Config.GetAttr(memberBlocks)
 	asBlocks := text.IsNull()
-	if asBlocks && !blocks.IsWhollyKnown() && textOf(plan.Prior, memberJSON) != "" {
+	if asBlocks && !blocks.IsWhollyKnown() && attribute.TextOf(plan.Prior, memberJSON) != "" {
 		text = unknownText // It stays if the members turn out to be unchanged.
 	}
 	if asBlocks && !areCountable(blocks) || !asBlocks && !text.IsKnown() {
@@ -111,7 +111,7 @@ func wantMembers(plan *protocol.Plan) attributes {
 // heldMembers reads the members of a state or a plan.
 func heldMembers(held cty.Value) []policyjson.Member {
 	members := each(blocksOf(held, memberBlocks), memberOf)
-	if written, _ := policyjson.ParseMembers(textOf(held, memberJSON)); len(written) == len(members) {
+	if written, _ := policyjson.ParseMembers(attribute.TextOf(held, memberJSON)); len(written) == len(members) {
 		for i := range members {
 			members[i].Extra = written[i].Extra
 		}
@@ -121,12 +121,12 @@ func heldMembers(held cty.Value) []policyjson.Member {
 
 func flattenMembers(members []policyjson.Member, held cty.Value) attributes {
 	values := attributes{memberBlocks: listValue(members, memberValue), memberJSON: textValue("")}
-	written, _ := policyjson.ParseMembers(textOf(held, memberJSON))
+	written, _ := policyjson.ParseMembers(attribute.TextOf(held, memberJSON))
 	hasExtra := func(member policyjson.Member) bool { return !member.Extra.IsZero() }
 	switch {
 	case len(written) > 0 && slices.EqualFunc(policyjson.SettleMembers(members, written), members, policyjson.Member.Equal):
 		values[memberJSON] = held.GetAttr(memberJSON)
-	case textOf(held, memberJSON) != "", isImport(held) && slices.ContainsFunc(members, hasExtra):
+	case attribute.TextOf(held, memberJSON) != "", isImport(held) && slices.ContainsFunc(members, hasExtra):
 		values[memberJSON] = jsonText(policyjson.FormatMembers(members))
 	}
 	return values
@@ -134,17 +134,17 @@ func flattenMembers(members []policyjson.Member, held cty.Value) attributes {
 
 func memberOf(block cty.Value) policyjson.Member {
 	return policyjson.Member{
-		DefinitionID: sentID(textOf(block, "policy_definition_id")),
-		ReferenceID:  textOf(block, "reference_id"),
-		Version:      textOf(block, "version"),
+		DefinitionID: sentID(attribute.TextOf(block, "policy_definition_id")),
+		ReferenceID:  attribute.TextOf(block, "reference_id"),
+		Version:      attribute.TextOf(block, "version"),
 		Arguments:    jsonOf(block, "parameter_values"),
 		Groups:       textsOf(block, "policy_group_names"),
 		Unknown: policyjson.Unknown{
-			DefinitionID: !isKnown(block, "policy_definition_id"),
-			ReferenceID:  !isKnown(block, "reference_id"),
-			Version:      !isKnown(block, "version"),
-			Arguments:    !isKnown(block, "parameter_values"),
-			Groups:       !isKnown(block, "policy_group_names"),
+			DefinitionID: !attribute.Known(block, "policy_definition_id"),
+			ReferenceID:  !attribute.Known(block, "reference_id"),
+			Version:      !attribute.Known(block, "version"),
+			Arguments:    !attribute.Known(block, "parameter_values"),
+			Groups:       !attribute.Known(block, "policy_group_names"),
 		},
 	}
 }

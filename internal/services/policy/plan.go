@@ -11,6 +11,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
@@ -52,7 +53,7 @@ func (r resource) plan(ctx context.Context, plan *protocol.Plan) {
 		}
 	}
 	// Terraform drops the warnings of a replacement's second plan, so a new ID is checked in the first.
-	if scope, err := r.scope.parse(textOf(plan.Planned, r.scope.name)); plan.Creating() || w.newID {
+	if scope, err := r.scope.parse(attribute.TextOf(plan.Planned, r.scope.name)); plan.Creating() || w.newID {
 		w.checkName(err == nil && scope.Kind() == resourceid.KindManagementGroup)
 	}
 	w.checkSizes()
@@ -61,7 +62,7 @@ func (r resource) plan(ctx context.Context, plan *protocol.Plan) {
 
 // wantName ignores case, as Azure does in every part of an ID.
 func wantName(plan *protocol.Plan) cty.Value {
-	if !plan.Creating() && strings.EqualFold(textOf(plan.Prior, "name"), textOf(plan.Config, "name")) {
+	if !plan.Creating() && strings.EqualFold(attribute.TextOf(plan.Prior, "name"), attribute.TextOf(plan.Config, "name")) {
 		return plan.Prior.GetAttr("name")
 	}
 	return plan.Config.GetAttr("name")
@@ -70,7 +71,7 @@ func wantName(plan *protocol.Plan) cty.Value {
 func wantMetadata(plan *protocol.Plan) cty.Value {
 	configured := jsonOf(plan.Config, "metadata")
 	switch {
-	case !isKnown(plan.Config, "metadata"):
+	case !attribute.Known(plan.Config, "metadata"):
 		return unknownText
 	case !plan.Creating() && policyjson.Metadata.Equal(policyjson.ManagedMetadata(jsonOf(plan.Prior, "metadata"), configured), configured):
 		return plan.Prior.GetAttr("metadata")
@@ -93,9 +94,9 @@ type write struct {
 // subject names the object in a summary. Terraform folds warnings that share one, so it is the ID where there is one.
 func (w write) subject() string {
 	if !w.Creating() {
-		return w.kind.Noun() + " " + textOf(w.Prior, "id")
+		return w.kind.Noun() + " " + attribute.TextOf(w.Prior, "id")
 	}
-	if name := textOf(w.Planned, "name"); name != "" {
+	if name := attribute.TextOf(w.Planned, "name"); name != "" {
 		return fmt.Sprintf("%s %q", w.kind.Noun(), name)
 	}
 	return "a new " + w.kind.Noun()

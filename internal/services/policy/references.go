@@ -12,6 +12,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 // upcoming holds the definitions and sets that this plan rewrites, by ID. Terraform plans them before their users,
@@ -34,7 +35,7 @@ func (w write) announce() {
 	u := upcomingFor(w.Client)
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.objects[resourceid.Key(textOf(w.Prior, "id"))] = object
+	u.objects[resourceid.Key(attribute.TextOf(w.Prior, "id"))] = object
 }
 
 // referenced returns the definition or set that a reference selects. It is nil where that cannot be read, with a

@@ -88,7 +88,7 @@ func (r resource) create(ctx context.Context, d *schema.ResourceData, client *az
 	planned, service := d.GetRawPlan(), policies.For(client)
 	id, err := r.newID(ctx, planned, client)
 	if err != nil {
-		return r.failure("create", textOf(planned, "name"), err)
+		return r.failure("create", attribute.TextOf(planned, "name"), err)
 	}
 	stored, err := service.Create(ctx, id, r.request(planned, d.GetRawState()))
 	switch {
@@ -114,7 +114,7 @@ func (r resource) read(ctx context.Context, d *schema.ResourceData, client *azur
 		return r.failure("read", d.Id(), err)
 	}
 	state := protocol.RawState(ctx, d)
-	writtenAt := policies.WrittenAt(policyjson.Audit{CreatedOn: textOf(state, "created_on"), UpdatedOn: textOf(state, "updated_on")})
+	writtenAt := policies.WrittenAt(policyjson.Audit{CreatedOn: attribute.TextOf(state, "created_on"), UpdatedOn: attribute.TextOf(state, "updated_on")})
 	object, err := policies.For(client).Refresh(ctx, id, writtenAt, func(listed policies.Object) bool {
 		return len(r.differences(id, listed, state, state)) == 0
 	})
@@ -172,8 +172,8 @@ func (r resource) importID(_ context.Context, d *schema.ResourceData, _ *azure.C
 }
 
 func (r resource) newID(ctx context.Context, planned cty.Value, client *azure.Client) (resourceid.ID, error) {
-	scope, err := r.scope.parse(textOf(planned, r.scope.name))
-	if r.scope.optional && textOf(planned, r.scope.name) == "" {
+	scope, err := r.scope.parse(attribute.TextOf(planned, r.scope.name))
+	if r.scope.optional && attribute.TextOf(planned, r.scope.name) == "" {
 		var subscription resourceid.Subscription
 		if subscription, err = client.DefaultSubscription(ctx); err != nil {
 			err = fmt.Errorf("it has no %s, and %w", r.scope.name, err)
@@ -183,7 +183,7 @@ func (r resource) newID(ctx context.Context, planned cty.Value, client *azure.Cl
 	if err != nil {
 		return resourceid.ID{}, err
 	}
-	return r.kind().ID(scope, textOf(planned, "name"))
+	return r.kind().ID(scope, attribute.TextOf(planned, "name"))
 }
 
 // finishWrite records what Azure stored, and waits until reads show it, so that what comes next can rely on it.

@@ -26,10 +26,10 @@ func commonFields() fields {
 		"description": optionalText("Up to 512 characters."),
 		"metadata": checked(optionalText("A JSON object. Removing it, or one of its keys, is an update. The keys that Azure stamps "+
 			"never appear here, and `assignedBy` and `parameterScopes` are compared only if you set them."), validMetadata),
-		"created_by": computedText("Object ID of the identity that created it."),
-		"created_on": computedText("When it was created, in RFC 3339 form."),
-		"updated_by": computedText("Object ID of the identity that last updated it. Empty until the first update."),
-		"updated_on": computedText("When it was last updated, in RFC 3339 form. Empty until the first update."),
+		"created_by": attribute.ComputedText("Object ID of the identity that created it."),
+		"created_on": attribute.ComputedText("When it was created, in RFC 3339 form."),
+		"updated_by": attribute.ComputedText("Object ID of the identity that last updated it. Empty until the first update."),
+		"updated_on": attribute.ComputedText("When it was last updated, in RFC 3339 form. Empty until the first update."),
 	}
 }
 
@@ -51,10 +51,6 @@ func optionalText(description string) *schema.Schema {
 // settledText is an argument that the plan fills in when it is left out.
 func settledText(description string) *schema.Schema {
 	return &schema.Schema{Type: schema.TypeString, Optional: true, Computed: true, Description: description}
-}
-
-func computedText(description string) *schema.Schema {
-	return &schema.Schema{Type: schema.TypeString, Computed: true, Description: description}
 }
 
 func optionalTexts(collection schema.ValueType, description string, valid schema.SchemaValidateDiagFunc) *schema.Schema {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 const (
@@ -51,7 +52,7 @@ func withDefaultKinds(overrides cty.Value) cty.Value {
 }
 
 func overrideOf(block cty.Value) policies.Override {
-	override := policies.Override{Kind: effectOverride, Value: textOf(block, "value"), Selectors: each(blocksOf(block, "selectors"), selectorOf)}
+	override := policies.Override{Kind: effectOverride, Value: attribute.TextOf(block, "value"), Selectors: each(blocksOf(block, "selectors"), selectorOf)}
 	if policyjson.CheckPin(override.Value) == nil {
 		override.Kind = versionOverride
 	}
@@ -59,11 +60,11 @@ func overrideOf(block cty.Value) policies.Override {
 }
 
 func resourceSelectorOf(block cty.Value) policies.ResourceSelector {
-	return policies.ResourceSelector{Name: textOf(block, "name"), Selectors: each(blocksOf(block, "selectors"), selectorOf)}
+	return policies.ResourceSelector{Name: attribute.TextOf(block, "name"), Selectors: each(blocksOf(block, "selectors"), selectorOf)}
 }
 
 func selectorOf(block cty.Value) policies.Selector {
-	return policies.Selector{Kind: textOf(block, "kind"), In: textsOf(block, "in"), NotIn: textsOf(block, "not_in")}
+	return policies.Selector{Kind: attribute.TextOf(block, "kind"), In: textsOf(block, "in"), NotIn: textsOf(block, "not_in")}
 }
 
 func overrideValue(override policies.Override) cty.Value {

@@ -12,6 +12,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
@@ -39,11 +40,11 @@ func (set) expand(planned cty.Value) policies.Object {
 	p.Members = heldMembers(planned)
 	p.Groups = each(blocksOf(planned, groupBlocks), func(block cty.Value) policies.Group {
 		return policies.Group{
-			Name:                 textOf(block, "name"),
-			DisplayName:          textOf(block, "display_name"),
-			Category:             textOf(block, "category"),
-			Description:          textOf(block, "description"),
-			AdditionalMetadataID: textOf(block, "additional_metadata_resource_id"),
+			Name:                 attribute.TextOf(block, "name"),
+			DisplayName:          attribute.TextOf(block, "display_name"),
+			Category:             attribute.TextOf(block, "category"),
+			Description:          attribute.TextOf(block, "description"),
+			AdditionalMetadataID: attribute.TextOf(block, "additional_metadata_resource_id"),
 		}
 	})
 	return policies.Object{Properties: p}
@@ -98,7 +99,7 @@ func (w write) checkReferenceIDs(given string) {
 }
 
 func (w write) checkGroups(given string) {
-	if !isKnown(w.Planned, groupBlocks) {
+	if !attribute.Known(w.Planned, groupBlocks) {
 		return
 	}
 	names := each(w.body.Properties.Groups, func(group policies.Group) string { return group.Name })

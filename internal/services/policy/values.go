@@ -16,12 +16,6 @@ type attributes map[string]cty.Value
 
 var unknownText = cty.UnknownVal(cty.String)
 
-// textOf reads a string attribute. Null and unknown read as "".
-func textOf(object cty.Value, name string) string {
-	text, _ := attribute.Text(object, name)
-	return text
-}
-
 // textsOf reads the known members of a list or set of strings.
 func textsOf(object cty.Value, name string) []string {
 	texts, _ := attribute.Texts(object, name)
@@ -30,21 +24,11 @@ func textsOf(object cty.Value, name string) []string {
 
 // jsonOf reads a JSON attribute that has passed validation. Null and unknown read as absent.
 func jsonOf(object cty.Value, name string) policyjson.Value {
-	value, _ := policyjson.Stored(textOf(object, name))
+	value, _ := policyjson.Stored(attribute.TextOf(object, name))
 	if value.IsEmpty() {
 		return policyjson.Value{}
 	}
 	return value
-}
-
-// isKnown reports whether all of each attribute is known.
-func isKnown(object cty.Value, names ...string) bool {
-	for _, name := range names {
-		if !object.GetAttr(name).IsWhollyKnown() {
-			return false
-		}
-	}
-	return true
 }
 
 // elements returns those of a collection that is known and not null.

@@ -1,6 +1,9 @@
 package rbac
 
-import "github.com/azscope/terraform-provider-azscope/internal/services/report"
+import (
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/services/report"
+)
 
 // intent is what one resource's plan does with an assignment that it has in state.
 type intent int
@@ -15,7 +18,7 @@ func (p *assignmentPlan) intent() intent {
 	switch {
 	case len(p.changed) > 0:
 		return givesUp
-	case isKnown(p.Planned, "id"):
+	case attribute.Known(p.Planned, "id"):
 		return keeps
 	}
 	return undecided

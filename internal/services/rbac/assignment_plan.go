@@ -11,6 +11,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
@@ -67,7 +68,7 @@ func planAssignment(ctx context.Context, plan *protocol.Plan) {
 // compare plans an attribute that is part of the grant.
 func (p *assignmentPlan) compare(name string, same func(a, b string) bool) {
 	switch unchanged := planText(p.Plan, name, same); {
-	case !isKnown(p.Config, name):
+	case !attribute.Known(p.Config, name):
 		p.unsure = true
 	case !unchanged:
 		p.changed = append(p.changed, name)
@@ -75,7 +76,7 @@ func (p *assignmentPlan) compare(name string, same func(a, b string) bool) {
 }
 
 func (p *assignmentPlan) planRole() {
-	if isKnown(p.Config, roleNameAttribute) && !p.config.namesRole(p.prior) {
+	if attribute.Known(p.Config, roleNameAttribute) && !p.config.namesRole(p.prior) {
 		p.roleBy, p.role = roleIDAttribute, guidIn(p.config.RoleID)
 		p.compare(roleIDAttribute, sameGUID)
 		return
@@ -92,14 +93,14 @@ func (p *assignmentPlan) planScope() {
 	respelt := !planText(p.Plan, "scope", sameScope) && !p.Creating() && accessScope(scope).Equal(p.old.Scope) &&
 		accessScope(scopeIn(p.prior.Scope)).Equal(p.old.Scope)
 	switch {
-	case respelt && !isKnown(p.Config, p.roleBy):
+	case respelt && !attribute.Known(p.Config, p.roleBy):
 		p.SetUnknown("scope") // Whether the two spellings of a share are one scope depends on the role.
-	case respelt && smbRoles[p.role] != "" && isKnown(p.Config, "scope"):
+	case respelt && smbRoles[p.role] != "" && attribute.Known(p.Config, "scope"):
 		p.Keep("scope")
 	}
 
 	switch effective := effectiveScope(scope, p.role); {
-	case !isKnown(p.Config, "scope"), p.role == "" && scope.HasType(shareType):
+	case !attribute.Known(p.Config, "scope"), p.role == "" && scope.HasType(shareType):
 		p.SetUnknown("effective_scope")
 		p.unsure = true
 	case !p.Creating() && effective.Equal(p.old.Scope):
@@ -128,12 +129,12 @@ func (p *assignmentPlan) planSettings() {
 	switch {
 	case isSet(p.Config, "condition_version"):
 		planText(p.Plan, "condition_version", sameText)
-		if p.config.ConditionVersion != "" && !hasCondition && isKnown(p.Config, "condition") {
+		if p.config.ConditionVersion != "" && !hasCondition && attribute.Known(p.Config, "condition") {
 			p.Fail("condition_version", "A condition_version needs a condition", "Set condition, or leave condition_version out.")
 		}
 	case sameCondition:
 		p.Keep("condition_version")
-	case !isKnown(p.Config, "condition"):
+	case !attribute.Known(p.Config, "condition"):
 		p.SetUnknown("condition_version")
 	case hasCondition:
 		p.Set("condition_version", cty.StringVal("2.0"))
@@ -173,10 +174,10 @@ func (p *assignmentPlan) planIdentity(sameGrant bool) {
 	}
 	p.SetUnknown(follow...)
 
-	if !delegationKept && isKnown(p.Config, delegatedAttribute) {
+	if !delegationKept && attribute.Known(p.Config, delegatedAttribute) {
 		p.changed = append(p.changed, delegatedAttribute)
 	}
-	if sameGrant && named && !nameKept && isKnown(p.Config, "name") {
+	if sameGrant && named && !nameKept && attribute.Known(p.Config, "name") {
 		p.changed = append(p.changed, "name")
 	}
 	if (nameKept || sameGrant) && len(p.changed) > 0 {
@@ -214,16 +215,16 @@ func (p *assignmentPlan) planGap(sameGrant bool) {
 func (p *assignmentPlan) checkRole(ctx context.Context) {
 	scope := scopeIn(p.config.Scope)
 	byName := p.roleBy == roleNameAttribute
-	if !isKnown(p.Config, p.roleBy) || !byName && !scope.HasType(shareType) {
+	if !attribute.Known(p.Config, p.roleBy) || !byName && !scope.HasType(shareType) {
 		return
 	}
 	if _, planned := p.plannedRole(); planned && byName {
 		return
 	}
-	if !isKnown(p.Config, "scope") && p.Client.ConfiguredSubscription() != "" {
+	if !attribute.Known(p.Config, "scope") && p.Client.ConfiguredSubscription() != "" {
 		scope = p.Client.ConfiguredSubscription().ID()
 	}
-	check := p.service.checkRole(ctx, scope, text(p.Config, p.roleBy), byName)
+	check := p.service.checkRole(ctx, scope, attribute.TextOf(p.Config, p.roleBy), byName)
 	switch {
 	case errors.Is(check.err, roles.ErrNoSuchName):
 		p.Warn(fmt.Sprintf("No role named %q was found", p.config.RoleName), report.Paragraphs(

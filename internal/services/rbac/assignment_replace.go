@@ -7,6 +7,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 // plannedRole reports whether this plan gives the configured role name to a role, and whether that role is new to it.
@@ -20,7 +21,7 @@ func (p *assignmentPlan) markReplacement() {
 	if isNew, _ := p.plannedRole(); isNew {
 		return // The same name may now be another role, and the old one cannot go while it is assigned.
 	}
-	if isKnown(p.Config, "scope", roleIDAttribute, roleNameAttribute, "principal_id", "name", delegatedAttribute) {
+	if attribute.Known(p.Config, "scope", roleIDAttribute, roleNameAttribute, "principal_id", "name", delegatedAttribute) {
 		note, _ := json.Marshal(p.config) // Strings always encode.
 		p.MarkReplacement(string(note))
 	}

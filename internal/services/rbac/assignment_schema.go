@@ -105,13 +105,7 @@ func assignmentSchema() map[string]*schema.Schema {
 			Type: schema.TypeString, Optional: true, ValidateDiagFunc: attribute.Valid("managed identity", resourceid.Parse),
 			Description: "For a grant across tenants, the ID of the resource that holds the managed identity.",
 		},
-		"effective_scope": {
-			Type: schema.TypeString, Computed: true,
-			Description: "Where the assignment really is. It differs from `scope` for an SMB share role on a file share.",
-		},
-		"leftover_ids": {
-			Type: schema.TypeList, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
-			Description: "The IDs of assignments that a failed apply left behind, such as an old one that a lock kept from being deleted. The next apply deletes them. Normally empty.",
-		},
+		"effective_scope": attribute.ComputedText("Where the assignment really is. It differs from `scope` for an SMB share role on a file share."),
+		"leftover_ids":    attribute.ComputedTexts("The IDs of assignments that a failed apply left behind, such as an old one that a lock kept from being deleted. The next apply deletes them. Normally empty."),
 	}
 }

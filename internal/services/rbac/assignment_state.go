@@ -55,9 +55,9 @@ func (m *assignmentState) fields() map[string]*string {
 }
 
 func assignmentStateOf(object cty.Value) assignmentState {
-	m := assignmentState{ID: text(object, "id")}
+	m := assignmentState{ID: attribute.TextOf(object, "id")}
 	for name, field := range m.fields() {
-		*field = text(object, name)
+		*field = attribute.TextOf(object, name)
 	}
 	m.Leftovers, _ = attribute.Texts(object, "leftover_ids")
 	return m

@@ -17,16 +17,12 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
-func computedText(description string) *schema.Schema {
-	return &schema.Schema{Type: schema.TypeString, Computed: true, Description: description}
-}
-
 func definitionDataSource() *schema.Resource {
 	role := []string{"name", "role_definition_id"}
 	permission := permissionSchema(true)
 	maps.Copy(permission, map[string]*schema.Schema{
-		"condition":         computedText("The condition that limits the block, if any."),
-		"condition_version": computedText("The syntax of `condition`."),
+		"condition":         attribute.ComputedText("The condition that limits the block, if any."),
+		"condition_version": attribute.ComputedText("The syntax of `condition`."),
 	})
 	return &schema.Resource{
 		Description: "Reads a built-in or custom role by its name or GUID. A role that is not found is tried for 20 seconds, since a new one takes time to show.",
@@ -45,14 +41,11 @@ func definitionDataSource() *schema.Resource {
 				Type: schema.TypeString, Optional: true, ValidateDiagFunc: attribute.Valid("scope", resourceid.ParseScope),
 				Description: "Where to look. A custom role is found at and below its assignable scopes. Defaults to `/`, which finds the built-in roles.",
 			},
-			"type":                        computedText("`BuiltInRole` or `CustomRole`."),
-			"description":                 computedText("What the role is for."),
-			"role_definition_resource_id": computedText("The role's ID as Azure gives it at `scope`. It is also the `id`."),
-			"assignable_scopes": {
-				Type: schema.TypeList, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
-				Description: "The scopes at and below which the role can be assigned.",
-			},
-			"permissions": {Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: permission}, Description: "What the role allows."},
+			"type":                        attribute.ComputedText("`BuiltInRole` or `CustomRole`."),
+			"description":                 attribute.ComputedText("What the role is for."),
+			"role_definition_resource_id": attribute.ComputedText("The role's ID as Azure gives it at `scope`. It is also the `id`."),
+			"assignable_scopes":           attribute.ComputedTexts("The scopes at and below which the role can be assigned."),
+			"permissions":                 {Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: permission}, Description: "What the role allows."},
 		},
 	}
 }
@@ -90,10 +83,10 @@ func clientConfigDataSource() *schema.Resource {
 		Timeouts:    attribute.ReadTimeout(),
 		ReadContext: protocol.Operation(readClientConfig),
 		Schema: map[string]*schema.Schema{
-			"tenant_id":       computedText("The tenant's GUID, which is also the name of its root management group."),
-			"object_id":       computedText("The caller's object ID, which is what a role assignment's `principal_id` takes."),
-			"client_id":       computedText("The client ID of the application that signed in."),
-			"subscription_id": computedText("The default subscription's GUID, or empty if there is none."),
+			"tenant_id":       attribute.ComputedText("The tenant's GUID, which is also the name of its root management group."),
+			"object_id":       attribute.ComputedText("The caller's object ID, which is what a role assignment's `principal_id` takes."),
+			"client_id":       attribute.ComputedText("The client ID of the application that signed in."),
+			"subscription_id": attribute.ComputedText("The default subscription's GUID, or empty if there is none."),
 		},
 	}
 }

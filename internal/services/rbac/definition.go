@@ -47,7 +47,7 @@ func (r definitionResource) resource() protocol.Resource {
 }
 
 func (r definitionResource) create(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	s, scope := serviceOf(client), text(d.GetRawPlan(), "scope")
+	s, scope := serviceOf(client), attribute.TextOf(d.GetRawPlan(), "scope")
 	want := customRole{definitionOf(d.GetRawPlan()), scopeIn(scope)}
 
 	var err error
@@ -73,7 +73,7 @@ func (r definitionResource) create(ctx context.Context, d *schema.ResourceData, 
 }
 
 func recordedRole(d *schema.ResourceData) customRole {
-	return customRole{definitionOf(d.GetRawState()), scopeIn(text(d.GetRawState(), "scope"))}
+	return customRole{definitionOf(d.GetRawState()), scopeIn(attribute.TextOf(d.GetRawState(), "scope"))}
 }
 
 func readDefinition(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
@@ -96,7 +96,7 @@ func readDefinition(ctx context.Context, d *schema.ResourceData, client *azure.C
 }
 
 func (r definitionResource) update(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	s, recorded, scope := serviceOf(client), recordedRole(d), text(d.GetRawPlan(), "scope")
+	s, recorded, scope := serviceOf(client), recordedRole(d), attribute.TextOf(d.GetRawPlan(), "scope")
 	want := customRole{definitionOf(d.GetRawPlan()), scopeIn(scope)}
 
 	var diags diag.Diagnostics

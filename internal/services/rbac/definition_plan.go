@@ -11,6 +11,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
@@ -23,7 +24,7 @@ const (
 
 func (r definitionResource) plan(ctx context.Context, plan *protocol.Plan) {
 	s := serviceOf(plan.Client)
-	config, prior := definitionOf(plan.Config), customRole{definitionOf(plan.Prior), scopeIn(text(plan.Prior, "scope"))}
+	config, prior := definitionOf(plan.Config), customRole{definitionOf(plan.Prior), scopeIn(attribute.TextOf(plan.Prior, "scope"))}
 	if plan.Destroying() {
 		s.warnIfAssigned(ctx, plan, prior)
 		return
@@ -53,7 +54,7 @@ func (r definitionResource) plan(ctx context.Context, plan *protocol.Plan) {
 	case !plan.Creating():
 	case config.GUID != "":
 		plan.MarkReplacement(config.GUID)
-	case isKnown(plan.Config, "role_definition_id", "name"):
+	case attribute.Known(plan.Config, "role_definition_id", "name"):
 		plan.MarkReplacement(nameNote(config.Name))
 	}
 }
@@ -63,7 +64,7 @@ func (r definitionResource) plan(ctx context.Context, plan *protocol.Plan) {
 func planSet(plan *protocol.Plan, name string, equal bool) (unchanged bool) {
 	switch {
 	case plan.Creating():
-	case !isKnown(plan.Config, name):
+	case !attribute.Known(plan.Config, name):
 		plan.SetUnknown(name)
 		return false
 	case equal:
@@ -77,11 +78,11 @@ func planSet(plan *protocol.Plan, name string, equal bool) (unchanged bool) {
 func planAssignableScopes(plan *protocol.Plan, config roles.Definition, prior customRole, scopeKept bool) {
 	const name = "assignable_scopes"
 	switch {
-	case len(config.AssignableScopes) > 0 || !isKnown(plan.Config, name):
+	case len(config.AssignableScopes) > 0 || !attribute.Known(plan.Config, name):
 		planSet(plan, name, sameScopes(config.AssignableScopes, prior.AssignableScopes))
 	case scopeKept:
 		plan.Keep(name)
-	case isKnown(plan.Config, "scope"):
+	case attribute.Known(plan.Config, "scope"):
 		plan.Set(name, cty.ListVal([]cty.Value{plan.Config.GetAttr("scope")}))
 	default:
 		plan.SetUnknown(name)
@@ -112,7 +113,7 @@ func checkActions(plan *protocol.Plan, config roles.Definition) {
 
 // planIDs plans the IDs that follow from the scope and GUID, so that dependants do not lag an apply behind.
 func (r definitionResource) planIDs(plan *protocol.Plan, scopeKept bool) {
-	scope, guid := text(plan.Planned, "scope"), guidIn(text(plan.Planned, "role_definition_id"))
+	scope, guid := attribute.TextOf(plan.Planned, "scope"), guidIn(attribute.TextOf(plan.Planned, "role_definition_id"))
 	switch {
 	case scope == "" || guid == "":
 		plan.SetUnknown("id", "role_definition_resource_id")

@@ -62,10 +62,7 @@ func definitionSchema() map[string]*schema.Schema {
 			Type: schema.TypeList, Optional: true, Elem: &schema.Resource{Schema: permissionSchema(false)},
 			Description: "What the role allows. An action may hold one `*`.",
 		},
-		"role_definition_resource_id": {
-			Type: schema.TypeString, Computed: true,
-			Description: "The role's ID as Azure gives it, for an assignment's `role_definition_id`.",
-		},
+		"role_definition_resource_id": attribute.ComputedText("The role's ID as Azure gives it, for an assignment's `role_definition_id`."),
 	}
 }
 

@@ -71,7 +71,7 @@ func (r definitionResource) convert(state *protocol.StoredState) error {
 // definitionOf reads the known parts of a configuration, plan or state.
 func definitionOf(object cty.Value) roles.Definition {
 	role := roles.Definition{
-		GUID: guidIn(text(object, "role_definition_id")), Name: strings.TrimSpace(text(object, "name")), Description: text(object, "description"),
+		GUID: guidIn(attribute.TextOf(object, "role_definition_id")), Name: strings.TrimSpace(attribute.TextOf(object, "name")), Description: attribute.TextOf(object, "description"),
 	}
 	scopes, _ := attribute.Texts(object, "assignable_scopes")
 	seen := map[string]bool{}

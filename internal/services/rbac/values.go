@@ -2,7 +2,6 @@ package rbac
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -13,16 +12,6 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
-
-// text reads a string attribute. One that is null or unknown reads as "".
-func text(object cty.Value, name string) string {
-	value, _ := attribute.Text(object, name)
-	return value
-}
-
-func isKnown(object cty.Value, names ...string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return !object.GetAttr(name).IsWhollyKnown() })
-}
 
 // isSet reports an attribute that has a value, or will have one.
 func isSet(object cty.Value, name string) bool { return !object.GetAttr(name).IsNull() }
@@ -65,7 +54,7 @@ func respell(recorded *string, actual string, same func(a, b string) bool) {
 // planText plans a configured string, or no change if it means the same as the prior one, and reports which.
 func planText(plan *protocol.Plan, name string, same func(a, b string) bool) (unchanged bool) {
 	configured, known := attribute.Text(plan.Config, name)
-	if known && !plan.Creating() && same(configured, text(plan.Prior, name)) {
+	if known && !plan.Creating() && same(configured, attribute.TextOf(plan.Prior, name)) {
 		plan.Keep(name)
 		return true
 	}
