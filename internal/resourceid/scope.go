@@ -41,6 +41,12 @@ func ParseManagementGroup(nameOrID string) (ManagementGroup, error) {
 	return "", fmt.Errorf("%q is not a management group name: %s", name, problem)
 }
 
+// ParseManagementGroupID is ParseManagementGroup for callers that want the ID.
+func ParseManagementGroupID(nameOrID string) (ID, error) {
+	group, err := ParseManagementGroup(nameOrID)
+	return group.ID(), err
+}
+
 // ID returns the group's ID.
 func (g ManagementGroup) ID() ID {
 	return ID{[]Segment{{providersKey, managementNamespace}, {managementGroupsKey, string(g)}}}
@@ -69,6 +75,12 @@ func ParseSubscription(guidOrID string) (Subscription, error) {
 	}
 	guid, err := ParseGUID(name)
 	return Subscription(guid), err
+}
+
+// ParseSubscriptionID is ParseSubscription for callers that want the ID.
+func ParseSubscriptionID(guidOrID string) (ID, error) {
+	subscription, err := ParseSubscription(guidOrID)
+	return subscription.ID(), err
 }
 
 // ID returns the subscription's ID.

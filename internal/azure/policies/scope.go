@@ -12,8 +12,7 @@ func ParseScope(text string) (resourceid.ID, error) {
 	scope, err := resourceid.ParseScope(text)
 	switch {
 	case err != nil && !strings.Contains(text, "/"):
-		group, err := resourceid.ParseManagementGroup(text)
-		return group.ID(), err
+		return resourceid.ParseManagementGroupID(text)
 	case err == nil && scope.Kind() == resourceid.KindTenant:
 		return scope, fmt.Errorf("%q is the tenant, where no policy can be assigned: give the root management group's ID", text)
 	}

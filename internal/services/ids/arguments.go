@@ -1,22 +1,10 @@
 package ids
 
-import (
-	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-)
+import "github.com/azscope/terraform-provider-azscope/internal/resourceid"
 
 // The parsers in this file read the arguments that data sources and functions have in common.
 
 func parseName(name string) (string, error) { return name, resourceid.CheckName(name) }
-
-func parseSubscription(guidOrID string) (resourceid.ID, error) {
-	subscription, err := resourceid.ParseSubscription(guidOrID)
-	return subscription.ID(), err
-}
-
-func parseManagementGroup(nameOrID string) (resourceid.ID, error) {
-	group, err := resourceid.ParseManagementGroup(nameOrID)
-	return group.ID(), err
-}
 
 // resourceGroupIn returns a parser for the name of a resource group in the subscription.
 func resourceGroupIn(subscription resourceid.ID) func(string) (resourceid.ID, error) {

@@ -38,19 +38,19 @@ func buildResourceID() function.Function {
 
 func resourceID() function.Function {
 	return bicepFunction("resource_id", "resourceId", "in a resource group",
-		func(c *call) resourceid.ID { return next(c, resourceGroupIn(next(c, parseSubscription))) },
+		func(c *call) resourceid.ID { return next(c, resourceGroupIn(next(c, resourceid.ParseSubscriptionID))) },
 		subscriptionParameter, parameter{"resource_group_name", "The resource group's name."})
 }
 
 func subscriptionResourceID() function.Function {
 	return bicepFunction("subscription_resource_id", "subscriptionResourceId", "directly in a subscription",
-		func(c *call) resourceid.ID { return next(c, parseSubscription) },
+		func(c *call) resourceid.ID { return next(c, resourceid.ParseSubscriptionID) },
 		subscriptionParameter)
 }
 
 func managementGroupResourceID() function.Function {
 	return bicepFunction("management_group_resource_id", "managementGroupResourceId", "in a management group",
-		func(c *call) resourceid.ID { return next(c, parseManagementGroup) },
+		func(c *call) resourceid.ID { return next(c, resourceid.ParseManagementGroupID) },
 		parameter{"management_group", "The management group's name or ID."})
 }
 

@@ -55,11 +55,11 @@ func managementGroupIDSource() *schema.Resource {
 				Type: schema.TypeString, Optional: true,
 				Description: "The management group's name, which is not its display name. Give it or `resource_id`. " +
 					"An ID is accepted here too, and the name is returned.",
-				ValidateDiagFunc: attribute.Valid("management group", parseManagementGroup),
+				ValidateDiagFunc: attribute.Valid("management group", resourceid.ParseManagementGroupID),
 			},
 		},
 		parts: []string{"id", "name", "management_group_name"},
-		build: func(in input) (resourceid.ID, error) { return parseManagementGroup(in.text("name")) },
+		build: func(in input) (resourceid.ID, error) { return resourceid.ParseManagementGroupID(in.text("name")) },
 	}.resource()
 }
 
@@ -77,6 +77,6 @@ func subscriptionArgument(whenOmitted string) *schema.Schema {
 	return &schema.Schema{
 		Type: schema.TypeString, Optional: true,
 		Description:      "The subscription's GUID. Its ID is accepted too, and the GUID is returned." + whenOmitted,
-		ValidateDiagFunc: attribute.Valid("subscription", parseSubscription),
+		ValidateDiagFunc: attribute.Valid("subscription", resourceid.ParseSubscriptionID),
 	}
 }

@@ -93,7 +93,7 @@ func (in input) text(name string) string { return attribute.String(in.data, name
 // subscription is subscription_id, or else the provider block's. It never asks the Azure CLI, which would need a sign-in.
 func (in input) subscription() (resourceid.ID, error) {
 	if given := in.text("subscription_id"); given != "" {
-		id, err := parseSubscription(given)
+		id, err := resourceid.ParseSubscriptionID(given)
 		return id, blame("subscription_id", err)
 	}
 	if configured := in.client.ConfiguredSubscription(); configured != "" {

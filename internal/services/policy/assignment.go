@@ -39,7 +39,7 @@ func (assignment) schema() (string, fields) {
 		},
 		"enforcement_mode": attribute.ComputedText("Azure's name for `enforce`: `Default` or `DoNotEnforce`. Any other mode shows as drift."),
 		"not_scopes": optionalTexts(schema.TypeList, "Up to 400 scopes that are left out. Order does not matter.",
-			attribute.Valid("scope", parseScope)),
+			attribute.Valid("scope", policies.ParseScope)),
 		"location": optionalText("The identity's region, such as `westeurope`. Azure cannot change or clear it, " +
 			"so another region replaces the assignment, and leaving it out keeps the one it has."),
 		"identity": identityField(),
@@ -60,7 +60,7 @@ func (assignment) expand(planned cty.Value) policies.Object {
 			DefinitionVersion: attribute.TextOf(planned, "definition_version"),
 			EnforcementMode:   attribute.TextOf(planned, "enforcement_mode"),
 			NotScopes: each(textsOf(planned, "not_scopes"), func(text string) string {
-				scope, _ := parseScope(text) // It has passed validation.
+				scope, _ := policies.ParseScope(text) // It has passed validation.
 				return scope.String()
 			}),
 			Messages: each(blocksOf(planned, messageBlocks), func(block cty.Value) policies.Message {

@@ -48,7 +48,7 @@ func newLookup(m model) *schema.Resource {
 		key.ExactlyOneOf = []string{"id", "name", "display_name"}
 	}
 	group := checked(optionalText("Name or ID of the management group at or above which to look for custom ones. "+
-		"Default: the provider's subscription, if it has one."), validUnlessEmpty("management group", parseGroup))
+		"Default: the provider's subscription, if it has one."), validUnlessEmpty("management group", resourceid.ParseManagementGroupID))
 	group.ConflictsWith = []string{"id"}
 	return &schema.Resource{
 		Description: fmt.Sprintf("Finds a built-in or custom %s by ID, name or display name. A display name costs a listing of all built-ins, once a run.", m.kind().Noun()),
@@ -119,7 +119,7 @@ func (l lookup) find(ctx context.Context, d *schema.ResourceData, client *azure.
 // lookupScope is the tenant root, which holds only built-ins, if there is neither a group nor a default subscription.
 func lookupScope(ctx context.Context, d *schema.ResourceData, client *azure.Client) (resourceid.ID, error) {
 	if group := attribute.String(d, lookupGroup); group != "" {
-		return parseGroup(group)
+		return resourceid.ParseManagementGroupID(group)
 	}
 	subscription, err := client.DefaultSubscription(ctx)
 	if errors.Is(err, azure.ErrNoSubscription) {

@@ -16,13 +16,13 @@ type scopeArgument struct {
 }
 
 var (
-	optionalGroup = scopeArgument{name: "management_group_id", parse: parseGroup, optional: true,
+	optionalGroup = scopeArgument{name: "management_group_id", parse: resourceid.ParseManagementGroupID, optional: true,
 		description: "Name or ID of the management group that holds it. Default: the provider's subscription holds it."}
-	anyScope = scopeArgument{name: "scope", parse: parseScope,
+	anyScope = scopeArgument{name: "scope", parse: policies.ParseScope,
 		description: "ID of the management group, subscription, resource group or resource where the policy applies. " +
 			"A bare GUID is a subscription, and any other bare name a management group."}
-	groupScope         = scopeArgument{name: "management_group_id", parse: parseGroup, description: "Name or ID of the management group."}
-	subscriptionScope  = scopeArgument{name: "subscription_id", parse: parseSubscription, description: "GUID or ID of the subscription."}
+	groupScope         = scopeArgument{name: "management_group_id", parse: resourceid.ParseManagementGroupID, description: "Name or ID of the management group."}
+	subscriptionScope  = scopeArgument{name: "subscription_id", parse: resourceid.ParseSubscriptionID, description: "GUID or ID of the subscription."}
 	resourceGroupScope = scopeArgument{name: "resource_group_id", parse: parseKind(resourceid.KindResourceGroup), description: "ID of the resource group."}
 	resourceScope      = scopeArgument{name: "resource_id", parse: parseKind(resourceid.KindResource), description: "ID of the resource."}
 )
@@ -39,21 +39,9 @@ func (a scopeArgument) valueFor(id resourceid.ID) (string, error) {
 	return scope.String(), nil
 }
 
-func parseGroup(text string) (resourceid.ID, error) {
-	group, err := resourceid.ParseManagementGroup(text)
-	return group.ID(), err
-}
-
-func parseSubscription(text string) (resourceid.ID, error) {
-	subscription, err := resourceid.ParseSubscription(text)
-	return subscription.ID(), err
-}
-
 func parseKind(kind resourceid.Kind) func(string) (resourceid.ID, error) {
 	return func(text string) (resourceid.ID, error) { return resourceid.ParseKind(text, kind) }
 }
-
-var parseScope = policies.ParseScope
 
 // sentID tidies an ID for a request: space around it and a trailing slash are accepted here, but not by Azure.
 func sentID(text string) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
@@ -18,7 +19,7 @@ type spellings map[string]func(string) string
 func spellingsFor(parameters policyjson.Document, scope scopeArgument) spellings {
 	return spellings{
 		scope.name:             idSpelling(scope.parse),
-		"not_scopes":           idSpelling(parseScope),
+		"not_scopes":           idSpelling(policies.ParseScope),
 		"policy_definition_id": resourceid.Key,
 		"identity_ids":         resourceid.Key,
 		"mode":                 strings.ToLower,
