@@ -12,6 +12,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/parallel"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/services/report"
@@ -86,7 +87,7 @@ func assignmentsIn(ctx context.Context, client *azure.Client, scopes []resourcei
 	}
 	byID := map[string]roles.Assignment{}
 	var problems []error
-	for _, listed := range inParallel(scopes, func(scope resourceid.ID) listing {
+	for _, listed := range parallel.Map(parallelism, scopes, func(_ int, scope resourceid.ID) listing {
 		all, err := roles.For(client).AllAssignments(ctx, scope)
 		if err != nil {
 			err = fmt.Errorf("listing the role assignments of %s: %w", scope, err)
@@ -119,7 +120,7 @@ func warnOfObstacles(ctx context.Context, plan *protocol.Plan, target resourceid
 			tflog.Info(ctx, fmt.Sprintf("cannot check moves to %s: %s", target, err))
 			return
 		}
-		for i, obstacle := range inParallel(items, func(item resourceid.ID) string { return obstacleTo(ctx, plan.Client, item, ancestors) }) {
+		for i, obstacle := range parallel.Map(parallelism, items, func(_ int, item resourceid.ID) string { return obstacleTo(ctx, plan.Client, item, ancestors) }) {
 			if obstacle != "" {
 				plan.Warn(fmt.Sprintf("Azure would refuse to move %s %s to %s", items[i].Kind(), items[i].Name(), target), obstacle)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/azscope/terraform-provider-azscope/internal/parallel"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
@@ -32,7 +33,7 @@ func (m mover) applyList(ctx context.Context, d *schema.ResourceData, before, wa
 
 // forEach works on every subscription, whatever happens to the others, and returns those that failed.
 func forEach(subscriptions []resourceid.Subscription, work func(resourceid.Subscription) diag.Diagnostics) (failed []resourceid.Subscription, diags diag.Diagnostics) {
-	outcomes := inParallel(subscriptions, work)
+	outcomes := parallel.Map(parallelism, subscriptions, func(_ int, subscription resourceid.Subscription) diag.Diagnostics { return work(subscription) })
 	for i, outcome := range outcomes {
 		if outcome.HasError() {
 			failed = append(failed, subscriptions[i])

@@ -14,6 +14,9 @@ const (
 	groupAlias       = "azurerm_management_group"
 )
 
+// parallelism is Terraform's own default, so that a long list goes as fast as that many resources would.
+const parallelism = 10
+
 // Resources returns the service's resources and their aliases.
 func Resources() map[string]protocol.Resource {
 	return map[string]protocol.Resource{

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/parallel"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
@@ -68,15 +67,5 @@ func (w write) referenced(ctx context.Context, definitionID, pin string) (object
 // gather checks several items at a time, and returns their problems in the items' order.
 func gather[T any](items []T, check func(position int, item T) []string) []string {
 	const concurrentReads = 8
-	problems := make([][]string, len(items))
-	var group errgroup.Group
-	group.SetLimit(concurrentReads)
-	for i, item := range items {
-		group.Go(func() error {
-			problems[i] = check(i, item)
-			return nil
-		})
-	}
-	_ = group.Wait() // No check returns an error.
-	return slices.Concat(problems...)
+	return slices.Concat(parallel.Map(concurrentReads, items, check)...)
 }
