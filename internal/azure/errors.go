@@ -51,6 +51,9 @@ func IsNotFound(err error) bool { return Status(err) == http.StatusNotFound }
 // IsForbidden reports a 403, which under a management group may also mean missing or too new.
 func IsForbidden(err error) bool { return Status(err) == http.StatusForbidden }
 
+// IsMissingOrForbidden reports either answer for an object that the caller cannot see.
+func IsMissingOrForbidden(err error) bool { return IsNotFound(err) || IsForbidden(err) }
+
 // HasCode reports whether Azure refused with one of the error codes.
 func HasCode(err error, codes ...string) bool {
 	code := Refusal(err).Code

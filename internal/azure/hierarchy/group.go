@@ -51,8 +51,18 @@ func (c *Client) Group(ctx context.Context, name resourceid.ManagementGroup) (Gr
 	return group, err
 }
 
+// DeniedForMissingGroup reports a 403 that Azure gave because the scope lies in a group that does not exist.
+func (c *Client) DeniedForMissingGroup(ctx context.Context, scope resourceid.ID, refusal error) bool {
+	group, inGroup := scope.ManagementGroup()
+	if !inGroup || !azure.IsForbidden(refusal) {
+		return false
+	}
+	_, err := c.Group(ctx, group)
+	return errors.Is(err, ErrGroupMissing)
+}
+
 func (c *Client) showsMissing(ctx context.Context, name resourceid.ManagementGroup, readErr error) bool {
-	return (azure.IsForbidden(readErr) || azure.IsNotFound(readErr)) && !c.Created(name) && c.isMissing(ctx, name)
+	return azure.IsMissingOrForbidden(readErr) && !c.Created(name) && c.isMissing(ctx, name)
 }
 
 // isMissing wants two witnesses: the name is free, and the tree does not list the group.
@@ -111,7 +121,7 @@ func (c *Client) NameIsTaken(ctx context.Context, name resourceid.ManagementGrou
 		return done.kind != deleted, nil
 	}
 	_, err := c.readGroup(ctx, name)
-	if !azure.IsForbidden(err) && !azure.IsNotFound(err) {
+	if !azure.IsMissingOrForbidden(err) {
 		return err == nil, err
 	}
 	free, err := c.nameIsFree(ctx, name)

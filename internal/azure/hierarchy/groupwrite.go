@@ -92,7 +92,7 @@ func (c *Client) DeleteGroup(ctx context.Context, name resourceid.ManagementGrou
 	if err == nil {
 		err = c.follow(ctx, name, "deleted", response)
 	}
-	if azure.InDoubt(err) && (azure.IsForbidden(err) || azure.IsNotFound(err)) {
+	if azure.InDoubt(err) && azure.IsMissingOrForbidden(err) {
 		// The attempt whose answer was lost may have deleted it, in which case reads are about to say so.
 		refusal := err
 		err = azure.WaitUpTo(ctx, readLag, fmt.Sprintf("management group %s to be gone", name), func(ctx context.Context) error {

@@ -118,7 +118,7 @@ func (c *Client) Locate(ctx context.Context, subscription resourceid.Subscriptio
 	switch {
 	case CauseOf(err) == UnknownSubscription:
 		return "", ErrSubscriptionGone
-	case err == nil, azure.IsForbidden(err), azure.IsNotFound(err), azure.HasCode(err, "InvalidAuthenticationTokenTenant"):
+	case err == nil, azure.IsMissingOrForbidden(err), azure.HasCode(err, "InvalidAuthenticationTokenTenant"):
 		return "", ErrHidden
 	}
 	return "", err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
@@ -19,7 +20,7 @@ var errNoMatch = errors.New("nothing matches")
 // FindByID waits briefly for a custom object, which another provider may only just have created.
 func (s *Service) FindByID(ctx context.Context, id resourceid.ID) (Object, error) {
 	object, err := s.Referenced(ctx, id, "")
-	if isHidden(err) && !IsBuiltIn(id) {
+	if azure.IsMissingOrForbidden(err) && !IsBuiltIn(id) {
 		return s.getSinceBriefly(ctx, id, time.Time{})
 	}
 	return object, err
@@ -33,7 +34,7 @@ func (s *Service) FindByName(ctx context.Context, kind Kind, scope resourceid.ID
 		if err != nil {
 			return Object{}, err
 		}
-		if object, err := s.Probe(ctx, id, ""); !isHidden(err) {
+		if object, err := s.Probe(ctx, id, ""); !azure.IsMissingOrForbidden(err) {
 			return object, err
 		}
 	}

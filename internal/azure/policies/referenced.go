@@ -46,7 +46,7 @@ type probe struct{ refusal error }
 func (s *Service) Probe(ctx context.Context, id resourceid.ID, pin string) (Object, error) {
 	found, err := s.probes.Get(ctx, id.Key(), func(ctx context.Context) (probe, error) {
 		_, err := s.Referenced(ctx, id, "")
-		if isHidden(err) {
+		if azure.IsMissingOrForbidden(err) {
 			return probe{err}, nil
 		}
 		return probe{}, err
@@ -56,5 +56,3 @@ func (s *Service) Probe(ctx context.Context, id resourceid.ID, pin string) (Obje
 	}
 	return s.Referenced(ctx, id, pin)
 }
-
-func isHidden(err error) bool { return azure.IsNotFound(err) || azure.IsForbidden(err) }

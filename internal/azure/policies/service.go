@@ -68,10 +68,9 @@ func (s *Service) getWithAccess(ctx context.Context, id resourceid.ID) (object O
 func (s *Service) withAccess(ctx context.Context, scope resourceid.ID, call func(context.Context) error) error {
 	tree := hierarchy.Of(s.client)
 	err := tree.RetryAccessLag(ctx, scope, call)
-	if group, inGroup := scope.ManagementGroup(); inGroup && azure.IsForbidden(err) && !azure.InDoubt(err) {
-		if _, groupErr := tree.Group(ctx, group); errors.Is(groupErr, hierarchy.ErrGroupMissing) {
-			return fmt.Errorf("%s: %w", group, groupErr)
-		}
+	if !azure.InDoubt(err) && tree.DeniedForMissingGroup(ctx, scope, err) {
+		group, _ := scope.ManagementGroup()
+		return fmt.Errorf("%s: %w", group, hierarchy.ErrGroupMissing)
 	}
 	return err
 }

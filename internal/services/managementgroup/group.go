@@ -152,7 +152,7 @@ func readGroup(ctx context.Context, d *schema.ResourceData, client *azure.Client
 	case errors.Is(err, hierarchy.ErrGroupMissing):
 		d.SetId("")
 		return nil
-	case azure.IsForbidden(err) || azure.IsNotFound(err):
+	case azure.IsMissingOrForbidden(err):
 		return report.Warning(fmt.Sprintf("Cannot read management group %s", recorded.name),
 			"Nothing shows that it was deleted, so it stays in state as it was last seen. Access to a new group can take 15 minutes to arrive. "+
 				"Otherwise, give the signed-in identity Management Group Reader on it.", err.Error())

@@ -81,7 +81,7 @@ func (s *service) readRole(ctx context.Context, role customRole, expected func(r
 
 func (s *service) lookAround(ctx context.Context, role customRole) (roles.Definition, error) {
 	for _, scope := range role.vantages() {
-		if actual, err := s.roles.GetDefinition(ctx, scope, role.GUID); !azure.IsNotFound(err) && !azure.IsForbidden(err) {
+		if actual, err := s.roles.GetDefinition(ctx, scope, role.GUID); !azure.IsMissingOrForbidden(err) {
 			return actual, err
 		}
 	}
@@ -185,7 +185,7 @@ func (s *service) deleteRole(ctx context.Context, role customRole) error {
 
 func (s *service) deleteElsewhere(ctx context.Context, role customRole) (err error) {
 	for _, scope := range role.vantages() {
-		if err = s.roles.DeleteDefinition(ctx, scope, role.GUID); !azure.IsForbidden(err) && !azure.IsNotFound(err) {
+		if err = s.roles.DeleteDefinition(ctx, scope, role.GUID); !azure.IsMissingOrForbidden(err) {
 			break
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
-	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -67,10 +66,8 @@ func anything[T any](T) bool { return true }
 // group that has been deleted, which becomes errGone.
 func (s *service) reach(ctx context.Context, scope resourceid.ID, operation func(context.Context) error) error {
 	err := s.tree.RetryAccessLag(ctx, scope, operation)
-	if group, ok := scope.ManagementGroup(); ok && azure.IsForbidden(err) {
-		if _, groupErr := s.tree.Group(ctx, group); errors.Is(groupErr, hierarchy.ErrGroupMissing) {
-			return errGone
-		}
+	if s.tree.DeniedForMissingGroup(ctx, scope, err) {
+		return errGone
 	}
 	return err
 }

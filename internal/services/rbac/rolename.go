@@ -101,7 +101,7 @@ func (s *service) checkRole(ctx context.Context, scope resourceid.ID, given stri
 		} else {
 			check.role, check.err = s.roles.Definition(ctx, scope, guidIn(given))
 		}
-		if (azure.IsForbidden(check.err) || azure.IsNotFound(check.err)) && byName && scope.Kind() != resourceid.KindTenant {
+		if azure.IsMissingOrForbidden(check.err) && byName && scope.Kind() != resourceid.KindTenant {
 			above, _ := scope.Parent().Ancestor(resourceid.KindSubscription)
 			check = s.checkRole(ctx, above, given, byName)
 		}
