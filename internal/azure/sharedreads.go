@@ -64,6 +64,18 @@ type Listing[V any] struct {
 	Fetch func(context.Context) (map[string]V, error)
 }
 
+// NewListing indexes what list returns by each object's key.
+func NewListing[V any](name string, key func(V) string, list func(context.Context) ([]V, error)) Listing[V] {
+	return Listing[V]{Name: name, Fetch: func(ctx context.Context) (map[string]V, error) {
+		objects, err := list(ctx)
+		byKey := make(map[string]V, len(objects))
+		for _, object := range objects {
+			byKey[key(object)] = object
+		}
+		return byKey, err
+	}}
+}
+
 // SharedReads serves the refresh of one kind of object from listings. Its zero value is ready.
 type SharedReads[V any] struct {
 	mu       sync.Mutex

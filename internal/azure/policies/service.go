@@ -84,17 +84,9 @@ func IsGone(err error) bool {
 // listing, whose entry it returns only if that confirms the state.
 func (s *Service) Refresh(ctx context.Context, id resourceid.ID, writtenAt time.Time, confirms func(Object) bool) (Object, error) {
 	kind, scope := KindOf(id), id.Scope()
-	object, listed := s.refreshes.Listed(ctx, id.Key(), azure.Listing[Object]{
-		Name: kind.Noun() + "s at " + scope.Key(),
-		Fetch: func(ctx context.Context) (map[string]Object, error) {
-			objects, err := s.list(ctx, kind, scope, atExactScope)
-			byID := make(map[string]Object, len(objects))
-			for _, object := range objects {
-				byID[resourceid.Key(object.ID)] = object
-			}
-			return byID, err
-		},
-	})
+	object, listed := s.refreshes.Listed(ctx, id.Key(), azure.NewListing(kind.Noun()+"s at "+scope.Key(),
+		func(o Object) string { return resourceid.Key(o.ID) },
+		func(ctx context.Context) ([]Object, error) { return s.list(ctx, kind, scope, atExactScope) }))
 	if listed && confirms(object) {
 		return object, nil
 	}

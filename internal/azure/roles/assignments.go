@@ -171,17 +171,9 @@ func (c *Client) ListedAtScope(ctx context.Context, at Assignment) (Assignment, 
 }
 
 func assignmentListing(where string, scope resourceid.ID, list func(context.Context, resourceid.ID) ([]Assignment, error)) azure.Listing[Assignment] {
-	return azure.Listing[Assignment]{
-		Name: "the role assignments " + where + " " + scope.Key(),
-		Fetch: func(ctx context.Context) (map[string]Assignment, error) {
-			assignments, err := list(ctx, scope)
-			byName := make(map[string]Assignment, len(assignments))
-			for _, assignment := range assignments {
-				byName[assignment.Name] = assignment
-			}
-			return byName, err
-		},
-	}
+	return azure.NewListing("the role assignments "+where+" "+scope.Key(),
+		func(a Assignment) string { return a.Name },
+		func(ctx context.Context) ([]Assignment, error) { return list(ctx, scope) })
 }
 
 // TenantOf returns the tenant that a subscription belongs to.

@@ -94,15 +94,9 @@ func (c *Client) listDefinitions(ctx context.Context, scope resourceid.ID, filte
 // ListedDefinition serves a custom role's refresh from a shared listing, which may be stale. It reports false when the
 // role should be read singly.
 func (c *Client) ListedDefinition(ctx context.Context, scope resourceid.ID, guid string) (Definition, bool) {
-	return c.definitionReads.Listed(ctx, guid, azure.Listing[Definition]{
-		Name: "the custom roles at " + scope.Key(),
-		Fetch: func(ctx context.Context) (map[string]Definition, error) {
-			definitions, err := c.listDefinitions(ctx, scope, "type eq "+azure.Quote(CustomRole))
-			byGUID := make(map[string]Definition, len(definitions))
-			for _, definition := range definitions {
-				byGUID[definition.GUID] = definition
-			}
-			return byGUID, err
-		},
-	})
+	return c.definitionReads.Listed(ctx, guid, azure.NewListing("the custom roles at "+scope.Key(),
+		func(d Definition) string { return d.GUID },
+		func(ctx context.Context) ([]Definition, error) {
+			return c.listDefinitions(ctx, scope, "type eq "+azure.Quote(CustomRole))
+		}))
 }
