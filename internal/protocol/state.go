@@ -39,6 +39,13 @@ func (s *StoredState) SetString(name, text string) {
 	s.Attributes[name], _ = json.Marshal(text) // A string always encodes.
 }
 
+// DefaultToEmpty makes a list or set that is absent or null an empty one.
+func (s *StoredState) DefaultToEmpty(name string) {
+	if stored := string(s.Attributes[name]); stored == "" || stored == "null" {
+		s.Attributes[name] = json.RawMessage("[]")
+	}
+}
+
 func (s *server) UpgradeResourceState(ctx context.Context, req *tfprotov5.UpgradeResourceStateRequest) (*tfprotov5.UpgradeResourceStateResponse, error) {
 	if s.resources[req.TypeName].Convert == nil {
 		return s.ProviderServer.UpgradeResourceState(ctx, req)

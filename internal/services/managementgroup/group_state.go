@@ -2,7 +2,6 @@ package managementgroup
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -136,8 +135,6 @@ func convertGroup(state *protocol.StoredState) error {
 	if state.String("name") == "" {
 		state.SetString("name", string(name))
 	}
-	if managed := state.Attributes["managed_subscription_ids"]; managed == nil || string(managed) == "null" {
-		state.Attributes["managed_subscription_ids"] = json.RawMessage("[]")
-	}
+	state.DefaultToEmpty("managed_subscription_ids")
 	return nil
 }

@@ -135,8 +135,6 @@ func convertAssignment(state *protocol.StoredState) error {
 	if state.String("effective_scope") == "" {
 		state.SetString("effective_scope", at.Scope.String())
 	}
-	if leftovers := string(state.Attributes["leftover_ids"]); leftovers == "" || leftovers == "null" {
-		state.Attributes["leftover_ids"] = []byte("[]")
-	}
+	state.DefaultToEmpty("leftover_ids")
 	return nil
 }
