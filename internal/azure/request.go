@@ -28,8 +28,6 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
-	// Resent is set when an earlier attempt at this write got no clear answer, and so may have been applied.
-	Resent bool
 }
 
 // Decode reads the answer's JSON body.

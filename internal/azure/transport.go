@@ -73,7 +73,6 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	})
 	switch {
 	case err == nil:
-		response.Resent = inDoubt
 		return response, nil
 	case inDoubt:
 		return nil, &inDoubtError{err}

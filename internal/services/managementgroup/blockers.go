@@ -89,9 +89,6 @@ func assignmentsIn(ctx context.Context, client *azure.Client, scopes []resourcei
 	var problems []error
 	for _, listed := range parallel.Map(parallelism, scopes, func(_ int, scope resourceid.ID) listing {
 		all, err := roles.For(client).AllAssignments(ctx, scope)
-		if err != nil {
-			err = fmt.Errorf("listing the role assignments of %s: %w", scope, err)
-		}
 		return listing{slices.DeleteFunc(all, func(a roles.Assignment) bool { return !scope.Contains(a.Scope) }), err}
 	}) {
 		problems = append(problems, listed.err)
