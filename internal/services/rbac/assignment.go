@@ -206,3 +206,25 @@ func importAssignment(_ context.Context, d *schema.ResourceData, _ *azure.Client
 func saveAssignment(d *schema.ResourceData, state assignmentState) diag.Diagnostics {
 	return report.Failure("record role assignment", state.ID, state.save(d))
 }
+
+// revoke deletes an offered assignment, unless another resource has taken it or has tried to.
+func (s *service) revoke(ctx context.Context, a roles.Assignment) error {
+	unlock, err := s.handovers.lock(ctx, a)
+	if err == nil {
+		defer unlock()
+	}
+	if !s.handovers.withdraw(a) {
+		return nil
+	}
+	if s.handovers.isUnmet(a) {
+		return errStillWanted
+	}
+	if err == nil {
+		err = s.reach(ctx, a.Scope, func(ctx context.Context) error { return s.roles.DeleteAssignment(ctx, a) })
+	}
+	if err != nil && !errors.Is(err, errGone) {
+		return err
+	}
+	s.handovers.noteRevoked(a)
+	return nil
+}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -220,39 +219,4 @@ func (q *acquisition) checkNameIsFree(ctx context.Context) error {
 		return errGrantExists
 	}
 	return errNameTaken
-}
-
-// revoke deletes an offered assignment, unless another resource has taken it or has tried to.
-func (s *service) revoke(ctx context.Context, a roles.Assignment) error {
-	unlock, err := s.handovers.lock(ctx, a)
-	if err == nil {
-		defer unlock()
-	}
-	if !s.handovers.withdraw(a) {
-		return nil
-	}
-	if s.handovers.isUnmet(a) {
-		return errStillWanted
-	}
-	if err == nil {
-		err = s.reach(ctx, a.Scope, func(ctx context.Context) error { return s.roles.DeleteAssignment(ctx, a) })
-	}
-	if err != nil && !errors.Is(err, errGone) {
-		return err
-	}
-	s.handovers.noteRevoked(a)
-	return nil
-}
-
-// sameSettings compares what a PUT can change, and the principal type if both have one.
-func sameSettings(a, b roles.Assignment) bool {
-	return a.Description == b.Description && sameCondition(a.Condition, b.Condition) &&
-		(a.Condition == "" || a.ConditionVersion == b.ConditionVersion) &&
-		(a.PrincipalType == "" || b.PrincipalType == "" || strings.EqualFold(a.PrincipalType, b.PrincipalType))
-}
-
-// sameCondition overlooks a heredoc's last newline, and the line ends that a Windows checkout gives it.
-func sameCondition(a, b string) bool {
-	plain := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
-	return plain(a) == plain(b)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
@@ -91,4 +92,17 @@ func parseRoleName(value string) (string, error) {
 		return "", fmt.Errorf("%q is empty; expected a name such as \"Reader\"", value)
 	}
 	return name, checkLength(name, maxRoleName)
+}
+
+// sameSettings compares what a PUT can change, and the principal type if both have one.
+func sameSettings(a, b roles.Assignment) bool {
+	return a.Description == b.Description && sameCondition(a.Condition, b.Condition) &&
+		(a.Condition == "" || a.ConditionVersion == b.ConditionVersion) &&
+		(a.PrincipalType == "" || b.PrincipalType == "" || strings.EqualFold(a.PrincipalType, b.PrincipalType))
+}
+
+// sameCondition overlooks a heredoc's last newline, and the line ends that a Windows checkout gives it.
+func sameCondition(a, b string) bool {
+	plain := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
+	return plain(a) == plain(b)
 }
