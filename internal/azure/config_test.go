@@ -46,10 +46,13 @@ func TestMetadataURL(t *testing.T) {
 	}
 }
 
-func TestMetadataCannotSendTheTokenInTheClear(t *testing.T) {
-	cloud := environments.AzurePublic()
-	cloud.ResourceManager = environments.ResourceManagerAPI("http://management.example.test")
-	if _, err := trustedResourceManager(cloud); err == nil || !strings.Contains(err.Error(), "not an https address") {
-		t.Errorf("got %v", err)
+func TestMetadataCannotSendATokenOrSecretInTheClear(t *testing.T) {
+	plainManager, plainSignIn := environments.AzurePublic(), environments.AzurePublic()
+	plainManager.ResourceManager = environments.ResourceManagerAPI("http://management.example.test")
+	plainSignIn.Authorization.LoginEndpoint = "http://login.example.test"
+	for _, cloud := range []*environments.Environment{plainManager, plainSignIn} {
+		if _, err := trustedResourceManager(cloud); err == nil || !strings.Contains(err.Error(), "not an https address") {
+			t.Errorf("got %v", err)
+		}
 	}
 }

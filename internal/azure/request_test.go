@@ -2,14 +2,19 @@ package azure
 
 import (
 	"bytes"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
+	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -31,6 +36,9 @@ func TestNoOtherServerIsCalled(t *testing.T) {
 		case "/things/a":
 			w.Header().Set("Location", other.URL+"/operation")
 			reply(w, http.StatusAccepted, "")
+		case "/things/b":
+			w.Header().Set("Azure-AsyncOperation", other.URL+"/operation")
+			reply(w, http.StatusAccepted, "")
 		case "/operation":
 			reply(w, http.StatusOK, `{"status":"Succeeded"}`)
 		default:
@@ -41,15 +49,42 @@ func TestNoOtherServerIsCalled(t *testing.T) {
 	if items, err := List[int](t.Context(), client, getThings); err != nil || !slices.Equal(items, []int{1, 2}) {
 		t.Errorf("listed %v, %v; want both pages from the configured host", items, err)
 	}
-	accepted, err := client.Do(t.Context(), putThing)
-	if err == nil {
-		err = client.Follow(t.Context(), "the thing", accepted)
-	}
-	if err != nil {
-		t.Errorf("following Location on the configured host: %v", err)
+	for header, path := range map[string]string{"Location": "/things/a", "Azure-AsyncOperation": "/things/b"} {
+		accepted, err := client.Do(t.Context(), Request{Method: http.MethodPut, Path: path})
+		if err == nil {
+			err = client.Follow(t.Context(), "the thing", accepted)
+		}
+		if err != nil {
+			t.Errorf("following %s on the configured host: %v", header, err)
+		}
 	}
 	if _, err := client.Do(t.Context(), Request{Method: http.MethodGet, Path: "/moved"}); Status(err) != http.StatusTemporaryRedirect {
 		t.Errorf("a redirect gave %v, want it reported", err)
+	}
+}
+
+// Appended to the configured host, a link with no leading slash could turn that host into a user name.
+func TestALinkThatIsNoPathIsRefused(t *testing.T) {
+	const link = "@other.example.test/more"
+	if address, err := (Request{Link: link}).address(&url.URL{Scheme: "https", Host: "management.example.test"}); err == nil {
+		t.Errorf("%q became %s", link, address)
+	}
+}
+
+func TestAServerWithAnUntrustedCertificateGetsNothing(t *testing.T) {
+	var connections atomic.Int32
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("sent %s", r.URL) }))
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			connections.Add(1)
+		}
+	}
+	server.StartTLS()
+	defer server.Close()
+	_, err := signedIn(t, server.URL).Do(t.Context(), putThing)
+	if !errors.As(err, new(*tls.CertificateVerificationError)) || InDoubt(err) || connections.Load() != 1 {
+		t.Errorf("got %v after %d connections, want one refused certificate", err, connections.Load())
 	}
 }
 
