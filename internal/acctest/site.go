@@ -3,6 +3,7 @@ package acctest
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -71,15 +72,25 @@ func AnySite(t testing.TB) *Site {
 	return site
 }
 
+// RealSite reads from the environment where tests may create things in a real tenant.
+func RealSite() (resourceid.ManagementGroup, resourceid.Subscription, error) {
+	parent, err := resourceid.ParseManagementGroup(os.Getenv("AZSCOPE_TEST_PARENT_GROUP"))
+	if err != nil {
+		return "", "", fmt.Errorf("AZSCOPE_TEST_PARENT_GROUP: %w", err)
+	}
+	subscription, err := resourceid.ParseSubscription(os.Getenv("AZSCOPE_TEST_SUBSCRIPTION"))
+	if err != nil {
+		return "", "", fmt.Errorf("AZSCOPE_TEST_SUBSCRIPTION: %w", err)
+	}
+	return parent, subscription, nil
+}
+
 func (s *Site) useRealTenant() {
 	s.t.Helper()
 	prepare(s.t)
 	var err error
-	if s.Parent, err = resourceid.ParseManagementGroup(os.Getenv("AZSCOPE_TEST_PARENT_GROUP")); err != nil {
-		s.t.Fatalf("AZSCOPE_TEST_PARENT_GROUP: %v", err)
-	}
-	if s.Subscription, err = resourceid.ParseSubscription(os.Getenv("AZSCOPE_TEST_SUBSCRIPTION")); err != nil {
-		s.t.Fatalf("AZSCOPE_TEST_SUBSCRIPTION: %v", err)
+	if s.Parent, s.Subscription, err = RealSite(); err != nil {
+		s.t.Fatal(err)
 	}
 	s.Env = Env{}
 	for _, entry := range os.Environ() {

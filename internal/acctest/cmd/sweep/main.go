@@ -10,7 +10,6 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/provider"
-	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 func main() {
@@ -21,13 +20,9 @@ func main() {
 }
 
 func sweep() error {
-	parent, err := resourceid.ParseManagementGroup(os.Getenv("AZSCOPE_TEST_PARENT_GROUP"))
+	parent, subscription, err := acctest.RealSite()
 	if err != nil {
-		return fmt.Errorf("AZSCOPE_TEST_PARENT_GROUP: %w", err)
-	}
-	subscription, err := resourceid.ParseSubscription(os.Getenv("AZSCOPE_TEST_SUBSCRIPTION"))
-	if err != nil {
-		return fmt.Errorf("AZSCOPE_TEST_SUBSCRIPTION: %w", err)
+		return err
 	}
 	client, err := provider.NewClient(os.Getenv)
 	if err != nil {
