@@ -19,7 +19,7 @@ fetch() {
       echo "Fetching $package $version into $folder with hc-install" >&2
       mkdir -p "$folder/bin"
       go run -C "$root" github.com/hashicorp/hc-install/cmd/hc-install install -version "$version" -path "$folder/bin" terraform >&2
-    elif ! file=$(command -v "${4##*/}"); then
+    else
       fail "$package $version is missing. Install micromamba, with which this script fetches it"
     fi
   fi
