@@ -28,20 +28,20 @@ func TestCloudAddresses(t *testing.T) {
 }
 
 func TestMetadataURL(t *testing.T) {
-	for host, want := range map[string]string{
-		"management.example.test":            "https://management.example.test",
-		" https://management.example.test/ ": "https://management.example.test",
-		"127.0.0.1:8443":                     "https://127.0.0.1:8443",
-		"http://127.0.0.1:8080":              "http://127.0.0.1:8080",
-		"HTTP://localhost:8080":              "http://localhost:8080",
-		"http://[::1]:8080":                  "http://[::1]:8080",
-		"http://management.example.test":     "",
-		"http://127.0.0.1.example.test":      "",
-		"http://127.0.0.1@example.test":      "",
-		"ftp://127.0.0.1":                    "",
+	for _, test := range []struct{ host, want string }{
+		{"management.example.test", "https://management.example.test"},
+		{" https://management.example.test/ ", "https://management.example.test"},
+		{"127.0.0.1:8443", "https://127.0.0.1:8443"},
+		{"http://127.0.0.1:8080", "http://127.0.0.1:8080"},
+		{"HTTP://localhost:8080", "http://localhost:8080"},
+		{"http://[::1]:8080", "http://[::1]:8080"},
+		{"http://management.example.test", ""},
+		{"http://127.0.0.1.example.test", ""},
+		{"http://127.0.0.1@example.test", ""},
+		{"ftp://127.0.0.1", ""},
 	} {
-		if got, err := MetadataURL(host); got != want || (err == nil) != (want != "") {
-			t.Errorf("%q gave %q, %v; want %q", host, got, err, want)
+		if got, err := MetadataURL(test.host); got != test.want || (err == nil) != (test.want != "") {
+			t.Errorf("%q gave %q, %v; want %q", test.host, got, err, test.want)
 		}
 	}
 }
