@@ -64,6 +64,11 @@ variable "late_values" {
     condition     = alltrue([for name in keys(var.late_values) : can(regex("^[a-z0-9_]+$", name))])
     error_message = "A key of late_values may hold only lower-case letters, digits and underscores."
   }
+
+  validation {
+    condition     = alltrue([for value in values(var.late_values) : value != null])
+    error_message = "A value in late_values cannot be null. Leave its key out, and the markers that use it."
+  }
 }
 
 variable "user_assigned_principal_ids" {

@@ -61,15 +61,21 @@ func single[T object](decode func(node, *file) T) func(node, *file) []T {
 
 func buildIndex[T object](r *resolver, decode func(node, *file) []T, kinds ...kind) *index[T] {
 	x := &index[T]{kind: kinds[0], entries: map[string]*entry[T]{}, incomplete: r.catalog.missingLibrary}
+	namesakes := map[string][]*entry[T]{} // Those in the last library that has the name.
 	for _, f := range r.files(kinds...) {
 		entries, ok := load(r, f, decode)
 		x.incomplete = x.incomplete || !ok
 		for _, e := range entries {
 			key := fold(e.value.identity().name)
-			if earlier := x.entries[key]; earlier != nil && earlier.file.library == f.library {
-				e = x.settle(earlier, e, r.problems)
+			if earlier := x.entries[key]; earlier == nil || earlier.file.library != f.library {
+				x.entries[key], namesakes[key] = e, nil
 			}
-			x.entries[key] = e
+			for _, other := range namesakes[key] { // Every pair, or the order of the files would decide which ones meet.
+				if winner := x.settle(other, e, r.problems); other == x.entries[key] {
+					x.entries[key] = winner
+				}
+			}
+			namesakes[key] = append(namesakes[key], e)
 		}
 	}
 	return x
@@ -116,7 +122,7 @@ func (x *index[T]) settle(a, b *entry[T], problems problemSet) *entry[T] {
 			a, b = b, a
 		}
 		problems.warnf(a.file.place(), "This %s %q is not used: its library has a higher version, and only the highest is deployed.", x.kind, name)
-	case a.file.format == CAF && b.file.format == CAF && a.file.yaml != b.file.yaml:
+	case a.file.format == CAF && b.file.format == CAF && a.file.yaml != b.file.yaml && (errA == nil) == (errB == nil):
 		if a.file.yaml {
 			a, b = b, a
 		}

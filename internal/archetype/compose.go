@@ -49,11 +49,6 @@ func (r *resolver) indexChange(f *file) {
 			continue
 		}
 		key := fold(change.value.name)
-		for _, earlier := range r.catalog.changes[key] {
-			if earlier.file.library == f.library {
-				r.checkAgreement(earlier.value, change.value)
-			}
-		}
 		r.catalog.changes[key] = append(r.catalog.changes[key], change)
 	}
 }
@@ -84,38 +79,59 @@ func (r *resolver) compose(name string, g *group, trail []string) *bundle {
 	}
 	b.own = append(b.own, a.settings)
 	steps := []*archetype{a}
-	for _, change := range r.catalog.changes[fold(name)] {
+	changes := r.catalog.changes[fold(name)]
+	for i, change := range changes {
 		step := change.seenFrom(r, g)
+		for j, earlier := range changes[:i] {
+			if earlier.file.library == change.file.library && (g == r.groups.first || !earlier.fixed || !change.fixed) {
+				r.checkAgreement(steps[1+j], step)
+			}
+		}
 		steps = append(steps, step)
 		b.extensions = append(b.extensions, step.settings)
 	}
 
+	r.applySteps(b, steps)
+	return b
+}
+
+// applySteps adds and removes members, starting with the archetype itself, and warns of whatever changes nothing.
+func (r *resolver) applySteps(b *bundle, steps []*archetype) {
+	name := steps[0].name
 	listed := maps.Clone(b.members) // Everything that was a member at some step.
-	for _, step := range steps {
+	removedAt := map[memberKey]int{}
+	for i, step := range steps {
 		for _, m := range step.added {
 			key := memberKey{m.kind, fold(m.name)}
 			if _, present := b.members[key]; !present && r.inCatalog(m) {
 				b.members[key] = m
 			}
 			listed[key] = m
+			delete(removedAt, key)
 		}
 		for _, m := range step.removed {
 			key := memberKey{m.kind, fold(m.name)}
 			if _, ok := listed[key]; !ok && !r.catalog.missingLibrary {
-				r.problems.warnf(m.at, "Nothing is removed: the archetype %q does not hold the %s %q.%s", a.name, m.kind, m.name, nearest(m.name, memberNames(listed, m.kind)))
+				r.problems.warnf(m.at, "Nothing is removed: the archetype %q does not hold the %s %q.%s", name, m.kind, m.name, nearest(m.name, memberNames(listed, m.kind)))
+			}
+			if _, present := b.members[key]; present {
+				removedAt[key] = i
 			}
 			delete(b.members, key)
 		}
 	}
-	for _, step := range steps {
+	for i, step := range steps {
 		for _, setting := range step.settings.assignments {
-			if _, ok := listed[memberKey{kindAssignment, fold(setting.assignment)}]; !ok {
+			key := memberKey{kindAssignment, fold(setting.assignment)}
+			if _, ok := listed[key]; !ok {
 				r.problems.warnf(setting.at, "This has no effect: the archetype %q does not hold the assignment %q.%s",
-					a.name, setting.assignment, nearest(setting.assignment, memberNames(listed, kindAssignment)))
+					name, setting.assignment, nearest(setting.assignment, memberNames(listed, kindAssignment)))
+			} else if removal, removed := removedAt[key]; removed && removal < i {
+				r.problems.warnf(setting.at, "This has no effect: %s excludes the assignment %q. List it in policy_assignments to bring it back.",
+					steps[removal].at.Source, setting.assignment)
 			}
 		}
 	}
-	return b
 }
 
 // inCatalog reports whether a library defines the member, and reports it as a problem if not.

@@ -38,7 +38,7 @@ func decodeArchetypes(n node, f *file) []*archetype {
 	var archetypes []*archetype
 	for _, entry := range n.entries() {
 		if entry.key != "$schema" {
-			archetypes = append(archetypes, decodeCAFArchetype(entry, f.kind))
+			archetypes = append(archetypes, decodeCAFArchetype(entry, f))
 		}
 	}
 	if len(archetypes) == 0 {
@@ -47,8 +47,8 @@ func decodeArchetypes(n node, f *file) []*archetype {
 	return archetypes
 }
 
-func decodeCAFArchetype(n node, k kind) *archetype {
-	a := &archetype{named: named{name: n.key}, at: n.at}
+func decodeCAFArchetype(n node, f *file) *archetype {
+	a, k := &archetype{named: named{name: n.key}, at: n.at}, f.kind
 	if prefix := map[kind]string{kindExtension: "extend_", kindExclusion: "exclude_"}[k]; prefix != "" {
 		if !strings.HasPrefix(fold(n.key), prefix) {
 			bare := strings.TrimPrefix(strings.TrimPrefix(n.key, "extend_"), "exclude_")
@@ -60,6 +60,9 @@ func decodeCAFArchetype(n node, k kind) *archetype {
 	field := n.fields(append(listKeys(""), "archetype_config")...)
 	config := field("archetype_config")
 	a.settings = decodeSettings(config.at, config.fields(settingKeys...))
+	if k == kindExtension {
+		a.settings.rank = rank{f.library, fold(a.name)}
+	}
 	if k != kindExclusion {
 		a.added = decodeMembers(field, "")
 		return a

@@ -2,6 +2,7 @@ package archetype
 
 import (
 	"cmp"
+	"reflect"
 
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -44,7 +45,10 @@ func (r *resolver) decodeAssignment(n node, f *file) *assignment {
 		},
 	}
 	if f.format == ALZ && a.body.Location != "" || a.body.Location == "" && len(a.body.Identity) > 0 {
-		a.body.Location = cmp.Or(r.location, a.body.Location) // In an ALZ file, any location is a placeholder.
+		if own := regionOf(a.body.Location); r.location != "" && own != "" && own != r.location && own != placeholderRegion {
+			field("location").warnf("The location %q is not used: in an ALZ file, default_location replaces it. Write %s.", a.body.Location, locationPlaceholder)
+		}
+		a.body.Location = cmp.Or(r.location, a.body.Location)
 	}
 	if f.format == ALZ && (a.scope == scopePlaceholder || isPlaceholderGroup(a.scope)) {
 		a.scope = ""
@@ -70,8 +74,11 @@ func (r *resolver) decodeAssignment(n node, f *file) *assignment {
 func (r *resolver) assignmentFor(e *entry[*assignment], g *group) *assignment {
 	a := e.seenFrom(r, g)
 	if a != e.value && a.scope != e.value.scope && r.groupReferences(e.file) == 1 && resourceid.Equal(a.scope, g.id) {
-		a.scope = ""
-		e.value, e.fixed = a, true
+		first := *e.value
+		if first.scope = a.scope; reflect.DeepEqual(&first, a) { // A YAML alias can carry the one mention elsewhere.
+			a.scope = ""
+			e.value, e.fixed = a, true
+		}
 	}
 	return a
 }

@@ -26,6 +26,9 @@ func decodeDefaults(n node, _ *file) []*defaultValue {
 
 func decodeRoute(n node) route {
 	field := n.fields("policy_assignment_name", "parameter_names")
+	if len(field("parameter_names").items()) == 0 {
+		field("parameter_names").errorf("Name at least one parameter.")
+	}
 	return route{assignment: field("policy_assignment_name").requiredText(), parameters: field("parameter_names").texts(), at: n.at}
 }
 
@@ -55,7 +58,7 @@ func (r *resolver) routeDefaults(given node) []route {
 		if len(e.value.routes) == 0 {
 			entry.warnf("This has no effect: %s sends it to no assignment.", e.file.path)
 		}
-		value := unwrapValue(entry.value)
+		value := bareValue(entry)
 		for _, to := range e.value.routes {
 			used = append(used, route{assignment: to.assignment, at: entry.at})
 			for _, name := range to.parameters {
@@ -73,17 +76,6 @@ func (r *resolver) addDefault(assignment string, p parameter) {
 		}
 	}
 	r.defaults[fold(assignment)] = append(r.defaults[fold(assignment)], p)
-}
-
-// unwrapValue also accepts a value as the alz provider takes it: jsonencode({ value = ... }).
-func unwrapValue(value any) any {
-	if text, ok := value.(string); ok {
-		parsed, _ := parseJSON([]byte(text)) // Text that is not JSON is just text.
-		if wrapper, ok := parsed.(map[string]any); ok && len(wrapper) == 1 && wrapper["value"] != nil {
-			return wrapper["value"]
-		}
-	}
-	return value
 }
 
 // checkRoutesUsed warns of a given value that goes to an assignment which no group holds.

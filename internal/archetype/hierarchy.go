@@ -55,6 +55,9 @@ func (r *resolver) readHierarchy(in Input) *hierarchy {
 		given.errorf("Set exactly one of hierarchy and architecture.")
 	case given.isSet():
 		for _, entry := range given.entries() {
+			if !entry.isSet() {
+				entry.errorf("A group cannot be null. Leave its key out, or write {} for a top group with no archetypes.")
+			}
 			field := entry.fields("parent", "archetypes", "display_name", "exists")
 			groups = append(groups, decodeGroup(entry.key, entry, field("parent"), field))
 		}
@@ -114,6 +117,15 @@ func (h *hierarchy) setParent(nameOrID string, problems problemSet) {
 		problems.errorf(at, "%q is part of the hierarchy, so it cannot also be above it.", parent)
 	default:
 		h.parentID = parent.ID().String()
+	}
+	if _, err := resourceid.ParseGUID(string(parent)); err == nil || h.parentID == "" {
+		return // The tenant root group is named by a GUID. Any other parent takes up a level at least.
+	}
+	for _, g := range h.ordered {
+		if g.depth == maxDepth {
+			problems.errorf(g.at, "With %q above it, the group %q would be at level %d or deeper, and Azure allows %d below the tenant root group.",
+				parent, g.name, maxDepth+1, maxDepth)
+		}
 	}
 }
 

@@ -118,7 +118,11 @@ func (l *library) walk(problems problemSet) {
 func (l *library) add(name string, entry fs.DirEntry, problems problemSet) {
 	typ := classify(entry.Name())
 	switch hidden := hiddenFolder(name); {
-	case strings.HasPrefix(entry.Name(), "."): // Left by an editor or an operating system.
+	case strings.HasPrefix(entry.Name(), "._"), strings.HasPrefix(entry.Name(), ".#"): // Left by macOS or Emacs.
+	case hidden == "" && strings.HasPrefix(entry.Name(), "."):
+		if classify(entry.Name()[1:]).kind != "" {
+			l.stray[name] = "Hidden files are skipped. To use it, take the dot off the front of its name."
+		}
 	case hidden != "":
 		if typ.kind != "" {
 			l.stray[hidden] = "Hidden folders, such as the download cache .alzlib, are skipped. To use a library in one, list it in libraries."

@@ -12,9 +12,14 @@ import (
 func (r *resolver) checkDependencies() {
 	declaredPaths := map[*library]string{}
 	dependencies := map[*library][]node{}
+	seen := map[*library]*file{}
 	for _, f := range r.files(kindMetadata) {
 		if document, ok := r.document(f, nil); ok {
 			field := document.fields("name", "display_name", "description", "path", "dependencies")
+			if other := seen[f.library]; other != nil {
+				document.errorf("%s is this library's metadata too. Keep one of them.", other.path)
+			}
+			seen[f.library] = f
 			declaredPaths[f.library] = field("path").text()
 			dependencies[f.library] = field("dependencies").items()
 		}

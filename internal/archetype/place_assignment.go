@@ -31,9 +31,9 @@ func (r *resolver) placeAssignment(g *group, m member, fromLibraries, overrides 
 		provenance:       Provenance{File: source, PlacedBy: m.at.Source, Enforcement: source, NotScopes: source},
 	}
 	d.setParameters(a.parameters)
-	r.applyLayers(d, fromLibraries)
+	r.applyLayers(d, g, fromLibraries)
 	d.setParameters(r.defaults[fold(a.name)])
-	r.applyLayers(d, overrides)
+	r.applyLayers(d, g, overrides)
 
 	to := r.locate(a.target, g)
 	d.ID, d.Scope, d.PolicyDefinitionID = g.childID(assignmentType, a.name), g.id, to.id
@@ -60,7 +60,7 @@ func (r *resolver) checkAssignment(a *assignment, g *group) {
 	}
 }
 
-func (r *resolver) applyLayers(d *draft, layers []layer) {
+func (r *resolver) applyLayers(d *draft, g *group, layers []layer) {
 	key := memberKey{kindAssignment, fold(d.Name)}
 	for _, l := range layers {
 		if l.bundle != nil {
@@ -77,7 +77,7 @@ func (r *resolver) applyLayers(d *draft, layers []layer) {
 				d.Enforce, d.provenance.Enforcement = *setting.enforce, setting.at.String()
 			}
 			if setting.notScopes != nil {
-				d.NotScopes, d.provenance.NotScopes = r.scopes(setting.notScopes), setting.at.String()
+				d.NotScopes, d.provenance.NotScopes = r.scopes(setting.notScopes, g), setting.at.String()
 			}
 		}
 	}
@@ -94,12 +94,13 @@ func (d *draft) setParameters(parameters []parameter) {
 }
 
 // scopes reads excluded scopes, each an ID, a subscription's GUID or the name of a group in the hierarchy.
-func (r *resolver) scopes(items []node) []string {
+func (r *resolver) scopes(items []node, holder *group) []string {
 	scopes := make([]string, len(items))
 	for i, item := range items {
 		text := item.requiredText()
 		if g := r.groups.find(text); g != nil {
 			scopes[i] = g.id
+			r.excluded[item.at] = r.excluded[item.at] || g.isWithin(holder) || holder.isWithin(g) || g.top == nil
 		} else if IsLate(text) {
 			scopes[i] = text
 		} else if id, err := resourceid.ParseScope(text); err == nil {
@@ -109,6 +110,15 @@ func (r *resolver) scopes(items []node) []string {
 		}
 	}
 	return scopes
+}
+
+// checkExclusionsUsed warns of an excluded group that is on another branch than every assignment it was given to.
+func (r *resolver) checkExclusionsUsed() {
+	for at, reached := range r.excluded {
+		if !reached {
+			r.problems.warnf(at, "This excludes nothing: the group is not below the one that holds the assignment.")
+		}
+	}
 }
 
 // finishParameters writes the parameters in Azure's form, and checks them against a definition from a library.

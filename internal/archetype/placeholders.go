@@ -12,6 +12,7 @@ import (
 
 const (
 	locationPlaceholder = "${default_location}"
+	placeholderRegion   = "uksouth" // What some shipped ALZ assignments have in its place.
 	scopePlaceholder    = "${current_scope_resource_id}"
 	zeroGUID            = "00000000-0000-0000-0000-000000000000"
 )

@@ -126,6 +126,7 @@ func TestOverrides(t *testing.T) {
 		},
 		"not_scopes takes groups by name and subscriptions by GUID": {
 			overrides: `{"lab": {"not_scopes": {"Deny-Ports": ["contoso-zones", "` + subscription + `"]}}}`,
+			hierarchy: `{"lab": {"archetypes": ["top", "zone"]}, "contoso-zones": {"parent": "lab"}}`,
 			check: func(t *testing.T, r *archetype.Result) {
 				equal(t, r.PolicyAssignments["lab/Deny-Ports"].NotScopes, []string{groupID + "contoso-zones", "/subscriptions/" + subscription})
 			},

@@ -46,12 +46,13 @@ type resolver struct {
 	routed     map[routedParameter]bool
 	overrides  map[*group][]*override // In the order they apply.
 	reach      map[reachKey][]string
+	excluded   map[Place]bool // For each group named in not_scopes: whether an assignment would have reached it.
 	result     *Result
 }
 
 // Resolve returns what each group holds, and every problem found, sorted. The result is nil if any is an error.
 func Resolve(in Input) (*Result, Problems) {
-	r := &resolver{problems: problemSet{}, reach: map[reachKey][]string{}, result: newResult()}
+	r := &resolver{problems: problemSet{}, reach: map[reachKey][]string{}, excluded: map[Place]bool{}, result: newResult()}
 	r.readOptions(in)
 	r.openLibraries(in.Libraries)
 	defer r.closeLibraries()
@@ -68,6 +69,7 @@ func Resolve(in Input) (*Result, Problems) {
 
 	r.checkOverridesUsed(overrides)
 	r.checkRoutesUsed(routes)
+	r.checkExclusionsUsed()
 	r.templates.checkVariables()
 	r.reportStrayFiles()
 
@@ -80,8 +82,11 @@ func Resolve(in Input) (*Result, Problems) {
 
 var regionName = regexp.MustCompile(`^[a-z0-9]*$`)
 
+// regionOf turns a display name, such as West Europe, into a region's name.
+func regionOf(location string) string { return fold(strings.Join(strings.Fields(location), "")) }
+
 func (r *resolver) readOptions(in Input) {
-	r.location = strings.ToLower(strings.Join(strings.Fields(in.DefaultLocation), ""))
+	r.location = regionOf(in.DefaultLocation)
 	if !regionName.MatchString(r.location) {
 		r.problems.errorf(Place{Source: "default_location"}, "%q is not the name of a region, such as westeurope.", in.DefaultLocation)
 		r.location = "westeurope" // Keeps the fault out of every file that mentions the location.

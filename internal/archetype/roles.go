@@ -2,12 +2,9 @@ package archetype
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/google/uuid"
-
-	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 // role is a role definition file. Its name is the file's roleName.
@@ -24,6 +21,11 @@ func decodeRole(n node, f *file) *role {
 	property := field("properties").fields("roleName", "description", "type", "permissions", "assignableScopes",
 		"createdOn", "updatedOn", "createdBy", "updatedBy")
 	property("type").oneOf("CustomRole")
+	if scopes := property("assignableScopes").items(); f.format == ALZ && len(scopes) > 0 {
+		if first := scopes[0].text(); first != scopePlaceholder && !isPlaceholderGroup(first) {
+			scopes[0].warnf("The scope %q is not used: in an ALZ file the first one stands for the role's group. Put %s before it.", first, scopePlaceholder)
+		}
+	}
 	return &role{
 		named:  named{name: property("roleName").requiredText()},
 		at:     n.at,
@@ -80,61 +82,4 @@ func uuidV5(namespace uuid.UUID, texts ...string) uuid.UUID {
 		namespace = uuid.NewSHA1(namespace, []byte(text))
 	}
 	return namespace
-}
-
-// placeAccess grants roles on a group. For each role, the last layer that names it gives the whole list.
-func (r *resolver) placeAccess(g *group, layers []layer) {
-	type grant struct {
-		access
-		base RoleAssignment
-	}
-	byRole := map[string]grant{}
-	for _, l := range layers {
-		inLayer := map[string]string{}
-		for _, a := range l.access {
-			base := r.findRole(a, g)
-			key := fold(base.RoleID + base.RoleName)
-			if other, ok := inLayer[key]; ok {
-				r.problems.errorf(a.at, "This key and %q both mean one role. Merge them.", other)
-			}
-			inLayer[key], byRole[key] = a.role, grant{a, base}
-		}
-	}
-	for _, grant := range byRole {
-		var seen []string
-		for _, principal := range grant.principals {
-			out := grant.base
-			out.Scope, out.PrincipalID = g.id, principal.requiredText()
-			out.Name = uuidV5(uuid.NameSpaceURL, grant.role, g.id, out.PrincipalID).String() // As the CAF module names it.
-			if guid, err := resourceid.ParseGUID(out.PrincipalID); err == nil {
-				out.PrincipalID = guid
-			} else if !IsLate(out.PrincipalID) {
-				principal.errorf("%q is not a principal's object ID, which is a GUID.", out.PrincipalID)
-			}
-			if !slices.Contains(seen, out.PrincipalID) {
-				seen = append(seen, out.PrincipalID)
-				r.result.RoleAssignments[g.key(out.Name)] = out
-			}
-		}
-	}
-}
-
-// findRole identifies a role by GUID or ID, or by its library or deployed name if a group at or above g holds it.
-// Any other name is left for Azure to look up.
-func (r *resolver) findRole(a access, g *group) RoleAssignment {
-	const rolePath = "/providers/" + roleType + "/"
-	if guid, err := resourceid.ParseRole(a.role); err == nil {
-		return RoleAssignment{RoleID: rolePath + guid}
-	}
-	for holder := g; holder != nil; holder = holder.parent {
-		for name, held := range holder.roles {
-			if name == fold(a.role) || strings.EqualFold(held.Name, a.role) {
-				return RoleAssignment{RoleID: rolePath + held.GUID}
-			}
-		}
-	}
-	if r.catalog.roles.entries[fold(a.role)] != nil && !g.incomplete {
-		r.problems.errorf(a.at, "The role %q is not held by %q or a group above it. Add it to the role_definitions of an archetype there.", a.role, g.name)
-	}
-	return RoleAssignment{RoleName: a.role}
 }

@@ -12,8 +12,15 @@ var settingKeys = []string{"parameters", "enforcement_mode", "not_scopes", "acce
 // settings is what an archetype, an extension or an override says about a group's assignments and grants.
 type settings struct {
 	at          Place
+	rank        rank
 	assignments []assignmentSetting
 	access      []access
+}
+
+// rank is shared by one library's extensions of one archetype, none of which may win over another. Other settings have none.
+type rank struct {
+	library   *library
+	archetype string
 }
 
 // assignmentSetting sets one thing on an assignment: its parameters, its enforcement or its excluded scopes.
@@ -47,6 +54,26 @@ func newParameter(name string, value any, at Place) parameter {
 	return parameter{name: name, value: value, json: text, at: at, source: at.String(), placeholder: holdsPlaceholder(text)}
 }
 
+// bareValue reads a parameter's value, also as the alz provider takes it: jsonencode({ value = ... }).
+func bareValue(n node) any {
+	wrapped := func(value any) any {
+		if object, _ := value.(map[string]any); len(object) == 1 {
+			return object["value"]
+		}
+		return nil
+	}
+	if text, ok := n.value.(string); ok && strings.Contains(text, `"value"`) {
+		parsed, _ := parseJSON([]byte(text)) // Text that is not JSON is just text.
+		if value := wrapped(parsed); value != nil {
+			return value
+		}
+	}
+	if wrapped(n.value) != nil {
+		n.warnf(`The parameter gets an object with the one key "value", since a value is written bare here. If that is meant, write jsonencode({ value = { value = ... } }).`)
+	}
+	return n.value
+}
+
 func (s settings) isEmpty() bool { return len(s.assignments) == 0 && len(s.access) == 0 }
 
 // decodeSettings reads the keys in settingKeys. As in Terraform, null means not set.
@@ -56,7 +83,7 @@ func decodeSettings(at Place, field func(string) node) settings {
 		setting := assignmentSetting{assignment: entry.key, at: entry.at}
 		for _, value := range entry.entries() {
 			if value.isSet() {
-				setting.parameters = append(setting.parameters, newParameter(value.key, value.value, value.at))
+				setting.parameters = append(setting.parameters, newParameter(value.key, bareValue(value), value.at))
 			}
 		}
 		s.assignments = append(s.assignments, setting)

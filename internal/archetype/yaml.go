@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -49,6 +50,9 @@ func (c *yamlConverter) value(n *yaml.Node, depth int) (any, error) {
 	}
 	if depth > maxDepth {
 		return nil, fmt.Errorf("line %d: values nest more than %d deep, or an alias contains itself", n.Line, maxDepth)
+	}
+	if tag := n.ShortTag(); !strings.HasPrefix(tag, "!!") {
+		return nil, fmt.Errorf("line %d: the tag %s has no meaning here; put text that starts with ! in quotes", n.Line, tag)
 	}
 	switch n.Kind {
 	case yaml.AliasNode:

@@ -159,6 +159,9 @@ func TestModuleRefusesWhatWouldReachAzureUnfilled(t *testing.T) {
 	w.TryApply().
 		ExpectError("no value for: {{late:taem}}, {{ late:Team }}.", "the keys are: team").
 		ExpectError("Found elsewhere: {{late:team}}")
+
+	w.Write(moduleCall, twoGroups+`late_values = { team = null }`)
+	w.TryApply().ExpectError("late_values cannot be null")
 	acctest.ExpectNoWrites(t, tenant)
 }
 
