@@ -1,12 +1,9 @@
 package archetype
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 )
 
 // node is a parsed JSON value that knows where it was written. Its readers report what does not fit and return
@@ -147,20 +144,4 @@ func findFold(names []string, name string) (string, bool) {
 		return names[i], true
 	}
 	return "", false
-}
-
-func parseJSON(text []byte) (any, error) {
-	value, err := policyjson.ParseFile(string(text))
-	return value.Native(), err
-}
-
-// encode returns compact JSON with sorted keys.
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err) // Every value here was parsed from JSON, or converted to its types.
-	}
-	return strings.TrimSuffix(text.String(), "\n")
 }

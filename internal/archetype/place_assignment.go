@@ -86,10 +86,10 @@ func (r *resolver) applyLayers(d *draft, g *group, layers []layer) {
 // setParameters keeps the spelling under which a parameter was first set, so that a later layer renames nothing.
 func (d *draft) setParameters(parameters []parameter) {
 	for _, p := range parameters {
-		if earlier, ok := d.parameters[fold(p.name)]; ok {
-			p.name = earlier.name
+		if earlier, ok := d.parameters[p.key]; ok {
+			p.name, p.quoted = earlier.name, earlier.quoted
 		}
-		d.parameters[fold(p.name)] = p
+		d.parameters[p.key] = p
 	}
 }
 
@@ -128,7 +128,7 @@ func (r *resolver) finishParameters(d *draft, to target) {
 	for _, key := range sortedKeys(d.parameters) {
 		p := d.parameters[key]
 		d.provenance.Parameters[p.name] = p.source
-		pairs = append(pairs, encode(p.name)+`:{"value":`+p.json+"}")
+		pairs = append(pairs, p.quoted+`:{"value":`+p.json+"}")
 		if to.policy == nil {
 			continue
 		}

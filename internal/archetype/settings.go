@@ -42,6 +42,8 @@ type access struct {
 // parameter is a value for one of an assignment's parameters.
 type parameter struct {
 	name        string
+	key         string // The name in lower case.
+	quoted      string // The name as JSON.
 	value       any
 	json        string
 	at          Place
@@ -51,7 +53,7 @@ type parameter struct {
 
 func newParameter(name string, value any, at Place) parameter {
 	text := encode(value)
-	return parameter{name: name, value: value, json: text, at: at, source: at.String(), placeholder: holdsPlaceholder(text)}
+	return parameter{name: name, key: fold(name), quoted: encode(name), value: value, json: text, at: at, source: at.String(), placeholder: holdsPlaceholder(text)}
 }
 
 // bareValue reads a parameter's value, also as the alz provider takes it: jsonencode({ value = ... }).

@@ -1,0 +1,26 @@
+package archetype
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+)
+
+func FuzzQuickDecodingAgreesWithTheParser(f *testing.F) {
+	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+	for _, seed := range []string{
+		"", "null", `{"a": [1.50, 1e999, {}, [], null, "\\", "\":{"]}`, `[{"a": 1, "\u0061": 2}]`, `{"a\\": 1, "a\\": 2}`,
+		`{} {}`, "{}\u00a0", `{"a": 1,}`, nested(policyjson.MaxDepth), nested(policyjson.MaxDepth + 1),
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		want, wantErr := policyjson.ParseFile(text)
+		if got, err := parseJSON([]byte(text)); !reflect.DeepEqual(got, want.Native()) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Errorf("got %v, %v; want %v, %v", got, err, want.Native(), wantErr)
+		}
+	})
+}
