@@ -188,11 +188,15 @@ func (r *resolver) document(f *file, g *group) (node, bool) {
 	value, err := parse(text)
 	n := node{value: value, at: f.place(), problems: r.problems}
 	_, isObject := value.(map[string]any)
+	advice := ""
+	if err != nil && f.template != nil {
+		advice = r.templates.quotingAdvice(f)
+	}
 	switch newline := []byte("\n"); {
 	case err != nil && bytes.Count(text, newline) != bytes.Count(f.text, newline):
-		n.errorf("The file is not valid once rendered, which moves its lines: %v.", err)
+		n.errorf("The file is not valid once rendered, which moves its lines: %v.%s", err, advice)
 	case err != nil:
-		n.errorf("The file is not valid: %v.", err)
+		n.errorf("The file is not valid: %v.%s", err, advice)
 	case !isObject:
 		n.errorf("The file must hold one object.")
 	}

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
 const maxFileSize = 4 << 20
@@ -96,7 +98,7 @@ func nearestFolder(folder string) string {
 			names = append(names, sibling.Name())
 		}
 	}
-	return nearest(filepath.Base(folder), names)
+	return suggest.Hint(filepath.Base(folder), names)
 }
 
 func (l *library) display(name string) string { return path.Join(filepath.ToSlash(l.folder), name) }

@@ -43,7 +43,11 @@ func as[T any](n node, expected string) T {
 		case map[string]any:
 			found = "an object"
 		}
-		n.errorf("Expected %s, found %s.", expected, found)
+		advice := ""
+		if expected == "text" && found == "a number" {
+			advice = " Put it in quotes."
+		}
+		n.errorf("Expected %s, found %s.%s", expected, found, advice)
 	}
 	return value
 }

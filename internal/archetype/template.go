@@ -17,6 +17,9 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
+// maxWholeTemplateLines bounds a template that cannot be parsed by line. HCL takes seconds for this many.
+const maxWholeTemplateLines = 10_000
+
 // template is a parsed CAF file.
 type template struct {
 	expression hclsyntax.Expression
@@ -24,12 +27,12 @@ type template struct {
 }
 
 func (r *renderer) parseTemplate(text []byte, name string) (*template, hcl.Diagnostics) {
-	expression, ok := parseByLine(text, name)
-	if !ok {
-		var diagnostics hcl.Diagnostics
-		if expression, diagnostics = hclsyntax.ParseTemplate(text, name, hcl.InitialPos); diagnostics.HasErrors() {
-			return nil, diagnostics
-		}
+	expression, diagnostics := parseByLine(text, name)
+	if diagnostics.HasErrors() && bytes.Count(text, []byte("\n")) <= maxWholeTemplateLines {
+		expression, diagnostics = hclsyntax.ParseTemplate(text, name, hcl.InitialPos)
+	}
+	if diagnostics.HasErrors() {
+		return nil, diagnostics
 	}
 	t := &template{expression: expression}
 	for _, reference := range expression.Variables() {
@@ -41,10 +44,16 @@ func (r *renderer) parseTemplate(text []byte, name string) (*template, hcl.Diagn
 
 // parseByLine hands HCL only the lines that interpolate, because its parser takes time quadratic in the number of
 // lines. It gives up on whatever can reach past a line's end.
-func parseByLine(text []byte, name string) (hclsyntax.Expression, bool) {
+func parseByLine(text []byte, name string) (hclsyntax.Expression, hcl.Diagnostics) {
+	giveUp := func(line int) hcl.Diagnostics {
+		return hcl.Diagnostics{{
+			Severity: hcl.DiagError, Subject: &hcl.Range{Start: hcl.Pos{Line: line}}, Summary: "Unfinished or unsupported expression",
+			Detail: fmt.Sprintf("past %d lines, a template may hold only valid ${...} on one line, and no %%{...} or ~", maxWholeTemplateLines),
+		}}
+	}
 	for _, marker := range []string{"%{", "${~", "~}"} {
-		if bytes.Contains(text, []byte(marker)) {
-			return nil, false
+		if before, _, found := bytes.Cut(text, []byte(marker)); found {
+			return nil, giveUp(1 + bytes.Count(before, []byte("\n")))
 		}
 	}
 	whole := &hclsyntax.TemplateExpr{}
@@ -56,7 +65,7 @@ func parseByLine(text []byte, name string) (hclsyntax.Expression, bool) {
 		if bytes.Contains(line, []byte("${")) {
 			part, diagnostics := hclsyntax.ParseTemplate(line, name, position)
 			if diagnostics.HasErrors() {
-				return nil, false
+				return nil, giveUp(position.Line)
 			}
 			addLiteral(text[literalStart:position.Byte])
 			whole.Parts = append(whole.Parts, part)
@@ -66,7 +75,7 @@ func parseByLine(text []byte, name string) (hclsyntax.Expression, bool) {
 		position.Byte += len(line)
 	}
 	addLiteral(text[literalStart:])
-	return whole, true
+	return whole, nil
 }
 
 func (t *template) uses(variables ...string) (times int) {
@@ -188,6 +197,16 @@ func (r *renderer) render(f *file, g *group) ([]byte, bool) {
 		r.problems.errorf(f.place(), "The template cannot be rendered: %v.", err)
 	}
 	return []byte(text), err == nil
+}
+
+// quotingAdvice names a variable of the file whose text would break out of the quotes around it, if there is one.
+func (r *renderer) quotingAdvice(f *file) string {
+	for _, variable := range r.given {
+		if text, _ := variable.value.(string); strings.ContainsAny(text, "\"\\\n") && f.template.uses(variable.key) > 0 {
+			return fmt.Sprintf(` The variable %[1]q holds a quote, backslash or line break: write ${jsonencode(%[1]s)} in place of "${%[1]s}".`, variable.key)
+		}
+	}
+	return ""
 }
 
 func (r *renderer) checkVariables() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -13,6 +14,29 @@ import (
 
 // parseYAML reads one YAML document into the types that parseJSON gives.
 func parseYAML(text []byte) (any, error) {
+	document, err := yamlDocument(text)
+	if err != nil {
+		return nil, withLine(err, text)
+	}
+	converter := yamlConverter{budget: maxFileSize}
+	return converter.value(document, 0)
+}
+
+// withLine adds the line where the library gives none, as for an unknown alias: the first at which the text fails that way.
+func withLine(err error, text []byte) error {
+	problem := strings.TrimPrefix(err.Error(), "yaml: ")
+	if strings.HasPrefix(problem, "line ") {
+		return errors.New(problem)
+	}
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	line := sort.Search(len(lines), func(last int) bool {
+		_, partErr := yamlDocument(bytes.Join(lines[:last+1], nil))
+		return partErr != nil && partErr.Error() == err.Error()
+	})
+	return fmt.Errorf("line %d: %s", line+1, problem)
+}
+
+func yamlDocument(text []byte) (*yaml.Node, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	var document yaml.Node
 	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
@@ -34,8 +58,7 @@ func parseYAML(text []byte) (any, error) {
 	if len(document.Content) == 0 {
 		return nil, errors.New("line 1: the file is empty")
 	}
-	converter := yamlConverter{budget: maxFileSize}
-	return converter.value(document.Content[0], 0)
+	return document.Content[0], nil
 }
 
 // yamlConverter walks YAML nodes itself to keep dates and large numbers as written, and to bound what aliases expand to.
