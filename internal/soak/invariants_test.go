@@ -24,7 +24,8 @@ func (s *sequence) snapshot() snapshot {
 	for _, g := range s.tenant.Grants() {
 		taken.present[s.accessOf(g)] = true
 		for address, instance := range state {
-			if instance.Text("name") == g.Name {
+			// A tainted resource never finished its create, and Terraform replaces it whatever the provider plans.
+			if instance.Text("name") == g.Name && instance.Status != "tainted" {
 				taken.held[address] = s.accessOf(g)
 			}
 		}
