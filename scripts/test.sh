@@ -14,11 +14,14 @@ if [[ $tenant == azure ]]; then
 else
   # A TF_ACC left in the shell would aim the tests at a real tenant.
   unset TF_ACC
-  set -- -timeout 20m "$@"
+  # Many tests wait more than they compute.
+  set -- -timeout 20m -parallel 4 "$@"
 fi
 
 terraform=$(tool terraform)
 export PATH=${terraform%/*}:$PATH
+# The tests start thousands of short-lived Go programs, which otherwise spend much of their time collecting.
+export GOGC=${GOGC:-400}
 cd "$root"
 # Go's result cache cannot see what Terraform reads, and make lint runs vet.
 exec go test -count=1 -vet=off "$@"

@@ -23,8 +23,18 @@ type resource struct {
 
 type object map[string]json.RawMessage
 
-// set leaves out an empty value, as a person would.
+// set leaves out an empty value, in nested blocks too, as a person would.
 func (o object) set(name string, value json.RawMessage) {
+	var blocks []object
+	if json.Unmarshal(value, &blocks) == nil {
+		for _, block := range blocks {
+			for name, value := range maps.Clone(block) {
+				delete(block, name)
+				block.set(name, value)
+			}
+		}
+		value = encode(blocks)
+	}
 	if !slices.Contains([]string{"", "null", `""`, "[]", `"{}"`}, string(value)) {
 		o[name] = value
 	}

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	grantScopes     = 20
-	grantsEachScope = 100
+	grantSubscriptions = 4
+	grantScopes        = 20
+	grantsEachScope    = 100
 )
 
 func BenchmarkUnchangedLandingZone(b *testing.B) {
@@ -102,11 +103,11 @@ func roleID(scope, guid string) string {
 
 var subscriptionPrefix = regexp.MustCompile(`^/subscriptions/[^/]+`)
 
-// addGrants uses subscriptions as scopes. That favours a request for each grant, since each has its own read bucket.
+// addGrants puts more grants in each subscription than its read bucket holds, so that reading them singly is throttled.
 func addGrants(tenant *armsim.Tenant) (resources []resource) {
 	for n := range grantScopes * grantsEachScope {
-		subscription, principal := armsim.SubscriptionGUID(n%grantScopes), fmt.Sprintf("%08d-9a1d-4000-8000-000000000000", n/grantScopes)
-		scope := armsim.SubscriptionID(subscription)
+		subscription, principal := armsim.SubscriptionGUID(n%grantSubscriptions), fmt.Sprintf("%08d-9a1d-4000-8000-000000000000", n/grantScopes)
+		scope := fmt.Sprintf("%s/resourceGroups/rg%d", armsim.SubscriptionID(subscription), n%grantScopes)
 		tenant.Place(subscription, "")
 		tenant.AddPrincipal(armsim.Principal{ID: principal})
 		grant := tenant.AddGrant(armsim.Grant{Scope: scope, RoleID: armsim.ReaderRole, PrincipalID: principal})

@@ -82,7 +82,7 @@ func (s stage) run(arguments ...string) (measurement, acctest.Result) {
 // unchangedPlan measures a plan that must be empty.
 func (s stage) unchangedPlan() measurement {
 	m, result := s.run("plan", "-json")
-	result.ExpectEmpty()
+	result.ExpectEmpty().ExpectNoWarning("Cannot") // A refresh that may not look also plans empty.
 	return m
 }
 

@@ -50,6 +50,9 @@ func (a access) resolved() access {
 func (s *sequence) check(done step, plan acctest.Result, before snapshot, succeeded bool) {
 	s.checkVisits(plan)
 	s.checkStateHoldsEverythingOnce()
+	if s.converged || done.destroy && succeeded {
+		s.checkReleases(plan, done.destroy)
+	}
 	switch {
 	case done.destroy && succeeded:
 		expect(s, "what a destroy left", s.objects(), nil)
@@ -71,13 +74,29 @@ func expect[T any](s *sequence, what string, got, want T) {
 	}
 }
 
+// announcedMoves lists the groups to which the plan's warnings send a subscription.
+func announcedMoves(plan acctest.Result, subscription string) (groups []string) {
+	for _, warning := range plan.Warnings {
+		if words := strings.Fields(warning.Summary); strings.HasPrefix(warning.Summary, "Subscription "+subscription+" will move") {
+			groups = append(groups, words[len(words)-1])
+		}
+	}
+	return groups
+}
+
+func (s *sequence) checkReleases(plan acctest.Result, destroyed bool) {
+	for _, subscription := range subscriptions {
+		announced, parent := announcedMoves(plan, subscription), s.tenant.ParentOf(subscription)
+		if (destroyed || s.home(subscription) == "") && len(announced) > 0 && !slices.Contains(announced, parent) {
+			s.t.Errorf("released subscription %s is in %s, but the plan said %v", subscription, parent, announced)
+		}
+	}
+}
+
 func (s *sequence) checkVisits(plan acctest.Result) {
 	for _, subscription := range subscriptions {
 		for _, visited := range s.tenant.Visited(subscription) {
-			announced := slices.ContainsFunc(plan.Warnings, func(warning acctest.Diagnostic) bool {
-				return strings.HasPrefix(warning.Summary, "Subscription "+subscription+" will move") && strings.HasSuffix(warning.Summary, " "+visited)
-			})
-			if visited != s.home(subscription) && !announced {
+			if visited != s.home(subscription) && !slices.Contains(announcedMoves(plan, subscription), visited) {
 				s.t.Errorf("subscription %s visited %s, which neither the configuration nor a warning named", subscription, visited)
 			}
 		}

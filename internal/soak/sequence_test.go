@@ -91,7 +91,6 @@ func newSequence(t *testing.T, seed uint64) *sequence {
 		s.tenant.Place(subscription, landing)
 	}
 	s.workspace = acctest.NewWorkspace(t, s.tenant.Env(), acctest.Options{})
-	s.workspace.Env["GOGC"] = "400" // Terraform otherwise spends much of a short run collecting.
 	s.seedEstate()
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -198,9 +197,9 @@ func (s *sequence) apply(next step) {
 	acctest.ExpectNoWrites(s.t, s.tenant)
 	started := make(chan *os.Process, 1)
 	// Replacing a grant keeps it in Azure, so stopping between the two halves leaves it to be imported, as a kill does.
-	troubled := s.oneIn(3) && !next.calm && !strings.Contains(next.replace, grantType)
-	if troubled {
-		s.injectMishap(started)
+	var mishap atomic.Bool
+	if s.oneIn(3) && !next.calm && !strings.Contains(next.replace, grantType) {
+		s.injectMishap(started, &mishap)
 	}
 	running := s.workspace.Start("apply", "-json", "saved")
 	started <- running.Process
@@ -211,7 +210,7 @@ func (s *sequence) apply(next step) {
 		s.note("%s: %d %s", write, write.Status, write.Code)
 	}
 
-	succeeded := result.Process.Success()
+	succeeded, troubled := result.Process.Success(), mishap.Load()
 	if !succeeded && !troubled {
 		s.t.Errorf("the apply failed, though every fault was one to retry: %v", result.Errors)
 	}
@@ -234,6 +233,7 @@ func (s *sequence) plan(flags []string) acctest.Result {
 			})
 			if _, name, _ := strings.Cut(address, "."); advised && (s.associations[name] == nil || s.associations[name].subscription != subscription) {
 				s.note("as the plan advises, forget %s", address)
+				expect(s, "the group in which another resource keeps "+subscription, s.home(subscription), path.Base(instance.Text("managed_group_id")))
 				s.workspace.Run("state", "rm", address).ExpectSuccess()
 				forgot = true
 			}
@@ -245,8 +245,8 @@ func (s *sequence) plan(flags []string) acctest.Result {
 }
 
 // injectMishap makes one of the apply's writes go wrong in a way that no retry mends.
-func (s *sequence) injectMishap(terraform <-chan *os.Process) {
-	fault := armsim.Fault{Match: armsim.Request.IsWrite, Skip: s.random.IntN(4), Times: 1}
+func (s *sequence) injectMishap(terraform <-chan *os.Process, happened *atomic.Bool) {
+	fault := armsim.Fault{Match: armsim.Request.IsWrite, Skip: s.random.IntN(4), Times: 1, Before: func(armsim.Request) { happened.Store(true) }}
 	if s.oneIn(2) {
 		fault.Status, fault.Code = http.StatusBadRequest, "RequestDisallowedByTest"
 		s.note("write %d is refused", fault.Skip+1)
