@@ -12,7 +12,7 @@ func BenchmarkBuildEstate(b *testing.B) {
 	compare(b, "Build the 13-resource estate from nothing, on `instant`", []contender{azscope}, func(b *testing.B, who contender) func() measurement {
 		return func() measurement {
 			s := stageOn(b, acctest.Simulated(b, armsim.Instant()), who)
-			s.configure(who, acctest.Estate(b))
+			s.configure(acctest.Estate(b))
 			s.Init()
 			m, _ := s.run("apply", "-json", "-auto-approve")
 			return m

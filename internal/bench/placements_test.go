@@ -64,7 +64,7 @@ func placedStage(b *testing.B, who contender, behaviour armsim.Behaviour, count 
 		s.tenant.Place(armsim.SubscriptionGUID(n), fmt.Sprintf("g%d", n%groupCount))
 	}
 	s.WriteFile("terraform.tfstate", placementsState(who, count))
-	s.configure(who, placementsConfig(who, count, 0))
+	s.configure(placementsConfig(who, count, 0))
 	s.Init()
 	return s
 }
@@ -88,7 +88,7 @@ func BenchmarkOneMove(b *testing.B) {
 		s, shift := placedStage(b, who, armsim.Instant(), 1), 0
 		return func() measurement {
 			shift++
-			s.configure(who, placementsConfig(who, 1, shift))
+			s.configure(placementsConfig(who, 1, shift))
 			m, _ := s.run("apply", "-json", "-auto-approve")
 			expectShifted(b, s.tenant, 1, shift)
 			return m
@@ -101,7 +101,7 @@ func BenchmarkMassMove(b *testing.B) {
 		s, shift := placedStage(b, who, armsim.Azure(), movedAtOnce), 0
 		return func() measurement {
 			shift++
-			s.configure(who, placementsConfig(who, movedAtOnce, shift))
+			s.configure(placementsConfig(who, movedAtOnce, shift))
 			s.Plan("-out=saved")
 			m, _ := s.run("apply", "-json", "saved")
 			expectShifted(b, s.tenant, movedAtOnce, shift)
