@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: verify-install.sh
 # Installs the provider as the installation guide says, into empty home folders outside the checkout: from this
-# platform's zip in dist/, and from a clone of HEAD. Then moves a subscription with each, under Terraform and OpenTofu.
+# platform's zip in dist/, from a mirror of dist/, and from a clone of HEAD. Then moves a subscription with each, under
+# Terraform and OpenTofu.
 source "$(dirname "$0")/../lib.sh"
 
 platform=$(go env GOHOSTOS)_$(go env GOHOSTARCH)
@@ -24,13 +25,17 @@ install_from_zip() {
   cp "${zips[0]}" "$HOME/.terraform.d/plugins/$address"
 }
 
+install_from_mirror() {
+  quietly "$root/scripts/release/mirror.sh" "$root/dist" "$HOME/.terraform.d/plugins"
+}
+
 install_from_git() {
   quietly git clone "file://$root" clone
   quietly make -C clone install PLUGIN_DIR=
   rm -rf clone
 }
 
-for source in zip git; do
+for source in zip mirror git; do
   export HOME=$scratch/home-$source
   mkdir "$HOME"
   "install_from_$source"
