@@ -62,7 +62,7 @@ func AnySite(t testing.TB) *Site {
 		if _, err := Sweep(ctx, site.Client, site.Parent, site.Subscription, site.prefix); err != nil {
 			t.Errorf("run `make sweep`, since cleaning up failed: %v", err)
 		}
-		tree := hierarchy.Of(site.Client)
+		tree := hierarchy.For(site.Client)
 		if now, err := tree.Locate(ctx, site.Subscription, home); err != nil || !now.Equal(home) {
 			if err := tree.Place(ctx, site.Subscription, home); err != nil {
 				t.Errorf("putting subscription %s back in %s: %v", site.Subscription, home, err)
@@ -111,10 +111,10 @@ func (s *Site) AddGroup(suffix string) resourceid.ManagementGroup {
 	name := resourceid.ManagementGroup(s.Name(suffix))
 	settings := hierarchy.GroupSettings{Parent: s.Parent}
 	s.Do(func(ctx context.Context) error {
-		if _, err := hierarchy.Of(s.Client).CreateGroup(ctx, name, settings); err != nil {
+		if _, err := hierarchy.For(s.Client).CreateGroup(ctx, name, settings); err != nil {
 			return err
 		}
-		_, err := hierarchy.Of(s.Client).AwaitGroup(ctx, name, settings)
+		_, err := hierarchy.For(s.Client).AwaitGroup(ctx, name, settings)
 		return err
 	})
 	return name
@@ -124,10 +124,10 @@ func (s *Site) AddGroup(suffix string) resourceid.ManagementGroup {
 func (s *Site) MoveSubscription(group resourceid.ManagementGroup) {
 	s.t.Helper()
 	s.Do(func(ctx context.Context) error {
-		if err := hierarchy.Of(s.Client).Place(ctx, s.Subscription, group); err != nil {
+		if err := hierarchy.For(s.Client).Place(ctx, s.Subscription, group); err != nil {
 			return err
 		}
-		return hierarchy.Of(s.Client).AwaitPlacement(ctx, s.Subscription, group)
+		return hierarchy.For(s.Client).AwaitPlacement(ctx, s.Subscription, group)
 	})
 }
 
@@ -135,7 +135,7 @@ func (s *Site) MoveSubscription(group resourceid.ManagementGroup) {
 func (s *Site) ParentOfSubscription() (parent resourceid.ManagementGroup) {
 	s.t.Helper()
 	s.Do(func(ctx context.Context) (err error) {
-		parent, err = hierarchy.Of(s.Client).Locate(ctx, s.Subscription, "")
+		parent, err = hierarchy.For(s.Client).Locate(ctx, s.Subscription, "")
 		return err
 	})
 	return parent

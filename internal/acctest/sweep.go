@@ -15,7 +15,7 @@ import (
 // prefix, with their roles and policy, and the roles and policy at parent or in the subscription that carry the prefix.
 // A subscription found in one of the groups is moved to parent.
 func Sweep(ctx context.Context, client *azure.Client, parent resourceid.ManagementGroup, subscription resourceid.Subscription, prefix string) ([]string, error) {
-	s := sweeper{client: client, tree: hierarchy.Of(client), refuge: parent, prefix: prefix, scopes: []resourceid.ID{parent.ID(), subscription.ID()}}
+	s := sweeper{client: client, tree: hierarchy.For(client), refuge: parent, prefix: prefix, scopes: []resourceid.ID{parent.ID(), subscription.ID()}}
 	if _, err := s.findGroups(ctx, parent); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ const (
 func TestEveryCallKeepsANameWhole(t *testing.T) {
 	tenant := tenantWithGroupA(t)
 	ctx, client := t.Context(), acctest.Client(t, tenant.Env())
-	tree, policy, rbac := hierarchy.Of(client), policies.For(client), roles.For(client)
+	tree, policy, rbac := hierarchy.For(client), policies.For(client), roles.For(client)
 	scope, group := must(resourceid.Parse(oddScope)), resourceid.ManagementGroup(oddName)
 	assignment := must(policies.Assignment.ID(scope, oddName))
 	grant := roles.Assignment{Scope: scope, Name: oddName, Role: armsim.ReaderRole, Principal: oddName}

@@ -59,7 +59,7 @@ func withoutSecret(tenant *armsim.Tenant, variables acctest.Env) acctest.Env {
 
 func readRoot(t *testing.T, env acctest.Env) error {
 	t.Helper()
-	_, err := hierarchy.Of(acctest.Client(t, env)).Group(t.Context(), armsim.TenantID)
+	_, err := hierarchy.For(acctest.Client(t, env)).Group(t.Context(), armsim.TenantID)
 	return err
 }
 
@@ -152,7 +152,7 @@ func TestAnExpiredTokenIsRenewedFromTheRotatedFile(t *testing.T) {
 	t.Parallel()
 	tenant := acctest.Simulated(t, armsim.Instant())
 	file := fileHolding(t, armsim.IDToken)
-	tree := hierarchy.Of(acctest.Client(t, withoutSecret(tenant, acctest.Env{"ARM_USE_OIDC": "true", "ARM_OIDC_TOKEN_FILE_PATH": file})))
+	tree := hierarchy.For(acctest.Client(t, withoutSecret(tenant, acctest.Env{"ARM_USE_OIDC": "true", "ARM_OIDC_TOKEN_FILE_PATH": file})))
 	for range 2 {
 		if _, err := tree.Group(t.Context(), armsim.TenantID); err != nil {
 			t.Fatal(err)

@@ -27,8 +27,8 @@ type Client struct {
 	changes changes
 }
 
-// Of returns the provider's one hierarchy client.
-func Of(client *azure.Client) *Client {
+// For returns the provider's one hierarchy client.
+func For(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
 		return &Client{azure: client, changes: changes{byID: map[string]change{}}}
 	})

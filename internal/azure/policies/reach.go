@@ -30,7 +30,7 @@ func (s *Service) explainOutOfScope(ctx context.Context, refusal error, scope re
 		!strings.Contains(azure.Refusal(refusal).Message, "out of scope") {
 		return refusal
 	}
-	unsettled := hierarchy.Of(s.client).Unsettled(scope)
+	unsettled := hierarchy.For(s.client).Unsettled(scope)
 	mayBeStale := func(err error) bool { return unsettled && errors.Is(err, ErrOutOfScope) }
 	_, err := briefly(ctx, "reads to show where "+scope.String()+" now is", mayBeStale, func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, s.checkReach(ctx, scope, object.references())
@@ -57,7 +57,7 @@ func (s *Service) checkReach(ctx context.Context, scope resourceid.ID, reference
 		}
 		holder, inGroup := definition.ManagementGroup()
 		if inGroup && ancestors == nil {
-			if ancestors, err = hierarchy.Of(s.client).Ancestors(ctx, scope); err != nil {
+			if ancestors, err = hierarchy.For(s.client).Ancestors(ctx, scope); err != nil {
 				return err
 			}
 		}

@@ -66,7 +66,7 @@ func (s *Service) getWithAccess(ctx context.Context, id resourceid.ID) (object O
 
 // withAccess waits out a 403 that follows a change to the tree, and tells apart one for a group that does not exist.
 func (s *Service) withAccess(ctx context.Context, scope resourceid.ID, call func(context.Context) error) error {
-	tree := hierarchy.Of(s.client)
+	tree := hierarchy.For(s.client)
 	err := tree.RetryAccessLag(ctx, scope, call)
 	if !azure.InDoubt(err) && tree.DeniedForMissingGroup(ctx, scope, err) {
 		group, _ := scope.ManagementGroup()

@@ -66,7 +66,7 @@ func (s *Service) scopesUnder(ctx context.Context, top resourceid.ID) ([]resourc
 		return scopes, nil
 	}
 	nodes, err := s.subtrees.Get(ctx, top.Key(), func(ctx context.Context) ([]hierarchy.Node, error) {
-		return hierarchy.Of(s.client).Descendants(ctx, group)
+		return hierarchy.For(s.client).Descendants(ctx, group)
 	})
 	for _, node := range nodes {
 		scopes = append(scopes, node.ID)

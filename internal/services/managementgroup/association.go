@@ -74,7 +74,7 @@ func (r associationResource) read(ctx context.Context, d *schema.ResourceData, c
 	if err != nil {
 		return diag.FromErr(err)
 	}
-	parent, err := hierarchy.Of(client).RefreshPlacement(ctx, recorded.subscription, recorded.group)
+	parent, err := hierarchy.For(client).RefreshPlacement(ctx, recorded.subscription, recorded.group)
 	switch {
 	case errors.Is(err, hierarchy.ErrSubscriptionGone):
 		d.SetId("")

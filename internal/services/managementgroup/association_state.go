@@ -63,9 +63,9 @@ func (r associationResource) importState(ctx context.Context, d *schema.Resource
 		return fmt.Errorf("%w\n\nImport a subscription's GUID, its ID, or the ID that azurerm gave the association", err)
 	}
 	// The named group is only a hint: it may be spelt in another case, and the subscription may have moved on.
-	group, err := hierarchy.Of(client).Locate(ctx, subscription, "")
+	group, err := hierarchy.For(client).Locate(ctx, subscription, "")
 	if errors.Is(err, hierarchy.ErrHidden) && named != "" {
-		group, err = hierarchy.Of(client).Locate(ctx, subscription, named)
+		group, err = hierarchy.For(client).Locate(ctx, subscription, named)
 	}
 	if err != nil {
 		return fmt.Errorf("finding subscription %s: %w", subscription, err)

@@ -69,7 +69,7 @@ func subtree(ctx context.Context, client *azure.Client, item resourceid.ID) ([]r
 	if !ok {
 		return all, nil
 	}
-	nodes, err := hierarchy.Of(client).Descendants(ctx, group)
+	nodes, err := hierarchy.For(client).Descendants(ctx, group)
 	if err != nil {
 		return nil, fmt.Errorf("listing what is under %s: %w", group, err)
 	}
@@ -109,7 +109,7 @@ func warnOfObstacles(ctx context.Context, plan *protocol.Plan, target resourceid
 		return
 	}
 	plan.Check(ctx, func(ctx context.Context) {
-		ancestors, err := hierarchy.Of(plan.Client).SharedAncestors(ctx, target.ID())
+		ancestors, err := hierarchy.For(plan.Client).SharedAncestors(ctx, target.ID())
 		if errors.Is(err, hierarchy.ErrGroupMissing) {
 			plan.Warn(fmt.Sprintf("Management group %s does not exist", target), "Nothing can move there unless this apply creates it first.")
 		}

@@ -18,7 +18,7 @@ func warnOfEvictions(ctx context.Context, plan *protocol.Plan, subscriptions []r
 	}
 	// All inside Check: during apply the default group is not read, and a forecast would be shown after the fact.
 	plan.Check(ctx, func(ctx context.Context) {
-		target := to.resolve(ctx, hierarchy.Of(plan.Client))
+		target := to.resolve(ctx, hierarchy.For(plan.Client))
 		for _, subscription := range subscriptions {
 			if target.Equal(home) {
 				plan.Warn(fmt.Sprintf("Subscription %s will stay in %s", subscription, home), "That is already the group to which it would be released.")

@@ -101,7 +101,7 @@ func (r groupResource) create(ctx context.Context, d *schema.ResourceData, clien
 
 // establish makes the group exist with the settings. accepted is true if it belongs in state, even after an error.
 func (r groupResource) establish(ctx context.Context, client *azure.Client, name resourceid.ManagementGroup, settings hierarchy.GroupSettings) (accepted bool, diags diag.Diagnostics) {
-	tree := hierarchy.Of(client)
+	tree := hierarchy.For(client)
 	if client.Claims.Claimed(sparedKey(name)) {
 		err := tree.UpdateGroup(ctx, name, settings)
 		return true, report.Failure("update management group", string(name), err, explain(err)...)
@@ -143,7 +143,7 @@ func readGroup(ctx context.Context, d *schema.ResourceData, client *azure.Client
 	if err != nil {
 		return diag.FromErr(err)
 	}
-	tree := hierarchy.Of(client)
+	tree := hierarchy.For(client)
 	if listed, ok := tree.ListedGroup(ctx, recorded.name); ok && recorded.matches(listed) {
 		return nil
 	}

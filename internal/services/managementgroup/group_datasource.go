@@ -45,7 +45,7 @@ func groupDataSource() *schema.Resource {
 }
 
 func lookUpGroup(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	tree := hierarchy.Of(client)
+	tree := hierarchy.For(client)
 	given := attribute.String(d, "name")
 	name, err := resourceid.ParseManagementGroup(given)
 	if given == "" {

@@ -97,7 +97,7 @@ func warnOfArrivals(ctx context.Context, plan *protocol.Plan, wanted groupState,
 		if plan.Creating() {
 			target = wanted.parent
 			if plan.Config.GetAttr("parent_management_group_id").IsNull() {
-				target, _ = hierarchy.Of(plan.Client).Root(ctx) // Empty if signing in fails, which the apply reports.
+				target, _ = hierarchy.For(plan.Client).Root(ctx) // Empty if signing in fails, which the apply reports.
 			}
 		}
 		if target != "" {
@@ -109,7 +109,7 @@ func warnOfArrivals(ctx context.Context, plan *protocol.Plan, wanted groupState,
 func warnOfDeletion(ctx context.Context, plan *protocol.Plan, before groupState) {
 	var groups []resourceid.ManagementGroup
 	plan.Check(ctx, func(ctx context.Context) {
-		if group, err := hierarchy.Of(plan.Client).Group(ctx, before.name); err == nil {
+		if group, err := hierarchy.For(plan.Client).Group(ctx, before.name); err == nil {
 			groups = group.Groups
 		}
 	})

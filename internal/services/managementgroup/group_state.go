@@ -119,7 +119,7 @@ func importGroup(ctx context.Context, d *schema.ResourceData, client *azure.Clie
 	if err != nil {
 		return err
 	}
-	group, err := hierarchy.Of(client).Group(ctx, name)
+	group, err := hierarchy.For(client).Group(ctx, name)
 	if err != nil {
 		return fmt.Errorf("reading management group %s: %w", name, err)
 	}

@@ -69,7 +69,7 @@ resource "azscope_management_group" "this" {
 			{
 				PreConfig: func() {
 					site.Do(func(ctx context.Context) error {
-						return hierarchy.Of(site.Client).DeleteGroup(ctx, resourceid.ManagementGroup(newName))
+						return hierarchy.For(site.Client).DeleteGroup(ctx, resourceid.ManagementGroup(newName))
 					})
 				},
 				Config:           renamed,
@@ -77,7 +77,7 @@ resource "azscope_management_group" "this" {
 			},
 		},
 		CheckDestroy: func(*terraform.State) error {
-			if _, err := hierarchy.Of(site.Client).Group(t.Context(), resourceid.ManagementGroup(newName)); !errors.Is(err, hierarchy.ErrGroupMissing) {
+			if _, err := hierarchy.For(site.Client).Group(t.Context(), resourceid.ManagementGroup(newName)); !errors.Is(err, hierarchy.ErrGroupMissing) {
 				return fmt.Errorf("reading the destroyed group gave %w", err)
 			}
 			return nil

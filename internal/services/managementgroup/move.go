@@ -25,7 +25,7 @@ type mover struct {
 }
 
 func moverOf(client *azure.Client) mover {
-	return mover{tree: hierarchy.Of(client), claims: &client.Claims}
+	return mover{tree: hierarchy.For(client), claims: &client.Claims}
 }
 
 func (m mover) claim(subscription resourceid.Subscription) { m.claims.Claim(subscription.ID().Key()) }

@@ -27,7 +27,7 @@ type movePreview struct {
 
 // previewMove fails on anything but a lack of rights, which it notes in unseen.
 func previewMove(ctx context.Context, client *azure.Client, subscription resourceid.Subscription, target resourceid.ManagementGroup) (*movePreview, error) {
-	tree, p := hierarchy.Of(client), &movePreview{}
+	tree, p := hierarchy.For(client), &movePreview{}
 	var oldAncestors []resourceid.ManagementGroup
 	var err error
 	if p.current, err = tree.Locate(ctx, subscription, target); p.saw("the subscription's present group", err) {

@@ -72,6 +72,6 @@ type service struct {
 
 func serviceOf(client *azure.Client) *service {
 	return azure.Service(client, func(client *azure.Client) *service {
-		return &service{azure: client, roles: roles.For(client), tree: hierarchy.Of(client), handovers: newHandovers(&client.Claims), intents: map[string][]intent{}}
+		return &service{azure: client, roles: roles.For(client), tree: hierarchy.For(client), handovers: newHandovers(&client.Claims), intents: map[string][]intent{}}
 	})
 }
