@@ -19,7 +19,7 @@ const (
 	maxReplyBytes = 64 << 20
 	// maxFaults bounds the retries of server errors and broken connections, which then span about a minute.
 	maxFaults = 12
-	// maxRenewals bounds the new tokens tried after a 401.
+	// maxRenewals bounds the new tokens tried after a 401. An expired one says nothing of the identity, so it gets maxFaults.
 	maxRenewals = 3
 	// attemptLimit turns a connection that has gone silent into a retry.
 	attemptLimit = 3 * time.Minute
@@ -59,7 +59,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 		switch status := Status(err); {
 		case status == http.StatusTooManyRequests:
 			return NotYet(err) // The limiter holds every request back for as long as Azure asked.
-		case status == http.StatusUnauthorized && renewals < maxRenewals:
+		case status == http.StatusUnauthorized && (renewals < maxRenewals || renewals < maxFaults && HasCode(err, "ExpiredAuthenticationToken")):
 			renewals++
 			rejectedAt = token.issued
 			return NotYet(err)

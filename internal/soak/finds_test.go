@@ -81,3 +81,13 @@ func TestPassingASubscriptionToAListThatDoesNotChangeIsWarnedOf(t *testing.T) {
 	w.Write(group, `subscription_ids = ["`+armsim.DefaultSubscription+`"]`)
 	w.Plan().ExpectWarning("would be released from New, where another resource keeps it", "terraform state rm")
 }
+
+func TestTokensThatKeepExpiringAreRenewed(t *testing.T) {
+	tenant, w := tenantWithTop(t, armsim.Instant())
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 4, Status: http.StatusUnauthorized, Code: "ExpiredAuthenticationToken"})
+	w.Write(placedInTop)
+	w.Apply()
+	if parent := tenant.ParentOf(armsim.DefaultSubscription); parent != top {
+		t.Errorf("it is in %s, want %s", parent, top)
+	}
+}
