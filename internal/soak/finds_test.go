@@ -91,3 +91,22 @@ func TestTokensThatKeepExpiringAreRenewed(t *testing.T) {
 		t.Errorf("it is in %s, want %s", parent, top)
 	}
 }
+
+func TestOneStale404DoesNotDropAPolicyWhoseCreateGotNoAnswer(t *testing.T) {
+	tenant, w := tenantWithTop(t, armsim.Instant())
+	w.Write(`
+resource "azscope_policy_definition" "this" {
+  name         = "audit"
+  display_name = "Audit"
+  mode         = "All"
+  policy_rule  = jsonencode({ if = { field = "type", equals = "x" }, then = { effect = "audit" } })
+}`)
+	loseTheAnswer(tenant, http.MethodPut)
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Status: http.StatusBadRequest})
+	tenant.Inject(armsim.Fault{Method: http.MethodGet, Skip: 1, Status: http.StatusBadRequest})
+	w.TryApply().ExpectError("recorded in state as tainted")
+
+	tenant.ClearFaults()
+	tenant.Inject(armsim.Fault{Method: http.MethodGet, Times: 1, Status: http.StatusNotFound})
+	w.Plan().ExpectChanges(map[string]string{"azscope_policy_definition.this": "replace"})
+}

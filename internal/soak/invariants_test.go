@@ -12,18 +12,18 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
 
-// snapshot is the access that existed before a step, and which resource held each.
+// snapshot is the state before a step, the access that existed, and which resource held each.
 type snapshot struct {
 	present map[access]bool
 	held    map[string]access // by address
+	state   map[string]acctest.Instance
 }
 
 func (s *sequence) snapshot() snapshot {
-	taken := snapshot{present: map[access]bool{}, held: map[string]access{}}
-	state := s.workspace.State()
+	taken := snapshot{present: map[access]bool{}, held: map[string]access{}, state: s.workspace.State()}
 	for _, g := range s.tenant.Grants() {
 		taken.present[s.accessOf(g)] = true
-		for address, instance := range state {
+		for address, instance := range taken.state {
 			// A tainted resource never finished its create, and Terraform replaces it whatever the provider plans.
 			if instance.Text("name") == g.Name && instance.Status != "tainted" {
 				taken.held[address] = s.accessOf(g)
@@ -155,18 +155,30 @@ func (s *sequence) objects() []string {
 	return ids
 }
 
-func (s *sequence) checkStateHoldsEverythingOnce() {
-	var recorded []string
+// names reports whether an ID from state is that of one of the objects.
+func names(recorded, object string) bool {
+	id, _, _ := strings.Cut(recorded, "|")
+	return strings.HasSuffix(strings.ToLower(id), strings.ToLower(object))
+}
+
+// holders counts the times that state records one of the objects.
+func (s *sequence) holders(object string) (count int) {
 	for _, instance := range s.workspace.State() {
 		var leftovers []string
 		_ = json.Unmarshal(instance.Attributes["leftover_ids"], &leftovers) // Only grants have any.
-		id, _, _ := strings.Cut(instance.Text("id"), "|")
-		recorded = append(append(recorded, id), leftovers...)
+		for _, id := range append(leftovers, instance.Text("id")) {
+			if names(id, object) {
+				count++
+			}
+		}
 	}
-	for _, id := range s.objects() {
-		holders := slices.DeleteFunc(slices.Clone(recorded), func(other string) bool { return !strings.HasSuffix(strings.ToLower(other), strings.ToLower(id)) })
-		if len(holders) != 1 {
-			s.t.Errorf("%s is in state %d times", id, len(holders))
+	return count
+}
+
+func (s *sequence) checkStateHoldsEverythingOnce() {
+	for _, object := range s.objects() {
+		if count := s.holders(object); count != 1 {
+			s.t.Errorf("%s is in state %d times", object, count)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -196,9 +195,8 @@ func (s *sequence) apply(next step) {
 	plan := s.plan(flags)
 	acctest.ExpectNoWrites(s.t, s.tenant)
 	started := make(chan *os.Process, 1)
-	// Replacing a grant keeps it in Azure, so stopping between the two halves leaves it to be imported, as a kill does.
 	var mishap atomic.Bool
-	if s.oneIn(3) && !next.calm && !strings.Contains(next.replace, grantType) {
+	if s.oneIn(3) && !next.calm {
 		s.injectMishap(started, &mishap)
 	}
 	running := s.workspace.Start("apply", "-json", "saved")
@@ -214,33 +212,13 @@ func (s *sequence) apply(next step) {
 	if !succeeded && !troubled {
 		s.t.Errorf("the apply failed, though every fault was one to retry: %v", result.Errors)
 	}
+	if !succeeded {
+		s.importWhatAReplacementKept(plan, before)
+	}
 	s.converged = succeeded && !troubled && !next.hasty && !next.destroy
 	s.check(next, plan, before, succeeded)
 	if s.t.Failed() {
 		s.t.FailNow()
-	}
-}
-
-// plan follows the one piece of advice that a stopped apply can call for: to forget an association that is letting go
-// of a subscription which another resource has already taken.
-func (s *sequence) plan(flags []string) acctest.Result {
-	for {
-		plan, forgot := s.workspace.TryPlan(flags...), false
-		for address, instance := range s.workspace.State() {
-			subscription := path.Base(instance.Text("subscription_id"))
-			advised := slices.ContainsFunc(slices.Concat(plan.Errors, plan.Warnings), func(d acctest.Diagnostic) bool {
-				return strings.HasPrefix(d.Summary, "Subscription "+subscription+" would be released")
-			})
-			if _, name, _ := strings.Cut(address, "."); advised && (s.associations[name] == nil || s.associations[name].subscription != subscription) {
-				s.note("as the plan advises, forget %s", address)
-				expect(s, "the group in which another resource keeps "+subscription, s.home(subscription), path.Base(instance.Text("managed_group_id")))
-				s.workspace.Run("state", "rm", address).ExpectSuccess()
-				forgot = true
-			}
-		}
-		if !forgot {
-			return plan.ExpectSuccess()
-		}
 	}
 }
 

@@ -90,7 +90,8 @@ func (s *Service) Refresh(ctx context.Context, id resourceid.ID, writtenAt time.
 	if listed && confirms(object) {
 		return object, nil
 	}
-	if time.Since(writtenAt) > staleWindow {
+	// A create that got no answer records no time, and may be the most recent write of all.
+	if !writtenAt.IsZero() && time.Since(writtenAt) > staleWindow {
 		return s.getWithAccess(ctx, id)
 	}
 	object, err := s.getSinceBriefly(ctx, id, writtenAt)

@@ -61,7 +61,11 @@ func TestFullLibraries(t *testing.T) {
 // BenchmarkLandingZoneApply is the first `terraform apply`, plan included, on the instant profile.
 func BenchmarkLandingZoneApply(b *testing.B) {
 	for _, state := range []string{"remote", "local"} {
-		for _, zone := range acctest.LandingZones {
+		zones := acctest.LandingZones
+		if state == "local" {
+			zones = zones[:1] // It takes minutes, and one shows the cost.
+		}
+		for _, zone := range zones {
 			b.Run(zone.Name+" with "+state+" state", func(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
