@@ -69,8 +69,12 @@ func (c *call) spendBuckets(remaining map[string]int) *reply {
 		levels, wait = map[string]*level{"subscription-": own, "subscription-global-": shared}, max(wait, shared.wait(large))
 	}
 	request := c.Caller + c.String() + c.Query.Encode()
-	wait = max(wait, t.retryAt[request].Sub(c.now)) // An early retry is refused even if a token has come in.
-	delete(t.retryAt, request)
+	// An early retry is refused even if a token has come in. It does not put the time back, since parallel requests for
+	// one address look the same, and would then starve each other.
+	early := t.retryAt[request].Sub(c.now)
+	if wait = max(wait, early); early <= 0 {
+		delete(t.retryAt, request)
+	}
 	for name, level := range levels {
 		if wait <= 0 {
 			level.tokens--
@@ -83,7 +87,9 @@ func (c *call) spendBuckets(remaining map[string]int) *reply {
 	}
 
 	seconds := wholeSeconds(wait)
-	t.retryAt[request] = c.now.Add(time.Duration(seconds) * time.Second)
+	if early <= 0 {
+		t.retryAt[request] = c.now.Add(time.Duration(seconds) * time.Second)
+	}
 	code, subject := "TenantRequestsThrottled", "tenant '"+TenantID+"'"
 	if subscription != "" {
 		code, subject = "SubscriptionRequestsThrottled", "subscription '"+subscription+"'"

@@ -61,6 +61,18 @@ func TestABucketRefillsButAnEarlyRetryIsRefused(t *testing.T) {
 	c.get(groupA).is(429)
 }
 
+func TestEarlyRetriesDoNotPutTheTimeBack(t *testing.T) {
+	c := start(t, armsim.Behaviour{ReadBucket: armsim.Bucket{Size: 1, RefillPerSecond: 1}})
+	c.get(groupA).is(200)
+	for range 50 {
+		if c.statuses(groupA, 1)[0] == 200 {
+			return
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	t.Error("the request is still refused, long after its first Retry-After")
+}
+
 func TestTheGroupServiceCountsForItself(t *testing.T) {
 	c := start(t, armsim.Behaviour{GroupCounterWindow: time.Hour})
 	sequence(t, "the 60th and 61st reads", c.statuses(groupA, 61)[59:], 200, 429)
