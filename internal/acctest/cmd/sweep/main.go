@@ -20,6 +20,9 @@ func main() {
 }
 
 func sweep() error {
+	if err := provider.QuietUnlessLogging(); err != nil {
+		return err
+	}
 	parent, subscription, err := acctest.RealSite()
 	if err != nil {
 		return err
