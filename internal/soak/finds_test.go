@@ -19,6 +19,14 @@ resource "azscope_management_group_subscription_association" "this" {
   management_group_id = "Top"
 }`
 
+const auditPolicy = `
+resource "azscope_policy_definition" "this" {
+  name         = "audit"
+  display_name = "Audit"
+  mode         = "All"
+  policy_rule  = jsonencode({ if = { field = "type", equals = "x" }, then = { effect = "audit" } })
+}`
+
 func tenantWithTop(t *testing.T, behaviour armsim.Behaviour) (*armsim.Tenant, *acctest.Workspace) {
 	t.Helper()
 	t.Parallel()
@@ -94,13 +102,7 @@ func TestTokensThatKeepExpiringAreRenewed(t *testing.T) {
 
 func TestOneStale404DoesNotDropAPolicyWhoseCreateGotNoAnswer(t *testing.T) {
 	tenant, w := tenantWithTop(t, armsim.Instant())
-	w.Write(`
-resource "azscope_policy_definition" "this" {
-  name         = "audit"
-  display_name = "Audit"
-  mode         = "All"
-  policy_rule  = jsonencode({ if = { field = "type", equals = "x" }, then = { effect = "audit" } })
-}`)
+	w.Write(auditPolicy)
 	loseTheAnswer(tenant, http.MethodPut)
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Status: http.StatusBadRequest})
 	tenant.Inject(armsim.Fault{Method: http.MethodGet, Skip: 1, Status: http.StatusBadRequest})
@@ -109,4 +111,12 @@ resource "azscope_policy_definition" "this" {
 	tenant.ClearFaults()
 	tenant.Inject(armsim.Fault{Method: http.MethodGet, Times: 1, Status: http.StatusNotFound})
 	w.Plan().ExpectChanges(map[string]string{"azscope_policy_definition.this": "replace"})
+}
+
+func TestAStaleReadOfADeletedPolicyDoesNotBlockItsCreate(t *testing.T) {
+	tenant, w := tenantWithTop(t, armsim.Instant())
+	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "policyDefinitions/audit", Times: 1, Status: http.StatusOK, Body: `{"name":"audit","properties":{}}`})
+	w.Write(auditPolicy)
+	w.Apply()
+	w.Plan().ExpectEmpty()
 }

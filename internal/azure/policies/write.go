@@ -28,9 +28,9 @@ var (
 func (s *Service) Create(ctx context.Context, id resourceid.ID, object Object) (Object, error) {
 	// A read may still show what this run deleted in order to replace it.
 	if last, _ := s.lastWrite.Load(id.Key()); last != http.MethodDelete {
-		if _, err := s.getWithAccess(ctx, id); err == nil {
+		if _, err := s.getWithAccess(ctx, id); err == nil && !s.vanishes(ctx, id) {
 			return Object{}, ErrExists
-		} else if !azure.IsNotFound(err) {
+		} else if err != nil && !azure.IsNotFound(err) {
 			return Object{}, err
 		}
 	}
@@ -42,6 +42,21 @@ func (s *Service) Create(ctx context.Context, id resourceid.ID, object Object) (
 		}
 	}
 	return stored, err
+}
+
+// vanishes reports that an object which one read showed was the stale trace of a delete. It wants two reads in a row
+// to miss it, since a wrong answer would overwrite somebody's policy.
+func (s *Service) vanishes(ctx context.Context, id resourceid.ID) bool {
+	misses := 0
+	_, err := briefly(ctx, "a second opinion on "+id.String(), func(err error) bool { return err != nil }, func(ctx context.Context) (Object, error) {
+		if _, err := s.Get(ctx, id); !azure.IsNotFound(err) {
+			misses = 0
+		} else if misses++; misses == 2 {
+			return Object{}, nil
+		}
+		return Object{}, ErrExists
+	})
+	return err == nil
 }
 
 // Put writes an object and returns it as Azure stored it. Sending it twice does no harm.
