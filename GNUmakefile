@@ -23,16 +23,16 @@ testacc: ## Run the tests against a real tenant. Needs ARM_*, AZSCOPE_TEST_PAREN
 	@scripts/test.sh azure $(PACKAGES) $(TESTARGS)
 
 sweep: ## Delete what an interrupted testacc left in the tenant
-	go run ./internal/acctest/cmd/sweep
+	go run ./internal/testing/acctest/cmd/sweep
 
 bench: ## Measure azscope beside azurerm and the floor. Takes BENCH, a pattern of benchmark names
 	@scripts/bench.sh "$(BENCH)"
 
 soak: ## Run random edits under faults. Takes SEQUENCES, and SEED for the first
-	@scripts/test.sh simulator ./internal/soak -timeout 0 -parallel 8 -run TestRandomEditsUnderFaults -sequences $(SEQUENCES) -seed $(SEED)
+	@scripts/test.sh simulator ./internal/testing/soak -timeout 0 -parallel 8 -run TestRandomEditsUnderFaults -sequences $(SEQUENCES) -seed $(SEED)
 
 soak-planted: ## Plant faults in the provider, and check that the random edits find each
-	@scripts/test.sh simulator ./internal/soak -timeout 0 -v -run TestPlantedFaults -planted
+	@scripts/test.sh simulator ./internal/testing/soak -timeout 0 -v -run TestPlantedFaults -planted
 
 lint: ## Lint the Go code, examples, scripts and workflows
 	@scripts/lint.sh

@@ -11,8 +11,8 @@ cd "$root"
 
 packages=()
 for package in $(go list ./internal/...); do
-  [[ $package == */internal/bench ]] || packages+=("$package")
+  [[ $package == */internal/testing/bench ]] || packages+=("$package")
 done
 go test -p 1 -timeout 1h -run '^$' -bench "$1" "${packages[@]}" | sed -E '/^(\?|ok|PASS|goos|goarch|cpu|pkg)/d'
 # These choose their own number of runs.
-go test -timeout 1h -run '^$' -bench "$1" -benchtime 1x ./internal/bench
+go test -timeout 1h -run '^$' -bench "$1" -benchtime 1x ./internal/testing/bench

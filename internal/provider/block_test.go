@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/provider"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 const twoPlacements = `

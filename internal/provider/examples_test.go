@@ -9,9 +9,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/provider"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // exampleFiles are the paths that the reference is generated from: one for everything that the provider serves.

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // arrival is closed when a request that the fault matches has taken effect.

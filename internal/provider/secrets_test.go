@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 func TestWrongCredentialsAreTriedOnceAndNotQuoted(t *testing.T) {

@@ -17,9 +17,9 @@ import (
 
 	"software.sslmate.com/src/go-pkcs12"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 const certificatePassword = " a password with spaces "

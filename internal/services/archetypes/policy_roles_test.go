@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 const missingBuiltIn = "/providers/Microsoft.Authorization/policyDefinitions/b111d000-0000-4000-8000-00000000dead"

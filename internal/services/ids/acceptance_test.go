@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // offlineWorkspace points the provider at a simulator but gives it no credentials and no subscription.

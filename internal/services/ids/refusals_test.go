@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // refusal is a data source's type without "azscope_", its arguments as name and value in turn, and part of its error.

@@ -12,9 +12,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/terraform"
 	"github.com/hashicorp/terraform-plugin-testing/tfjsonpath"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 func plans(address string, action plancheck.ResourceActionType) resource.ConfigPlanChecks {

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 var updated = map[string]string{placement: "update"}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 func TestThePlanWarnsOfMovesThatAzureWouldRefuse(t *testing.T) {

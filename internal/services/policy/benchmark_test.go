@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // measure also reports the processor time of Terraform and the provider, which other load on the machine affects less.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // Terraform plans again during apply, and stops if a value that it had been shown differs.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // adoptee is an object that azurerm manages: its block under azscope's name, and its state.

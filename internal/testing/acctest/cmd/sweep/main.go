@@ -8,8 +8,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/provider"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 func main() {

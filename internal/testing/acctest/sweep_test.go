@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // addPolicy adds a definition and a set of it at home, and an assignment of that at the scope.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 var planted = flag.Bool("planted", false, "build the provider with each planted fault, and expect a sequence to fail")

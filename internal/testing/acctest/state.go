@@ -157,7 +157,7 @@ provider "azurerm" {
 
 func readTestdata(t testing.TB, name string) string {
 	t.Helper()
-	content, err := os.ReadFile(Repository("internal", "acctest", "testdata", name))
+	content, err := os.ReadFile(Repository("internal", "testing", "acctest", "testdata", name))
 	if err != nil {
 		t.Fatal(err)
 	}

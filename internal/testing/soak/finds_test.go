@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // Each test here is a fault that a random sequence found, cut down to its cause.

@@ -3,8 +3,8 @@ package bench
 import (
 	"testing"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // azurerm is left out: its fixed sleeps alone would add five minutes.

@@ -23,7 +23,7 @@ var prepareProcess = sync.OnceValue(func() error {
 	if err := os.Setenv("CHECKPOINT_DISABLE", "1"); err != nil {
 		return err
 	}
-	if err := os.Setenv("TF_CLI_CONFIG_FILE", Repository("internal", "acctest", "testdata", "offline.tfrc")); err != nil {
+	if err := os.Setenv("TF_CLI_CONFIG_FILE", Repository("internal", "testing", "acctest", "testdata", "offline.tfrc")); err != nil {
 		return err
 	}
 	return provider.QuietUnlessLogging()

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // snapshot is the state before a step, the access that existed, and which resource held each.

@@ -36,7 +36,7 @@ const (
 // Repository returns the path of a file in the checkout.
 func Repository(elements ...string) string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(file), "..", ".."}, elements...)...)
+	return filepath.Join(append([]string{filepath.Dir(file), "..", "..", ".."}, elements...)...)
 }
 
 // Corpus returns the path of public data beside the checkout, and skips the test where it is absent.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscope/terraform-provider-azscope/internal/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // This file holds the two things that a stopped apply can leave for a person to do.
