@@ -71,15 +71,15 @@ type RandomFaults struct {
 
 // Limits holds quotas that a test may want lower. A zero field means Azure's documented value.
 type Limits struct {
-	Groups                int // 10,000
-	GroupResponseBytes    int // 15 MB, for $expand=children
-	GrantsPerSubscription int // 4,000
-	GrantsPerGroup        int // 500
-	CustomRoles           int // 5,000
-	DefinitionsPerScope   int // 500
-	SetsPerScope          int // 200
-	SetsPerTenant         int // 2,500
-	AssignmentsPerScope   int // 200
+	Groups                         int // 10,000
+	GroupResponseBytes             int // 15 MB, for $expand=children
+	RoleAssignmentsPerSubscription int // 4,000
+	RoleAssignmentsPerGroup        int // 500
+	CustomRoles                    int // 5,000
+	DefinitionsPerScope            int // 500
+	SetsPerScope                   int // 200
+	SetsPerTenant                  int // 2,500
+	AssignmentsPerScope            int // 200
 }
 
 // Instant has no latency, lag or limits, and its operations finish at once.
@@ -133,14 +133,14 @@ func Hostile() Behaviour {
 			SubscriptionAncestorsLag:       true,
 		},
 		RoleGuesses: RoleGuesses{
-			LowerCaseGrantScopes:     true,
-			TenantScopesEchoRoleID:   true,
-			GrantUpdateIs200:         true,
-			GrantRoleChangeIgnored:   true,
-			ConflictOmitsGrantID:     true,
-			TypedPrincipalsUnchecked: true,
-			GroupGrantListIsShallow:  true,
-			OtherRefusalStatuses:     true,
+			LowerCaseRoleAssignmentScopes:    true,
+			TenantScopesEchoRoleID:           true,
+			RoleAssignmentUpdateIs200:        true,
+			RoleAssignmentRoleChangeIgnored:  true,
+			ConflictOmitsRoleAssignmentID:    true,
+			TypedPrincipalsUnchecked:         true,
+			GroupRoleAssignmentListIsShallow: true,
+			OtherRefusalStatuses:             true,
 		},
 		PolicyGuesses: PolicyGuesses{
 			RecasePolicyValues:     true,

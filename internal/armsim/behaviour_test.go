@@ -49,8 +49,8 @@ var guesses = map[string]guess{
 		c.SetSubscriptionState(guid, "Disabled")
 		return c.put(groupA2+subscription, "").outcome()
 	}},
-	"NestedGrantsDoNotBlock": {"400", "200", func(c client) string {
-		c.RemoveGrant(armsim.FoundingGrant)
+	"NestedRoleAssignmentsDoNotBlock": {"400", "200", func(c client) string {
+		c.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
 		return c.creating(grantAt(resourceGroup, 1), grant(armsim.FoundingRole, armsim.PrincipalID)).delete(groupA1 + subscription).outcome()
 	}},
 	"GroupWriteRefusalIs403": {"400", "403", func(c client) string {
@@ -82,24 +82,24 @@ var guesses = map[string]guess{
 		return c.get(subscription + "?$expand=ancestors").at("managementGroupAncestors.0")
 	}},
 
-	"LowerCaseGrantScopes": {groupA, strings.ToLower(groupA), func(c client) string { return c.put(grantAt(groupA, 1), readerGrant).at("properties.scope") }},
+	"LowerCaseRoleAssignmentScopes": {groupA, strings.ToLower(groupA), func(c client) string { return c.put(grantAt(groupA, 1), readerRoleAssignment).at("properties.scope") }},
 	"TenantScopesEchoRoleID": {roles + "/" + armsim.ReaderRole, subscription + roles + "/" + armsim.ReaderRole, func(c client) string {
-		body := strings.Replace(readerGrant, roles, subscription+roles, 1)
+		body := strings.Replace(readerRoleAssignment, roles, subscription+roles, 1)
 		return c.holding(armsim.OwnerRole, "/").put(grantAt("/providers/Microsoft.Capacity", 1), body).at("properties.roleDefinitionId")
 	}},
-	"GrantUpdateIs200": {"201", "200", func(c client) string {
-		return c.creating(grantAt(groupA, 1), readerGrant).put(grantAt(groupA, 1), readerGrant).outcome()
+	"RoleAssignmentUpdateIs200": {"201", "200", func(c client) string {
+		return c.creating(grantAt(groupA, 1), readerRoleAssignment).put(grantAt(groupA, 1), readerRoleAssignment).outcome()
 	}},
-	"GrantRoleChangeIgnored": {absent, roles + "/" + armsim.ReaderRole, func(c client) string {
-		return c.creating(grantAt(groupA, 1), readerGrant).put(grantAt(groupA, 1), grant(armsim.OwnerRole, armsim.PrincipalID)).at("properties.roleDefinitionId")
+	"RoleAssignmentRoleChangeIgnored": {absent, roles + "/" + armsim.ReaderRole, func(c client) string {
+		return c.creating(grantAt(groupA, 1), readerRoleAssignment).put(grantAt(groupA, 1), grant(armsim.OwnerRole, armsim.PrincipalID)).at("properties.roleDefinitionId")
 	}},
-	"ConflictOmitsGrantID": {"true", "false", func(c client) string {
-		return strconv.FormatBool(strings.Contains(c.creating(grantAt(groupA, 1), readerGrant).put(grantAt(groupA, 2), readerGrant).is(409).body, "00000001"))
+	"ConflictOmitsRoleAssignmentID": {"true", "false", func(c client) string {
+		return strconv.FormatBool(strings.Contains(c.creating(grantAt(groupA, 1), readerRoleAssignment).put(grantAt(groupA, 2), readerRoleAssignment).is(409).body, "00000001"))
 	}},
 	"TypedPrincipalsUnchecked": {"400", "201", func(c client) string {
 		return c.put(grantAt(groupA, 1), grant(armsim.ReaderRole, numbered(9), `"principalType":"User"`)).outcome()
 	}},
-	"GroupGrantListIsShallow": {list(root, subscription), root, func(c client) string { return c.get(groupA + grants).at("value.*.properties.scope") }},
+	"GroupRoleAssignmentListIsShallow": {list(root, subscription), root, func(c client) string { return c.get(groupA + grants).at("value.*.properties.scope") }},
 	"OtherRefusalStatuses": {"409 400", "400 404", func(c client) string {
 		return c.delete(groupA+roles+"/"+armsim.FoundingRole).outcome() + " " + c.put(grantAt(groupA, 1), grant(numbered(9), armsim.PrincipalID)).outcome()
 	}},

@@ -79,7 +79,7 @@ func (c client) holding(role string, scopes ...string) client {
 
 func (c client) alsoHolding(role string, scopes ...string) client {
 	for _, scope := range scopes {
-		c.AddGrant(armsim.Grant{Scope: scope, RoleID: role, PrincipalID: c.caller.ObjectID})
+		c.AddRoleAssignment(armsim.RoleAssignment{Scope: scope, RoleID: role, PrincipalID: c.caller.ObjectID})
 	}
 	return c
 }

@@ -35,7 +35,7 @@ func (t *Tenant) SeedEstate(state []byte) error {
 	}
 	for _, grant := range mapped(byType["azurerm_role_assignment"], grantFromState) {
 		t.addMissingNodes(grant.Scope)
-		t.AddGrant(grant)
+		t.AddRoleAssignment(grant)
 	}
 	for _, policyType := range policyTypes {
 		for _, a := range byType[policyType] {
@@ -130,8 +130,8 @@ func roleFromState(a object) Role {
 	}
 }
 
-func grantFromState(a object) Grant {
-	return Grant{
+func grantFromState(a object) RoleAssignment {
+	return RoleAssignment{
 		Name: a.text("name"), Scope: a.text("scope"), RoleID: a.text("role_definition_id"),
 		PrincipalID: a.text("principal_id"), PrincipalType: a.text("principal_type"), Description: a.text("description"),
 		Condition: a.text("condition"), ConditionVersion: a.text("condition_version"),

@@ -43,9 +43,9 @@ func (a audit) asAnswered() auditProperties {
 	return auditProperties{now, now, "", nullable(a.updatedBy)}
 }
 
-func (c *call) renderGrant(g *Grant) grantBody {
+func (c *call) renderRoleAssignment(g *RoleAssignment) grantBody {
 	at, roleID := g.scope, roleIDSeenFrom(c.scope, g.RoleID) // The prefix follows the request, not the grant.
-	if c.behaviour.LowerCaseGrantScopes {
+	if c.behaviour.LowerCaseRoleAssignmentScopes {
 		at.text = at.key
 	}
 	if c.behaviour.TenantScopesEchoRoleID && c.scope.node() == "/" {
@@ -57,7 +57,7 @@ func (c *call) renderGrant(g *Grant) grantBody {
 	}}
 }
 
-func (c *call) getGrant() *reply {
+func (c *call) getRoleAssignment() *reply {
 	if refusal := c.require(grantActions+"/read", c.scope); refusal != nil {
 		return refusal
 	}
@@ -65,10 +65,10 @@ func (c *call) getGrant() *reply {
 	if g == nil || g.scope.key != c.scope.key {
 		return refuse(http.StatusNotFound, "RoleAssignmentNotFound", "The role assignment '%s' is not found.", c.names["name"])
 	}
-	return ok(c.renderGrant(g))
+	return ok(c.renderRoleAssignment(g))
 }
 
-func (c *call) listGrants() *reply {
+func (c *call) listRoleAssignments() *reply {
 	if refusal := c.require(grantActions+"/read", c.scope); refusal != nil {
 		return refusal
 	}
@@ -87,23 +87,23 @@ func (c *call) listGrants() *reply {
 	}
 	grants := atAndAbove(c, c.grants)
 	if below {
-		grants = append(grants, filter(beneath(c, c.grants), func(g *Grant) bool {
-			return !c.behaviour.GroupGrantListIsShallow || c.scope.group == "" || g.scope.subscription == ""
+		grants = append(grants, filter(beneath(c, c.grants), func(g *RoleAssignment) bool {
+			return !c.behaviour.GroupRoleAssignmentListIsShallow || c.scope.group == "" || g.scope.subscription == ""
 		})...)
 	}
 	if principals != nil {
-		grants = filter(grants, func(g *Grant) bool { return slices.Contains(principals, fold(g.PrincipalID)) })
+		grants = filter(grants, func(g *RoleAssignment) bool { return slices.Contains(principals, fold(g.PrincipalID)) })
 	}
-	return paged(c, grants, c.renderGrant)
+	return paged(c, grants, c.renderRoleAssignment)
 }
 
-func (c *call) putGrant() *reply {
+func (c *call) putRoleAssignment() *reply {
 	var request struct{ Properties grantProperties }
 	if refusal := cmp.Or(c.require(grantActions+"/write", c.scope), c.decode(&request)); refusal != nil {
 		return refusal
 	}
 	sent := request.Properties
-	g := &Grant{
+	g := &RoleAssignment{
 		Name: fold(c.names["name"]), Scope: c.scope.text, RoleID: fold(lastSegment(sent.RoleDefinitionID)),
 		PrincipalID: fold(sent.PrincipalID), PrincipalType: sent.PrincipalType, Description: string(sent.Description),
 		Condition: string(sent.Condition), ConditionVersion: string(sent.ConditionVersion),
@@ -112,37 +112,37 @@ func (c *call) putGrant() *reply {
 	if g.Condition != "" {
 		g.ConditionVersion = cmp.Or(g.ConditionVersion, "2.0")
 	}
-	if refusal := checkGrantForm(g); refusal != nil {
+	if refusal := checkRoleAssignmentForm(g); refusal != nil {
 		return refusal
 	}
 	if existing := c.grants.get(g.Name); existing != nil {
-		return c.updateGrant(*existing, g)
+		return c.updateRoleAssignment(*existing, g)
 	}
-	if refusal := firstRefusal(g, c.checkGrantRole, c.checkGrantPrincipal, c.checkGrantIsNew, c.checkGrantQuota); refusal != nil {
+	if refusal := firstRefusal(g, c.checkRoleAssignmentRole, c.checkRoleAssignmentPrincipal, c.checkRoleAssignmentIsNew, c.checkRoleAssignmentQuota); refusal != nil {
 		return refusal
 	}
 	g.PrincipalType = cmp.Or(g.PrincipalType, c.principals[g.PrincipalID].Type)
-	return c.saveGrant(g, http.StatusCreated)
+	return c.saveRoleAssignment(g, http.StatusCreated)
 }
 
-func (c *call) updateGrant(stored Grant, sent *Grant) *reply {
+func (c *call) updateRoleAssignment(stored RoleAssignment, sent *RoleAssignment) *reply {
 	if stored.scope.key != sent.scope.key || fold(stored.PrincipalID) != sent.PrincipalID ||
-		stored.RoleID != sent.RoleID && !c.behaviour.GrantRoleChangeIgnored ||
+		stored.RoleID != sent.RoleID && !c.behaviour.RoleAssignmentRoleChangeIgnored ||
 		sent.PrincipalType != "" && !strings.EqualFold(stored.PrincipalType, sent.PrincipalType) ||
 		!strings.EqualFold(stored.DelegatedManagedIdentityResourceID, sent.DelegatedManagedIdentityResourceID) {
 		return invalid("RoleAssignmentUpdateNotPermitted", "Tenant ID, application ID, principal ID, and scope are not allowed to be updated.")
 	}
 	stored.Description, stored.Condition, stored.ConditionVersion = sent.Description, sent.Condition, sent.ConditionVersion
-	if c.behaviour.GrantUpdateIs200 {
-		return c.saveGrant(&stored, http.StatusOK)
+	if c.behaviour.RoleAssignmentUpdateIs200 {
+		return c.saveRoleAssignment(&stored, http.StatusOK)
 	}
-	return c.saveGrant(&stored, http.StatusCreated)
+	return c.saveRoleAssignment(&stored, http.StatusCreated)
 }
 
-func (c *call) saveGrant(g *Grant, status int) *reply {
+func (c *call) saveRoleAssignment(g *RoleAssignment, status int) *reply {
 	g.audit = g.audit.touched(c.Caller, c.now)
-	c.storeGrant(g, c)
-	body := c.renderGrant(g)
+	c.storeRoleAssignment(g, c)
+	body := c.renderRoleAssignment(g)
 	body.Properties.auditProperties = g.audit.asAnswered()
 	return respond(status, body)
 }
@@ -153,7 +153,7 @@ func isGUID(text string) bool {
 
 func longerThan(limit int, text string) bool { return utf8.RuneCountInString(text) > limit }
 
-func checkGrantForm(g *Grant) *reply {
+func checkRoleAssignmentForm(g *RoleAssignment) *reply {
 	switch {
 	case !isGUID(g.Name):
 		return invalid("InvalidRoleAssignmentId", "The role assignment ID '%s' is not valid. The role assignment ID must be a GUID.", g.Name)
@@ -169,7 +169,7 @@ func checkGrantForm(g *Grant) *reply {
 	return nil
 }
 
-func (c *call) checkGrantRole(g *Grant) *reply {
+func (c *call) checkRoleAssignmentRole(g *RoleAssignment) *reply {
 	role := c.roles.seen(g.RoleID, c)
 	if role == nil || c.roles.get(g.RoleID) == nil {
 		if c.behaviour.OtherRefusalStatuses {
@@ -184,7 +184,7 @@ func (c *call) checkGrantRole(g *Grant) *reply {
 	return nil
 }
 
-func (c *call) checkGrantPrincipal(g *Grant) *reply {
+func (c *call) checkRoleAssignmentPrincipal(g *RoleAssignment) *reply {
 	principal, known := c.principals[g.PrincipalID]
 	typed := strings.EqualFold(g.PrincipalType, UserPrincipal) || strings.EqualFold(g.PrincipalType, ServicePrincipal)
 	switch {
@@ -202,13 +202,13 @@ func (c *call) checkGrantPrincipal(g *Grant) *reply {
 
 func withoutDashes(guid string) string { return strings.ReplaceAll(guid, "-", "") }
 
-func (c *call) checkGrantIsNew(g *Grant) *reply {
+func (c *call) checkRoleAssignmentIsNew(g *RoleAssignment) *reply {
 	for _, other := range c.grants.in(heldBy(g.PrincipalID, g.scope.key)) {
 		if other.RoleID != g.RoleID {
 			continue
 		}
 		message := "The role assignment already exists."
-		if !c.behaviour.ConflictOmitsGrantID {
+		if !c.behaviour.ConflictOmitsRoleAssignmentID {
 			message += " The ID of the existing role assignment is " + withoutDashes(other.Name) + "."
 		}
 		return refuse(http.StatusConflict, "RoleAssignmentExists", "%s", message)
@@ -216,10 +216,10 @@ func (c *call) checkGrantIsNew(g *Grant) *reply {
 	return nil
 }
 
-func (c *call) checkGrantQuota(g *Grant) *reply {
-	limit := cmp.Or(c.behaviour.Limits.GrantsPerSubscription, 4000)
+func (c *call) checkRoleAssignmentQuota(g *RoleAssignment) *reply {
+	limit := cmp.Or(c.behaviour.Limits.RoleAssignmentsPerSubscription, 4000)
 	if g.scope.group != "" {
-		limit = cmp.Or(c.behaviour.Limits.GrantsPerGroup, 500)
+		limit = cmp.Or(c.behaviour.Limits.RoleAssignmentsPerGroup, 500)
 	}
 	if c.grants.count(inNode(g.scope.node())) >= limit {
 		return c.guessed(http.StatusBadRequest, "RoleAssignmentLimitExceeded", "No more role assignments can be created.")
@@ -227,7 +227,7 @@ func (c *call) checkGrantQuota(g *Grant) *reply {
 	return nil
 }
 
-func (c *call) deleteGrant() *reply {
+func (c *call) deleteRoleAssignment() *reply {
 	if refusal := cmp.Or(c.require(grantActions+"/delete", c.scope), c.requireUnlocked(c.scope)); refusal != nil {
 		return refusal
 	}
@@ -238,14 +238,14 @@ func (c *call) deleteGrant() *reply {
 	if c.isLastAdministrator(g) && !c.principals[fold(c.Caller)].GlobalAdministrator {
 		return refuse(http.StatusPreconditionFailed, "CannotDeleteLastRbacAdminAssignment", "Cannot delete the last RBAC admin assignment")
 	}
-	c.removeGrant(g, c)
-	return ok(c.renderGrant(g))
+	c.removeRoleAssignment(g, c)
+	return ok(c.renderRoleAssignment(g))
 }
 
 // isLastAdministrator counts inherited grants too.
-func (s *store) isLastAdministrator(g *Grant) bool {
-	administers := func(g *Grant) bool { return g.RoleID == OwnerRole || g.RoleID == UserAccessAdministratorRole }
+func (s *store) isLastAdministrator(g *RoleAssignment) bool {
+	administers := func(g *RoleAssignment) bool { return g.RoleID == OwnerRole || g.RoleID == UserAccessAdministratorRole }
 	return g.scope.isSubscription() && administers(g) && !slices.ContainsFunc(lineage(g.scope, s.parentOf), func(key string) bool {
-		return slices.ContainsFunc(s.grants.in(atScope(key)), func(other *Grant) bool { return other != g && administers(other) })
+		return slices.ContainsFunc(s.grants.in(atScope(key)), func(other *RoleAssignment) bool { return other != g && administers(other) })
 	})
 }

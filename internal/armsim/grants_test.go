@@ -15,12 +15,12 @@ func grant(role, principal string, more ...string) string {
 
 func grantAt(scope string, n int) string { return scope + grants + "/" + numbered(n) }
 
-var readerGrant = grant(armsim.ReaderRole, armsim.PrincipalID)
+var readerRoleAssignment = grant(armsim.ReaderRole, armsim.PrincipalID)
 
-func TestAGrantsLife(t *testing.T) {
+func TestARoleAssignmentsLife(t *testing.T) {
 	c := start(t, armsim.Instant())
 	path := grantAt(resourceGroup, 1)
-	created := c.put(path, readerGrant).is(201).has("id", path).has("properties.scope", resourceGroup).has("properties.principalType", "Group").
+	created := c.put(path, readerRoleAssignment).is(201).has("id", path).has("properties.scope", resourceGroup).has("properties.principalType", "Group").
 		has("properties.description", "null").has("properties.condition", "null").has("properties.createdBy", "null")
 	read := c.get(strings.ToLower(path)).is(200).has("id", path).has("properties.createdBy", armsim.CallerID)
 	differ(t, "createdOn in the answer and in a read", created.at("properties.createdOn"), read.at("properties.createdOn"))
@@ -29,7 +29,7 @@ func TestAGrantsLife(t *testing.T) {
 
 	c.put(path, grant(armsim.ReaderRole, armsim.PrincipalID, `"description":"why"`, `"condition":"x"`)).is(201)
 	c.get(path).has("properties.description", "why").has("properties.conditionVersion", "2.0").has("properties.createdOn", read.at("properties.createdOn"))
-	c.put(path, readerGrant).is(201).has("properties.condition", "null").has("properties.conditionVersion", "null")
+	c.put(path, readerRoleAssignment).is(201).has("properties.condition", "null").has("properties.conditionVersion", "null")
 
 	c.delete(path).is(200).has("id", path)
 	c.delete(path).is(204)
@@ -39,26 +39,26 @@ func TestAGrantsLife(t *testing.T) {
 func TestARoleIDIsSpelledForTheRequestsScope(t *testing.T) {
 	c := start(t, armsim.Instant())
 	const reader, roleID = roles + "/" + armsim.ReaderRole, "properties.roleDefinitionId"
-	foreign := strings.Replace(readerGrant, roles, "/subscriptions/"+numbered(9)+roles, 1)
+	foreign := strings.Replace(readerRoleAssignment, roles, "/subscriptions/"+numbered(9)+roles, 1)
 	c.put(grantAt(groupA, 1), foreign).is(201).has(roleID, reader)
 	c.put(grantAt(resourceGroup, 2), foreign).is(201).has(roleID, subscription+reader)
 	c.get(resourceGroup+grants).has("value.1.id", grantAt(groupA, 1)).has("value.1."+roleID, subscription+reader)
 	c.alsoHolding(armsim.OwnerRole, "/").put(grantAt("", 3), foreign).is(201).has("id", grantAt("", 3)).has("properties.scope", "/").has(roleID, reader)
 }
 
-func TestGrantsConflictByNameAndByContent(t *testing.T) {
+func TestRoleAssignmentsConflictByNameAndByContent(t *testing.T) {
 	c := start(t, armsim.Instant())
-	c.put(grantAt(resourceGroup, 1), readerGrant).is(201)
-	c.put(grantAt(strings.ToUpper(resourceGroup), 2), readerGrant).refused(409, "RoleAssignmentExists",
+	c.put(grantAt(resourceGroup, 1), readerRoleAssignment).is(201)
+	c.put(grantAt(strings.ToUpper(resourceGroup), 2), readerRoleAssignment).refused(409, "RoleAssignmentExists",
 		"The role assignment already exists. The ID of the existing role assignment is "+strings.ReplaceAll(numbered(1), "-", "")+".")
-	c.put(grantAt(subscription, 1), readerGrant).refused(400, "RoleAssignmentUpdateNotPermitted")
+	c.put(grantAt(subscription, 1), readerRoleAssignment).refused(400, "RoleAssignmentUpdateNotPermitted")
 	c.put(grantAt(resourceGroup, 1), grant(armsim.ReaderRole, armsim.OtherCallerID)).refused(400, "RoleAssignmentUpdateNotPermitted")
 	c.put(grantAt(resourceGroup, 1), grant(armsim.OwnerRole, armsim.PrincipalID)).refused(400, "RoleAssignmentUpdateNotPermitted")
-	equal(t, "grants made", len(c.GrantHistory()), 1)
-	c.put(grantAt(subscription, 2), readerGrant).is(201)
+	equal(t, "grants made", len(c.RoleAssignmentHistory()), 1)
+	c.put(grantAt(subscription, 2), readerRoleAssignment).is(201)
 }
 
-func TestRefusedGrants(t *testing.T) {
+func TestRefusedRoleAssignments(t *testing.T) {
 	c := start(t, armsim.Instant())
 	path := grantAt(root, 1)
 	data := c.AddRole(armsim.Role{Name: "data", Permissions: []armsim.Permission{{DataActions: []string{"Microsoft.Storage/*"}}}})
@@ -70,10 +70,10 @@ func TestRefusedGrants(t *testing.T) {
 	c.put(path, grant(armsim.ReaderRole, "someone")).refused(400, "InvalidPrincipalId")
 	c.put(path, grant("Reader", armsim.PrincipalID)).refused(400, "InvalidRoleDefinitionId")
 	c.put(path, grant(armsim.ReaderRole, armsim.PrincipalID, `"description":"`+strings.Repeat("x", 2049)+`"`)).is(400)
-	c.put(root+grants+"/name", readerGrant).refused(400, "InvalidRoleAssignmentId")
-	equal(t, "grants made", len(c.GrantHistory()), 0)
+	c.put(root+grants+"/name", readerRoleAssignment).refused(400, "InvalidRoleAssignmentId")
+	equal(t, "grants made", len(c.RoleAssignmentHistory()), 0)
 	c.put(grantAt(subscription, 1), grant(data.ID, armsim.PrincipalID)).is(201)
-	c.holding(armsim.ContributorRole, root).put(path, readerGrant).refused(403, "AuthorizationFailed", "or an ABAC condition not fulfilled")
+	c.holding(armsim.ContributorRole, root).put(path, readerRoleAssignment).refused(403, "AuthorizationFailed", "or an ABAC condition not fulfilled")
 }
 
 func TestATypeGetsANewPrincipalPastReplication(t *testing.T) {
@@ -87,7 +87,7 @@ func TestATypeGetsANewPrincipalPastReplication(t *testing.T) {
 	c.put(grantAt(groupA2, 3), grant(armsim.ReaderRole, armsim.OtherCallerID)).refused(400, "PrincipalNotFound")
 }
 
-func TestListingGrants(t *testing.T) {
+func TestListingRoleAssignments(t *testing.T) {
 	c := start(t, armsim.Instant())
 	const scopes, user = "value.*.properties.scope", armsim.OtherCallerID
 	c.AddPrincipal(armsim.Principal{ID: user, Type: armsim.UserPrincipal, MemberOf: []string{numbered(9)}})
@@ -105,10 +105,10 @@ func TestListingGrants(t *testing.T) {
 
 func TestASubscriptionKeepsItsLastAdministrator(t *testing.T) {
 	c := start(t, armsim.Instant())
-	c.AddGrant(armsim.Grant{Name: numbered(1), Scope: subscription, RoleID: armsim.OwnerRole, PrincipalID: armsim.PrincipalID})
-	c.AddGrant(armsim.Grant{Name: numbered(2), Scope: subscription, RoleID: armsim.UserAccessAdministratorRole, PrincipalID: armsim.PrincipalID})
+	c.AddRoleAssignment(armsim.RoleAssignment{Name: numbered(1), Scope: subscription, RoleID: armsim.OwnerRole, PrincipalID: armsim.PrincipalID})
+	c.AddRoleAssignment(armsim.RoleAssignment{Name: numbered(2), Scope: subscription, RoleID: armsim.UserAccessAdministratorRole, PrincipalID: armsim.PrincipalID})
 	c = c.holding(armsim.RBACAdministratorRole, root)
-	c.RemoveGrant(armsim.CallerGrant)
+	c.RemoveRoleAssignment(armsim.CallerRoleAssignment)
 	c.delete(grantAt(subscription, 1)).is(200)
 	c.delete(grantAt(subscription, 2)).refused(412, "CannotDeleteLastRbacAdminAssignment")
 	c.AddPrincipal(armsim.Principal{ID: c.caller.ObjectID, GlobalAdministrator: true})
@@ -120,7 +120,7 @@ func TestALockStopsDeletesAtAndBelowItsScope(t *testing.T) {
 	const vault = resourceGroup + "/providers/Microsoft.KeyVault/vaults/v"
 	c.Lock(resourceGroup)
 	for n, scope := range []string{resourceGroup, vault, resourceGroup + "2", subscription} {
-		c.put(grantAt(scope, n), readerGrant).is(201)
+		c.put(grantAt(scope, n), readerRoleAssignment).is(201)
 	}
 	c.put(vault+assignments+"/a", assignment(armsim.BaselineSet, "")).is(201)
 	c.get(subscription+authorization+"/locks").has("value.*.id", resourceGroup+authorization+"/locks/"+armsim.LockName).has("value.0.properties.level", "CanNotDelete")
@@ -134,12 +134,12 @@ func TestALockStopsDeletesAtAndBelowItsScope(t *testing.T) {
 	c.delete(grantAt(vault, 1)).is(200)
 }
 
-func TestARemovedScopeTakesItsGrantsWithIt(t *testing.T) {
+func TestARemovedScopeTakesItsRoleAssignmentsWithIt(t *testing.T) {
 	c := start(t, armsim.Instant())
-	c.put(grantAt(resourceGroup, 1), readerGrant).is(201)
+	c.put(grantAt(resourceGroup, 1), readerRoleAssignment).is(201)
 	c.RemoveScope(resourceGroup)
 	c.get(grantAt(resourceGroup, 1)).refused(404, "ResourceGroupNotFound", "'Apps'")
-	equal(t, "grants at the subscription", len(c.GrantsAt(subscription)), 1)
+	equal(t, "grants at the subscription", len(c.RoleAssignmentsAt(subscription)), 1)
 	c.RestoreScope(resourceGroup)
 	c.get(grantAt(resourceGroup, 1)).refused(404, "RoleAssignmentNotFound")
 }

@@ -77,7 +77,7 @@ func (c *call) createGroup(name, displayName, parentID string) *reply {
 			return ok(c.renderGroup(repeated))
 		}
 		created := c.saveGroup(group{name: name, displayName: displayName, parent: parent.name})
-		c.seedGrant(Grant{Scope: GroupID(name), RoleID: OwnerRole, PrincipalID: c.Caller, Automatic: true})
+		c.seedRoleAssignment(RoleAssignment{Scope: GroupID(name), RoleID: OwnerRole, PrincipalID: c.Caller, Automatic: true})
 		c.denials[groupScope(name).key] = &denial{left: c.behaviour.NewGroupDenials, since: c.now}
 		return created
 	}})

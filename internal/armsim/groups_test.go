@@ -44,7 +44,7 @@ func TestACreateTakesEffectWhenItsOperationEnds(t *testing.T) {
 	c.get(groups+"/new").is(200).has("properties.displayName", "new").has("properties.details.parent.name", "A").has("properties.provisioningState", absent)
 	c.get(groups+"/new"+grants+"?$filter=atScope()").has("value.*.properties.scope", list(root, groups+"/new")).
 		has("value.1.properties.principalId", armsim.CallerID).has("value.1.properties.roleDefinitionId", roles+"/"+armsim.OwnerRole)
-	equal(t, "grant history, which leaves out the creator's grant", len(c.GrantHistory()), 0)
+	equal(t, "grant history, which leaves out the creator's grant", len(c.RoleAssignmentHistory()), 0)
 }
 
 func TestADeleteTakesEffectWhenItsOperationEnds(t *testing.T) {
@@ -156,10 +156,10 @@ func TestListingsOfTheHierarchyShowWhatTheCallerMayRead(t *testing.T) {
 func TestRemovingAGroupOutOfBandHandsItsChildrenUp(t *testing.T) {
 	c := start(t, armsim.Behaviour{StaleReads: 100})
 	c.AddGroup("child", "A1")
-	c.creating(grantAt(groupA1, 1), readerGrant).creating(groupA1+definitions+"/d", definition(""))
+	c.creating(grantAt(groupA1, 1), readerRoleAssignment).creating(groupA1+definitions+"/d", definition(""))
 	c.RemoveGroup("A1")
 	c.get(groupA1).is(403)
 	c.get(groupA+"?$expand=children").has("properties.children.*.name", list("A2", "child", guid))
 	sequence(t, "groups entered", c.Visited(guid), "A")
-	equal(t, "grants and policy objects left in it", len(c.GrantsAt(groupA1))+len(c.Policies()), 0)
+	equal(t, "grants and policy objects left in it", len(c.RoleAssignmentsAt(groupA1))+len(c.Policies()), 0)
 }

@@ -17,8 +17,8 @@ type HierarchyGuesses struct {
 	UnknownSubscriptionLacksRights bool
 	// DisabledSubscriptionsStay refuses to move a disabled subscription.
 	DisabledSubscriptionsStay bool
-	// NestedGrantsDoNotBlock exempts grants at resource groups and resources from the custom role rule.
-	NestedGrantsDoNotBlock bool
+	// NestedRoleAssignmentsDoNotBlock exempts grants at resource groups and resources from the custom role rule.
+	NestedRoleAssignmentsDoNotBlock bool
 	// GroupWriteRefusalIs403 answers 403, not 400, when the right to write to a parent group is missing.
 	GroupWriteRefusalIs403 bool
 	// SiblingCreatesConflict answers 409 to creating a group while another is being created under the same parent.
@@ -45,20 +45,20 @@ type HierarchyGuesses struct {
 
 // RoleGuesses switches what is unverified about roles and grants. Off is the likelier or kinder answer.
 type RoleGuesses struct {
-	// LowerCaseGrantScopes answers with a grant's scope in lower case, not as its creator spelled it.
-	LowerCaseGrantScopes bool
+	// LowerCaseRoleAssignmentScopes answers with a grant's scope in lower case, not as its creator spelled it.
+	LowerCaseRoleAssignmentScopes bool
 	// TenantScopesEchoRoleID answers with the role ID as it was sent, for a grant outside any group or subscription.
 	TenantScopesEchoRoleID bool
-	// GrantUpdateIs200 answers 200, not 201, to updating a grant.
-	GrantUpdateIs200 bool
-	// GrantRoleChangeIgnored accepts a new role for an existing grant and keeps the old one, instead of refusing.
-	GrantRoleChangeIgnored bool
-	// ConflictOmitsGrantID leaves the existing grant's ID out of RoleAssignmentExists, as older answers do.
-	ConflictOmitsGrantID bool
+	// RoleAssignmentUpdateIs200 answers 200, not 201, to updating a grant.
+	RoleAssignmentUpdateIs200 bool
+	// RoleAssignmentRoleChangeIgnored accepts a new role for an existing grant and keeps the old one, instead of refusing.
+	RoleAssignmentRoleChangeIgnored bool
+	// ConflictOmitsRoleAssignmentID leaves the existing grant's ID out of RoleAssignmentExists, as older answers do.
+	ConflictOmitsRoleAssignmentID bool
 	// TypedPrincipalsUnchecked accepts any GUID as a principal of type User or ServicePrincipal.
 	TypedPrincipalsUnchecked bool
-	// GroupGrantListIsShallow keeps a management group's list of grants out of its subscriptions.
-	GroupGrantListIsShallow bool
+	// GroupRoleAssignmentListIsShallow keeps a management group's list of grants out of its subscriptions.
+	GroupRoleAssignmentListIsShallow bool
 	// OtherRefusalStatuses changes the status of each role or policy refusal of which only the code is known: 400 and
 	// 409 swap, and an unknown role in a grant gives 404.
 	OtherRefusalStatuses bool

@@ -154,9 +154,9 @@ func (t *Tenant) Visited(subscription string) []string {
 
 // The custom role and its grant that SeedFoundingCase adds.
 const (
-	FoundingRole     = "f00d0000-0000-4000-8000-000000000006"
-	FoundingRoleName = "Operator of A"
-	FoundingGrant    = "f00d0000-0000-4000-8000-000000000007"
+	FoundingRole           = "f00d0000-0000-4000-8000-000000000006"
+	FoundingRoleName       = "Operator of A"
+	FoundingRoleAssignment = "f00d0000-0000-4000-8000-000000000007"
 )
 
 // SeedFoundingCase sets up a move that is legal only if it is direct. A holds A1 and A2, DefaultSubscription is in A1,
@@ -170,7 +170,7 @@ func (t *Tenant) SeedFoundingCase() {
 		ID: FoundingRole, Name: FoundingRoleName, AssignableScopes: []string{GroupID("A")},
 		Permissions: []Permission{{Actions: []string{"*/read"}}},
 	})
-	t.AddGrant(Grant{Name: FoundingGrant, Scope: SubscriptionID(DefaultSubscription), RoleID: FoundingRole, PrincipalID: PrincipalID})
+	t.AddRoleAssignment(RoleAssignment{Name: FoundingRoleAssignment, Scope: SubscriptionID(DefaultSubscription), RoleID: FoundingRole, PrincipalID: PrincipalID})
 }
 
 func (s *store) mustGroup(name string) *group {

@@ -100,9 +100,9 @@ func TestAnOldTokenKeepsTheOldHierarchy(t *testing.T) {
 	c.put(subscription+assignments+"/a", assign).is(201)
 }
 
-func TestADeletedGrantBlocksItsRoleWhileItLags(t *testing.T) {
+func TestADeletedRoleAssignmentBlocksItsRoleWhileItLags(t *testing.T) {
 	c := start(t, armsim.Behaviour{StaleReads: 1})
-	c.delete(subscription + grants + "/" + armsim.FoundingGrant).is(200)
+	c.delete(subscription + grants + "/" + armsim.FoundingRoleAssignment).is(200)
 	c.delete(groupA+roles+"/"+armsim.FoundingRole).refused(409, "RoleDefinitionHasAssignments")
 	c.delete(groupA + roles + "/" + armsim.FoundingRole).is(200)
 }

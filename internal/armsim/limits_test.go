@@ -8,15 +8,15 @@ import (
 
 func TestQuotasRefuseOneMoreButNoUpdate(t *testing.T) {
 	c := start(t, armsim.Behaviour{Limits: armsim.Limits{
-		Groups: 5, GroupResponseBytes: 100, GrantsPerSubscription: 2, GrantsPerGroup: 1, CustomRoles: 2,
+		Groups: 5, GroupResponseBytes: 100, RoleAssignmentsPerSubscription: 2, RoleAssignmentsPerGroup: 1, CustomRoles: 2,
 		DefinitionsPerScope: 1, SetsPerScope: 1, SetsPerTenant: 2, AssignmentsPerScope: 1,
 	}})
 	c.put(groups+"/fifth", "{}").is(202)
 	c.put(groups+"/sixth", "{}").refused(400, "BadRequest", "limit of 5")
 	c.get(groupA+"?$expand=children").refused(400, "BadRequest", "The response of the message was too large.")
 
-	c.creating(grantAt(resourceGroup, 1), readerGrant).put(grantAt(subscription, 2), readerGrant).refused(400, "RoleAssignmentLimitExceeded")
-	c.creating(grantAt(groupA, 3), readerGrant).put(grantAt(groupA, 4), grant(armsim.OwnerRole, armsim.PrincipalID)).refused(400, "RoleAssignmentLimitExceeded")
+	c.creating(grantAt(resourceGroup, 1), readerRoleAssignment).put(grantAt(subscription, 2), readerRoleAssignment).refused(400, "RoleAssignmentLimitExceeded")
+	c.creating(grantAt(groupA, 3), readerRoleAssignment).put(grantAt(groupA, 4), grant(armsim.OwnerRole, armsim.PrincipalID)).refused(400, "RoleAssignmentLimitExceeded")
 	c.creating(roleAt(groupA), role("second", groupA)).put(groupA+roles+"/"+numbered(2), role("third", groupA)).refused(400, "RoleDefinitionLimitExceeded")
 
 	aSet, anAssignment := set(member(armsim.VersionedPolicy, ""), ""), assignment(armsim.BaselineSet, "")
@@ -26,7 +26,7 @@ func TestQuotasRefuseOneMoreButNoUpdate(t *testing.T) {
 	c.creating(groupA1+sets+"/s", aSet).put(groupA2+sets+"/s", aSet).refused(409, "PolicySetDefinitionQuotaExceeded", "the tenant")
 	c.creating(someAssignment, anAssignment).put(someAssignment+"2", anAssignment).refused(409, "PolicyAssignmentQuotaExceeded")
 
-	c.put(grantAt(groupA, 3), readerGrant).is(201)
+	c.put(grantAt(groupA, 3), readerRoleAssignment).is(201)
 	c.put(roleAt(groupA), role("renamed", groupA)).is(201)
 	c.put(someDefinition, definition("")).is(201)
 }

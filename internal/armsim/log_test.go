@@ -74,13 +74,13 @@ func TestHistoriesHoldEveryStepUntilReset(t *testing.T) {
 	c.put(groupA1+subscription, "").is(200)
 
 	var events []string
-	for _, event := range c.GrantHistory() {
-		events = append(events, fmt.Sprint(event.Grant.ID(), " ", event.Deleted))
+	for _, event := range c.RoleAssignmentHistory() {
+		events = append(events, fmt.Sprint(event.RoleAssignment.ID(), " ", event.Deleted))
 	}
 	sequence(t, "grant history", events, path+" false", path+" true")
 	sequence(t, "groups entered", c.Visited(subscription), "A2", "A1")
 	c.ResetLog()
-	equal(t, "entries after a reset", len(c.GrantHistory())+len(c.Visited(guid))+len(c.Requests()), 0)
+	equal(t, "entries after a reset", len(c.RoleAssignmentHistory())+len(c.Visited(guid))+len(c.Requests()), 0)
 }
 
 func TestAnOutOfBandRequestObeysTheRulesAndNothingElse(t *testing.T) {

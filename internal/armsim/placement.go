@@ -144,7 +144,7 @@ func (c *call) checkMove(moved scope, from, to string, further ...string) *reply
 			return c.groupWriteMissing()
 		}
 	}
-	if grant := c.strandedGrant(moved, to, !c.behaviour.NestedGrantsDoNotBlock); grant != nil {
+	if grant := c.strandedRoleAssignment(moved, to, !c.behaviour.NestedRoleAssignmentsDoNotBlock); grant != nil {
 		return invalid("BadRequest", "Failed to complete the move operation").detailed(
 			"Role assignment cannot be separated from its custom role's definition assigned on %s. See https://aka.ms/MGCustomRoleMove for more information. Role Definition ID: %s",
 			grant.Scope, roleIDSeenFrom(grant.scope, grant.RoleID))

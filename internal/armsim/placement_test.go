@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	lacksGrantRights = "Permission to write and delete on resources of type 'Microsoft.Authorization/roleAssignments' is required on the subscription or its ancestors."
-	lacksGroupWrite  = "Permission to Microsoft.Management/managementGroups on resources of type 'Write' is required on the management group or its ancestors."
-	moveFailed       = "Failed to complete the move operation"
+	lacksRoleAssignmentRights = "Permission to write and delete on resources of type 'Microsoft.Authorization/roleAssignments' is required on the subscription or its ancestors."
+	lacksGroupWrite           = "Permission to Microsoft.Management/managementGroups on resources of type 'Write' is required on the management group or its ancestors."
+	moveFailed                = "Failed to complete the move operation"
 )
 
 func TestAMoveIsOnePut(t *testing.T) {
@@ -27,7 +27,7 @@ func TestAMoveIsOnePut(t *testing.T) {
 
 func TestADetachGoesToTheDefaultGroup(t *testing.T) {
 	c := start(t, armsim.Instant())
-	c.RemoveGrant(armsim.FoundingGrant)
+	c.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
 	equal(t, "body", c.delete(groupA1+subscription).is(200).hasHeader("Content-Type", "").body, "")
 	c.put(groupA1+subscription, "").is(200)
 	c.put(root+"/settings/default", `{"properties":{"defaultManagementGroup":"`+groupA2+`"}}`).is(200).has("properties.defaultManagementGroup", "A2")
@@ -47,16 +47,16 @@ func TestCustomRoleRuleRefusesLeavingTheRolesGroup(t *testing.T) {
 	sequence(t, "groups entered", c.Visited(guid))
 	equal(t, "the parent of A1", c.ParentOf("A1"), "A")
 
-	c.RemoveGrant(armsim.FoundingGrant)
-	c.AddGrant(armsim.Grant{Scope: resourceGroup, RoleID: armsim.FoundingRole, PrincipalID: armsim.PrincipalID})
+	c.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
+	c.AddRoleAssignment(armsim.RoleAssignment{Scope: resourceGroup, RoleID: armsim.FoundingRole, PrincipalID: armsim.PrincipalID})
 	c.put(groups+"/B"+subscription, "").refused(400, "BadRequest", moveFailed)
-	c.Adjust(func(b *armsim.Behaviour) { b.NestedGrantsDoNotBlock = true })
+	c.Adjust(func(b *armsim.Behaviour) { b.NestedRoleAssignmentsDoNotBlock = true })
 	c.put(groups+"/B"+subscription, "").is(200)
 }
 
 func TestCustomRoleRuleHasTheDocumentedWaysOut(t *testing.T) {
 	for name, wayOut := range map[string]func(client){
-		"drop the grant":       func(c client) { c.delete(subscription + grants + "/" + armsim.FoundingGrant).is(200) },
+		"drop the grant":       func(c client) { c.delete(subscription + grants + "/" + armsim.FoundingRoleAssignment).is(200) },
 		"add the subscription": func(c client) { c.put(groupA+roles+"/"+armsim.FoundingRole, role("r", groupA, subscription)).is(201) },
 		"raise the role":       func(c client) { c.put(root+roles+"/"+armsim.FoundingRole, role("r", root)).is(201) },
 	} {
@@ -72,19 +72,19 @@ func TestCustomRoleRuleHasTheDocumentedWaysOut(t *testing.T) {
 func TestAMoveNeedsRightsOverRoleAssignments(t *testing.T) {
 	c := start(t, armsim.Instant())
 	contributor := c.holding(armsim.ContributorRole, root)
-	contributor.put(groupA2+subscription, "").refused(400, "BadRequest", lacksGrantRights).has("error.details", "Subscription ID: '"+subscription+"'")
-	contributor.delete(groupA1+subscription).refused(400, "BadRequest", lacksGrantRights)
+	contributor.put(groupA2+subscription, "").refused(400, "BadRequest", lacksRoleAssignmentRights).has("error.details", "Subscription ID: '"+subscription+"'")
+	contributor.delete(groupA1+subscription).refused(400, "BadRequest", lacksRoleAssignmentRights)
 
 	// Rights that are only inherited from the old parent must exist at the target too.
 	inheritor := c.holding(armsim.OwnerRole, groupA1).alsoHolding(armsim.ContributorRole, groupA2)
-	inheritor.put(groupA2+subscription, "").refused(400, "BadRequest", lacksGrantRights)
+	inheritor.put(groupA2+subscription, "").refused(400, "BadRequest", lacksRoleAssignmentRights)
 	sequence(t, "groups entered", c.Visited(guid))
 	inheritor.alsoHolding(armsim.OwnerRole, groupA2).put(groupA2+subscription, "").is(200)
 }
 
 func TestAMoveNeedsWriteOnBothParentsExceptTheRoot(t *testing.T) {
 	c := start(t, armsim.Instant())
-	c.RemoveGrant(armsim.FoundingGrant)
+	c.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
 	owner := func(writable ...string) client {
 		return c.holding(armsim.OwnerRole, subscription).alsoHolding(armsim.ManagementGroupContributorRole, writable...)
 	}
@@ -122,7 +122,7 @@ func TestANewSubscriptionIsUnknownForAWhile(t *testing.T) {
 	sequence(t, "reads", c.statuses(subscription, 2), 404, 200)
 	c.RemoveSubscription(guid)
 	c.get(subscription+grants).refused(404, "SubscriptionNotFound")
-	equal(t, "grants left", len(c.Grants()), 0)
+	equal(t, "grants left", len(c.RoleAssignments()), 0)
 }
 
 func TestADisabledSubscriptionIsReadOnly(t *testing.T) {
@@ -131,5 +131,5 @@ func TestADisabledSubscriptionIsReadOnly(t *testing.T) {
 	c.get(groupA1+subscription).is(200).has("properties.state", "Disabled")
 	c.put(subscription+grants+"/"+numbered(1), grant(armsim.ReaderRole, armsim.PrincipalID)).refused(409, "ReadOnlyDisabledSubscription")
 	c.put(groupA+roles+"/"+numbered(2), role("r", groupA, subscription)).refused(409, "ReadOnlyDisabledSubscription")
-	c.delete(subscription + grants + "/" + armsim.FoundingGrant).is(200)
+	c.delete(subscription + grants + "/" + armsim.FoundingRoleAssignment).is(200)
 }

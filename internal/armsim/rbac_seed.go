@@ -94,46 +94,48 @@ func (r *Role) clone() Role {
 	return copied
 }
 
-// AddGrant adds or replaces a grant with no checks, and returns it. An empty name is generated, and an empty principal
+// AddRoleAssignment adds or replaces a grant with no checks, and returns it. An empty name is generated, and an empty principal
 // type comes from the directory.
-func (t *Tenant) AddGrant(grant Grant) Grant {
+func (t *Tenant) AddRoleAssignment(grant RoleAssignment) RoleAssignment {
 	defer t.lock()()
-	return *t.store.seedGrant(grant)
+	return *t.store.seedRoleAssignment(grant)
 }
 
-// RemoveGrant deletes a grant, given by name or ID, with no checks.
-func (t *Tenant) RemoveGrant(name string) {
+// RemoveRoleAssignment deletes a grant, given by name or ID, with no checks.
+func (t *Tenant) RemoveRoleAssignment(name string) {
 	defer t.lock()()
 	if grant := t.store.grants.get(lastSegment(name)); grant != nil {
-		t.store.removeGrant(grant, nil)
+		t.store.removeRoleAssignment(grant, nil)
 	}
 }
 
-// Grant finds a grant by name or ID.
-func (t *Tenant) Grant(name string) (Grant, bool) {
+// RoleAssignment finds a grant by name or ID.
+func (t *Tenant) RoleAssignment(name string) (RoleAssignment, bool) {
 	defer t.lock()()
 	found := t.store.grants.get(lastSegment(name))
-	return *cmp.Or(found, &Grant{}), found != nil
+	return *cmp.Or(found, &RoleAssignment{}), found != nil
 }
 
-// Grants lists the grants by name, without CallerGrant and the automatic ones.
-func (t *Tenant) Grants() []Grant {
+// RoleAssignments lists the grants by name, without CallerRoleAssignment and the automatic ones.
+func (t *Tenant) RoleAssignments() []RoleAssignment {
 	defer t.lock()()
-	return grantValues(filter(t.store.grants.all(), func(g *Grant) bool { return !g.Automatic && g.Name != CallerGrant }))
+	return grantValues(filter(t.store.grants.all(), func(g *RoleAssignment) bool { return !g.Automatic && g.Name != CallerRoleAssignment }))
 }
 
-// GrantsAt lists every grant at exactly that scope, by name.
-func (t *Tenant) GrantsAt(scope string) []Grant {
+// RoleAssignmentsAt lists every grant at exactly that scope, by name.
+func (t *Tenant) RoleAssignmentsAt(scope string) []RoleAssignment {
 	defer t.lock()()
 	return grantValues(t.store.grants.in(atScope(parseScope(scope).key)))
 }
 
-func grantValues(grants []*Grant) []Grant { return mapped(grants, func(g *Grant) Grant { return *g }) }
+func grantValues(grants []*RoleAssignment) []RoleAssignment {
+	return mapped(grants, func(g *RoleAssignment) RoleAssignment { return *g })
+}
 
-// GrantHistory lists the grants created and deleted since ResetLog, in order, without the automatic ones.
-func (t *Tenant) GrantHistory() []GrantEvent {
+// RoleAssignmentHistory lists the grants created and deleted since ResetLog, in order, without the automatic ones.
+func (t *Tenant) RoleAssignmentHistory() []RoleAssignmentEvent {
 	defer t.lock()()
-	return filter(t.store.grantHistory, func(e GrantEvent) bool { return !e.Grant.Automatic })
+	return filter(t.store.grantHistory, func(e RoleAssignmentEvent) bool { return !e.RoleAssignment.Automatic })
 }
 
 // Lock puts a delete lock on a subscription, resource group or resource.

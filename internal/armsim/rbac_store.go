@@ -8,8 +8,8 @@ import (
 	"github.com/google/uuid"
 )
 
-// CallerGrant names the default caller's Owner grant at the root group.
-const CallerGrant = "ca11e400-0000-4000-8000-000000000008"
+// CallerRoleAssignment names the default caller's Owner grant at the root group.
+const CallerRoleAssignment = "ca11e400-0000-4000-8000-000000000008"
 
 // The usual principal types.
 const (
@@ -50,8 +50,8 @@ type Permission struct {
 	ConditionVersion string   `json:"conditionVersion,omitempty"`
 }
 
-// Grant is a role assignment.
-type Grant struct {
+// RoleAssignment is a role assignment.
+type RoleAssignment struct {
 	Name                               string `json:"name"` // a GUID
 	Scope                              string `json:"scope"`
 	RoleID                             string `json:"roleId"` // a GUID
@@ -69,10 +69,10 @@ type Grant struct {
 	audit      audit
 }
 
-// GrantEvent is the creation or deletion of a grant.
-type GrantEvent struct {
-	Deleted bool
-	Grant   Grant
+// RoleAssignmentEvent is the creation or deletion of a grant.
+type RoleAssignmentEvent struct {
+	Deleted        bool
+	RoleAssignment RoleAssignment
 }
 
 type audit struct {
@@ -90,15 +90,15 @@ func (a audit) touched(by string, at time.Time) audit {
 }
 
 // ID is the grant's resource ID.
-func (g Grant) ID() string {
+func (g RoleAssignment) ID() string {
 	return parseScope(g.Scope).child(authorizationPath + "/roleAssignments/" + g.Name)
 }
 
-func (g Grant) key() string { return fold(g.Name) }
+func (g RoleAssignment) key() string { return fold(g.Name) }
 
-func (g Grant) at() scope { return g.scope }
+func (g RoleAssignment) at() scope { return g.scope }
 
-func (g Grant) indexes() []string {
+func (g RoleAssignment) indexes() []string {
 	return []string{atScope(g.scope.key), inNode(g.scope.node()), ofRole(g.RoleID), heldBy(g.PrincipalID, g.scope.key)}
 }
 
@@ -123,23 +123,23 @@ func (r *Role) assignableIn(lineage []string) bool {
 	return slices.ContainsFunc(r.AssignableScopes, func(s string) bool { return slices.Contains(lineage, parseScope(s).key) })
 }
 
-func (s *store) seedGrant(g Grant) *Grant {
+func (s *store) seedRoleAssignment(g RoleAssignment) *RoleAssignment {
 	g.Name, g.RoleID, g.scope = cmp.Or(g.Name, uuid.NewString()), fold(lastSegment(g.RoleID)), parseScope(g.Scope)
 	g.PrincipalType = cmp.Or(g.PrincipalType, s.principals[fold(g.PrincipalID)].Type, ServicePrincipal)
 	g.audit = g.audit.touched(OtherCallerID, time.Now())
-	s.storeGrant(&g, nil)
+	s.storeRoleAssignment(&g, nil)
 	return &g
 }
 
-func (s *store) storeGrant(g *Grant, writer observer) {
+func (s *store) storeRoleAssignment(g *RoleAssignment, writer observer) {
 	if s.grants.get(g.Name) == nil {
-		s.grantHistory = append(s.grantHistory, GrantEvent{Grant: *g})
+		s.grantHistory = append(s.grantHistory, RoleAssignmentEvent{RoleAssignment: *g})
 	}
 	s.grants.put(g, writer)
 }
 
-func (s *store) removeGrant(g *Grant, writer observer) {
-	s.grantHistory = append(s.grantHistory, GrantEvent{Deleted: true, Grant: *g})
+func (s *store) removeRoleAssignment(g *RoleAssignment, writer observer) {
+	s.grantHistory = append(s.grantHistory, RoleAssignmentEvent{Deleted: true, RoleAssignment: *g})
 	s.grants.remove(g.key(), writer)
 }
 
@@ -170,8 +170,8 @@ func (s *store) holds(principal string, lineage []string, suitable func(*Role) b
 	return false
 }
 
-// strandedGrant finds a grant that a move would cut off from its custom role.
-func (s *store) strandedGrant(moved scope, parent string, nested bool) *Grant {
+// strandedRoleAssignment finds a grant that a move would cut off from its custom role.
+func (s *store) strandedRoleAssignment(moved scope, parent string, nested bool) *RoleAssignment {
 	after := s.afterMove(moved, parent)
 	for _, node := range s.nodesIn(moved) {
 		for _, grant := range s.grants.in(inNode(node)) {

@@ -101,7 +101,7 @@ func (c *call) putRole() *reply {
 	checks := []func(*Role) *reply{c.checkRoleForm, checkRoleActions, c.checkRoleScopes, c.checkLinkedScopes, c.checkRoleName, c.checkRoleQuota}
 	if existing := c.roles.get(role.ID); existing != nil {
 		role.audit = existing.audit
-		checks = append(checks, func(*Role) *reply { return c.checkLinkedScopes(existing) }, c.checkGrantsKeepTheirScope)
+		checks = append(checks, func(*Role) *reply { return c.checkLinkedScopes(existing) }, c.checkRoleAssignmentsKeepTheirScope)
 	}
 	if refusal := firstRefusal(&role, checks...); refusal != nil {
 		return refusal
@@ -193,7 +193,7 @@ func (c *call) checkRoleQuota(r *Role) *reply {
 	return nil
 }
 
-func (c *call) checkGrantsKeepTheirScope(r *Role) *reply {
+func (c *call) checkRoleAssignmentsKeepTheirScope(r *Role) *reply {
 	for _, grant := range c.grants.in(ofRole(r.ID)) {
 		above := lineage(grant.scope, c.parentOf)
 		for _, old := range c.roles.get(r.ID).AssignableScopes {

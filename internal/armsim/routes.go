@@ -77,10 +77,10 @@ func hierarchyRoutes() []route {
 func roleRoutes() []route {
 	const grants, roles = "{scope}" + authorizationPath + "/roleAssignments", "{scope}" + authorizationPath + "/roleDefinitions"
 	return []route{
-		on(http.MethodGet, grants, (*call).listGrants),
-		on(http.MethodGet, grants+"/{name}", (*call).getGrant),
-		on(http.MethodPut, grants+"/{name}", (*call).putGrant),
-		on(http.MethodDelete, grants+"/{name}", (*call).deleteGrant),
+		on(http.MethodGet, grants, (*call).listRoleAssignments),
+		on(http.MethodGet, grants+"/{name}", (*call).getRoleAssignment),
+		on(http.MethodPut, grants+"/{name}", (*call).putRoleAssignment),
+		on(http.MethodDelete, grants+"/{name}", (*call).deleteRoleAssignment),
 		on(http.MethodGet, roles, (*call).listRoles),
 		on(http.MethodGet, roles+"/{name}", (*call).getRole),
 		on(http.MethodPut, roles+"/{name}", (*call).putRole),

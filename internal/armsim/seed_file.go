@@ -10,15 +10,15 @@ import (
 )
 
 type seedFile struct {
-	Groups        []struct{ Name, DisplayName, Parent string }
-	DefaultGroup  string
-	Subscriptions []struct{ ID, Group string }
-	Principals    []Principal
-	Callers       []Caller
-	Roles         []Role
-	Grants        []Grant
-	Locks         []string
-	Policies      []object
+	Groups          []struct{ Name, DisplayName, Parent string }
+	DefaultGroup    string
+	Subscriptions   []struct{ ID, Group string }
+	Principals      []Principal
+	Callers         []Caller
+	Roles           []Role
+	RoleAssignments []RoleAssignment `json:"grants"`
+	Locks           []string
+	Policies        []object
 }
 
 // Seed adds the objects in a JSON seed file, whose format is in the simulator's guide. Unlike the methods that add one
@@ -28,7 +28,7 @@ func (t *Tenant) Seed(content []byte) error {
 	if err := decodeFile(content, &seed, (*json.Decoder).DisallowUnknownFields); err != nil {
 		return fmt.Errorf("reading the seed: %w", err)
 	}
-	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedGrants, t.seedLocks, t.seedPolicies} {
+	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedRoleAssignments, t.seedLocks, t.seedPolicies} {
 		if err := add(seed); err != nil {
 			return err
 		}
@@ -122,10 +122,10 @@ func (t *Tenant) seedRoles(seed seedFile) error {
 	return nil
 }
 
-func (t *Tenant) seedGrants(seed seedFile) error {
-	for _, grant := range seed.Grants {
+func (t *Tenant) seedRoleAssignments(seed seedFile) error {
+	for _, grant := range seed.RoleAssignments {
 		role, found := t.Role(grant.RoleID)
-		_, taken := t.Grant(grant.Name)
+		_, taken := t.RoleAssignment(grant.Name)
 		switch err := t.checkScope(grant.Scope); {
 		case err != nil:
 			return fmt.Errorf("grant at %q: %w", grant.Scope, err)
@@ -137,7 +137,7 @@ func (t *Tenant) seedGrants(seed seedFile) error {
 			return fmt.Errorf("grant at %q: its name %q must be a GUID that no other grant has", grant.Scope, grant.Name)
 		}
 		grant.RoleID = role.ID
-		t.AddGrant(grant)
+		t.AddRoleAssignment(grant)
 	}
 	return nil
 }

@@ -37,7 +37,7 @@ func TestTheGuidesSeedFileHoweverItIsSaved(t *testing.T) {
 
 			pipeline := c.bearing(c.signIn(armsim.TenantID, "44444444-4444-4444-8444-444444444444", "pipeline").is(200).at("access_token"))
 			pipeline.get(seeded).is(200)
-			pipeline.put(grantAt(seeded, 3), readerGrant).is(403)
+			pipeline.put(grantAt(seeded, 3), readerRoleAssignment).is(403)
 		})
 	}
 }
@@ -74,7 +74,7 @@ func TestABadSeedFileNamesItsMistake(t *testing.T) {
 		{granting(groups+"/x", "Reader", ""), `there is no group "x"`},
 		{granting(unknown, "Reader", ""), "there is no subscription"},
 		{granting(groupA, "Raeder", ""), `there is no role "Raeder"`},
-		{granting(groupA, "Reader", `"name":"`+armsim.FoundingGrant+`"`), "that no other grant has"},
+		{granting(groupA, "Reader", `"name":"`+armsim.FoundingRoleAssignment+`"`), "that no other grant has"},
 		{`{"locks":["` + groupA + `"]}`, "not a subscription or something in one"},
 		{`{"locks":["` + unknown + `"]}`, "there is no subscription"},
 		{`{"policies":[{"id":"` + groupA + `"}]}`, "not that of a policy definition, set or assignment"},

@@ -19,8 +19,8 @@ type store struct {
 
 	principals   map[string]Principal
 	roles        *table[*Role]
-	grants       *table[*Grant]
-	grantHistory []GrantEvent
+	grants       *table[*RoleAssignment]
+	grantHistory []RoleAssignmentEvent
 	locks        map[string]scope
 	removed      map[string]scope // resource groups and resources; all others are taken to exist
 
@@ -38,7 +38,7 @@ func newStore() *store {
 		visits:        map[string][]string{},
 		principals:    map[string]Principal{},
 		roles:         newTable[*Role](),
-		grants:        newTable[*Grant](),
+		grants:        newTable[*RoleAssignment](),
 		locks:         map[string]scope{},
 		removed:       map[string]scope{},
 		policies:      map[policyKind]*table[*policy]{},
@@ -54,7 +54,7 @@ func newStore() *store {
 	for _, role := range builtInRoles {
 		s.roles.put(role, nil)
 	}
-	s.seedGrant(Grant{Name: CallerGrant, Scope: GroupID(TenantID), RoleID: OwnerRole, PrincipalID: CallerID})
+	s.seedRoleAssignment(RoleAssignment{Name: CallerRoleAssignment, Scope: GroupID(TenantID), RoleID: OwnerRole, PrincipalID: CallerID})
 	for _, kind := range policyKinds {
 		s.policies[kind] = newTable[*policy]()
 	}
@@ -80,7 +80,7 @@ func (s *store) settle() {
 func (s *store) clearScope(gone scope) {
 	for _, grant := range s.grants.in(inNode(gone.node())) {
 		if gone.contains(grant.scope) {
-			s.removeGrant(grant, nil)
+			s.removeRoleAssignment(grant, nil)
 		}
 	}
 	for _, stored := range s.policies {

@@ -111,7 +111,7 @@ func TestTheEstateIsBuiltAndDestroyedOnHostile(t *testing.T) {
 	w.Plan().ExpectEmpty()
 
 	w.Apply("-destroy")
-	if left := len(tenant.Groups()) + len(tenant.Policies()) + len(tenant.CustomRoles()) + len(tenant.Grants()); left > 0 {
+	if left := len(tenant.Groups()) + len(tenant.Policies()) + len(tenant.CustomRoles()) + len(tenant.RoleAssignments()); left > 0 {
 		t.Errorf("%d objects are left", left)
 	}
 }

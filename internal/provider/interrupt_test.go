@@ -124,7 +124,7 @@ resource "azscope_role_assignment" "this" {
 	if _, recovered := w.State()["azscope_management_group_subscription_association.this"]; !recovered {
 		t.Error("the placement was not recovered")
 	}
-	if roles, grants := len(tenant.CustomRoles()), len(tenant.Grants()); roles != 1 || grants != 1 {
+	if roles, grants := len(tenant.CustomRoles()), len(tenant.RoleAssignments()); roles != 1 || grants != 1 {
 		t.Errorf("there are %d roles and %d grants, want one of each", roles, grants)
 	}
 }

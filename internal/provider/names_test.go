@@ -89,7 +89,7 @@ resource "azscope_policy_assignment" "this" {
   policy_definition_id = azscope_policy_definition.this.id
 }`, oddName, oddScope, armsim.CallerID)
 	w.Apply()
-	if grants := tenant.GrantsAt(oddScope); len(grants) != 1 || grants[0].RoleID != role.ID {
+	if grants := tenant.RoleAssignmentsAt(oddScope); len(grants) != 1 || grants[0].RoleID != role.ID {
 		t.Errorf("the grants at %s are %v, want one of role %s", oddScope, grants, role.ID)
 	}
 	if _, ok := tenant.Policy(oddScope + "/providers/Microsoft.Authorization/policyAssignments/o'brien #2"); !ok {
@@ -98,8 +98,8 @@ resource "azscope_policy_assignment" "this" {
 	w.Plan().ExpectEmpty()
 
 	w.Apply("-destroy")
-	if len(tenant.GrantsAt(oddScope))+len(tenant.Policies()) > 0 || len(tenant.CustomRoles()) != 1 {
-		t.Errorf("the destroy left %v, %v and %v", tenant.GrantsAt(oddScope), tenant.Policies(), tenant.CustomRoles())
+	if len(tenant.RoleAssignmentsAt(oddScope))+len(tenant.Policies()) > 0 || len(tenant.CustomRoles()) != 1 {
+		t.Errorf("the destroy left %v, %v and %v", tenant.RoleAssignmentsAt(oddScope), tenant.Policies(), tenant.CustomRoles())
 	}
 }
 

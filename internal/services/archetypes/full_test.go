@@ -9,23 +9,23 @@ import (
 )
 
 // census counts what Terraform has put in a tenant.
-type census struct{ Groups, Definitions, Sets, Assignments, Roles, Grants int }
+type census struct{ Groups, Definitions, Sets, Assignments, Roles, RoleAssignments int }
 
 func count(tenant *armsim.Tenant) census {
 	policies := strings.Join(tenant.Policies(), "\n")
 	return census{
-		Groups:      len(tenant.Groups()),
-		Definitions: strings.Count(policies, "/policyDefinitions/"),
-		Sets:        strings.Count(policies, "/policySetDefinitions/"),
-		Assignments: strings.Count(policies, "/policyAssignments/"),
-		Roles:       len(tenant.CustomRoles()),
-		Grants:      len(managedGrants(tenant)),
+		Groups:          len(tenant.Groups()),
+		Definitions:     strings.Count(policies, "/policyDefinitions/"),
+		Sets:            strings.Count(policies, "/policySetDefinitions/"),
+		Assignments:     strings.Count(policies, "/policyAssignments/"),
+		Roles:           len(tenant.CustomRoles()),
+		RoleAssignments: len(managedRoleAssignments(tenant)),
 	}
 }
 
-// managedGrants leaves out the caller's own.
-func managedGrants(tenant *armsim.Tenant) (grants []armsim.Grant) {
-	for _, grant := range tenant.Grants() {
+// managedRoleAssignments leaves out the caller's own.
+func managedRoleAssignments(tenant *armsim.Tenant) (grants []armsim.RoleAssignment) {
+	for _, grant := range tenant.RoleAssignments() {
 		if grant.PrincipalID != armsim.CallerID {
 			grants = append(grants, grant)
 		}
@@ -36,8 +36,8 @@ func managedGrants(tenant *armsim.Tenant) (grants []armsim.Grant) {
 func TestFullLibraries(t *testing.T) {
 	t.Parallel()
 	for zone, want := range map[acctest.LandingZone]census{
-		acctest.CAFLandingZone: {Groups: 8, Definitions: 160, Sets: 47, Assignments: 114, Roles: 5, Grants: 196},
-		acctest.ALZLandingZone: {Groups: 12, Definitions: 149, Sets: 42, Assignments: 123, Roles: 5, Grants: 235},
+		acctest.CAFLandingZone: {Groups: 8, Definitions: 160, Sets: 47, Assignments: 114, Roles: 5, RoleAssignments: 196},
+		acctest.ALZLandingZone: {Groups: 12, Definitions: 149, Sets: 42, Assignments: 123, Roles: 5, RoleAssignments: 235},
 	} {
 		t.Run(zone.Name, func(t *testing.T) {
 			t.Parallel()

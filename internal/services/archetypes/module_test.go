@@ -46,15 +46,15 @@ func assignmentProperty(t *testing.T, tenant *armsim.Tenant, group, name string,
 	return value.Get("properties").Get(keys...).String()
 }
 
-// expectGrants takes "<holder> <role GUID> <last segment of the scope>". A system-assigned identity goes by its assignment's key.
-func expectGrants(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspace, want ...string) {
+// expectRoleAssignments takes "<holder> <role GUID> <last segment of the scope>". A system-assigned identity goes by its assignment's key.
+func expectRoleAssignments(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspace, want ...string) {
 	t.Helper()
 	var principals map[string]string
 	if err := json.Unmarshal([]byte(w.Output("principals")), &principals); err != nil {
 		t.Fatal(err)
 	}
 	var got []string
-	for _, grant := range managedGrants(tenant) {
+	for _, grant := range managedRoleAssignments(tenant) {
 		holder := grant.PrincipalID
 		for _, key := range slices.Sorted(maps.Keys(principals)) {
 			if principals[key] == holder {
@@ -109,7 +109,7 @@ locals {
 			expectAccessTo := func(workspace string) {
 				t.Helper()
 				operator, _ := tenant.Role("[CONTOSO] Operator")
-				expectGrants(t, tenant, w,
+				expectRoleAssignments(t, tenant, w,
 					armsim.PrincipalID+" "+armsim.ReaderRole+" contoso", armsim.PrincipalID+" "+operator.ID+" contoso-zones",
 					"contoso-zones/Guardrails "+tagContributor+" contoso-zones",
 					"contoso/Send-Logs "+monitoringContributor+" contoso", "contoso/Send-Logs "+monitoringContributor+" "+workspace,
@@ -200,7 +200,7 @@ moved {
 	equal(t, "after the destroy", count(tenant), census{Groups: 1})
 }
 
-func TestModuleGrantsASharedIdentityEachRoleOnce(t *testing.T) {
+func TestModuleRoleAssignmentsASharedIdentityEachRoleOnce(t *testing.T) {
 	t.Parallel()
 	const (
 		identity  = subscription + "/resourceGroups/ids/providers/Microsoft.ManagedIdentity/userAssignedIdentities/policy"
@@ -225,9 +225,9 @@ func TestModuleGrantsASharedIdentityEachRoleOnce(t *testing.T) {
 	for _, scope := range []string{"contoso", "lab", "logs"} {
 		want = append(want, "contoso/Send-Logs "+monitoringContributor+" "+scope, "contoso/Send-Logs "+logAnalyticsContributor+" "+scope)
 	}
-	expectGrants(t, tenant, w, want...)
+	expectRoleAssignments(t, tenant, w, want...)
 
 	w.Write(moduleCall, arguments+`user_assigned_principal_ids = { "{{late:identity}}" = null }`)
 	w.Apply()
-	expectGrants(t, tenant, w)
+	expectRoleAssignments(t, tenant, w)
 }

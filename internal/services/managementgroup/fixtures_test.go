@@ -97,7 +97,7 @@ func inOrder(t *testing.T, tenant *armsim.Tenant, earlier, later armsim.Fault) {
 func callerWith(tenant *armsim.Tenant, role string, scopes ...string) armsim.Caller {
 	caller := tenant.AddCaller(armsim.Caller{})
 	for _, scope := range scopes {
-		tenant.AddGrant(armsim.Grant{Scope: scope, RoleID: role, PrincipalID: caller.ObjectID})
+		tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: scope, RoleID: role, PrincipalID: caller.ObjectID})
 	}
 	return caller
 }

@@ -50,7 +50,7 @@ func TestARefusedMoveIsExplainedAndKeepsTheOldState(t *testing.T) {
 		"Owner is only inherited from the old parent": {
 			caller: func(tenant *armsim.Tenant) map[string]string {
 				caller := callerWith(tenant, ownerRole, groups+"A1")
-				tenant.AddGrant(armsim.Grant{Scope: groups + "A2", RoleID: "b24988ac-6180-42a0-ab88-20f7382dd24c", PrincipalID: caller.ObjectID})
+				tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: groups + "A2", RoleID: "b24988ac-6180-42a0-ab88-20f7382dd24c", PrincipalID: caller.ObjectID})
 				return tenant.EnvFor(caller)
 			},
 			target: "A2",
@@ -59,7 +59,7 @@ func TestARefusedMoveIsExplainedAndKeepsTheOldState(t *testing.T) {
 		"the old parent is not writable": {
 			caller: func(tenant *armsim.Tenant) map[string]string {
 				caller := callerWith(tenant, ownerRole, "/subscriptions/"+sub0, groups+"A2")
-				tenant.AddGrant(armsim.Grant{Scope: groups + "A1", RoleID: readerRole, PrincipalID: caller.ObjectID})
+				tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: groups + "A1", RoleID: readerRole, PrincipalID: caller.ObjectID})
 				return tenant.EnvFor(caller)
 			},
 			target: "A2",

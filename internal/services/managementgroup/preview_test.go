@@ -13,7 +13,7 @@ import (
 
 func TestThePlanWarnsOfMovesThatAzureWouldRefuse(t *testing.T) {
 	tenant, w := setUp(t)
-	tenant.Adjust(func(b *armsim.Behaviour) { b.GroupGrantListIsShallow = true })
+	tenant.Adjust(func(b *armsim.Behaviour) { b.GroupRoleAssignmentListIsShallow = true })
 	w.Write(group("Team", `parent_management_group_id = "A"`, members(sub2)) + association("moves", sub0, "A") + association("released", sub1, "A") + association("free", sub3, "A"))
 	w.Apply()
 
@@ -21,7 +21,7 @@ func TestThePlanWarnsOfMovesThatAzureWouldRefuse(t *testing.T) {
 	named := tenant.AddRole(armsim.Role{Name: "Names The Subscription", AssignableScopes: []string{groups + "A", "/subscriptions/" + sub3}})
 	movesAlong := tenant.AddRole(armsim.Role{Name: "Moves Along", AssignableScopes: []string{groups + "Team"}})
 	grant := func(role armsim.Role, scope string) string {
-		return tenant.AddGrant(armsim.Grant{RoleID: role.ID, Scope: "/subscriptions/" + scope, PrincipalID: armsim.PrincipalID}).Name
+		return tenant.AddRoleAssignment(armsim.RoleAssignment{RoleID: role.ID, Scope: "/subscriptions/" + scope, PrincipalID: armsim.PrincipalID}).Name
 	}
 	blocker := grant(stuck, sub0+"/resourceGroups/rg")
 	grant(stuck, sub1)
@@ -85,8 +85,8 @@ func TestSubscriptionMoveDataSource(t *testing.T) {
 	assignPolicy(t, tenant, groups+"A1", "old")
 	assignPolicy(t, tenant, groups+"A2", "new")
 	assignPolicy(t, tenant, subscription, "own")
-	tenant.AddGrant(armsim.Grant{Scope: groups + "A1", RoleID: ownerRole, PrincipalID: armsim.PrincipalID})
-	tenant.AddGrant(armsim.Grant{Scope: groups + "A2", RoleID: readerRole, PrincipalID: armsim.PrincipalID})
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: groups + "A1", RoleID: ownerRole, PrincipalID: armsim.PrincipalID})
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: groups + "A2", RoleID: readerRole, PrincipalID: armsim.PrincipalID})
 	w.Write(`
 data "azscope_subscription_move" "to" {
   for_each            = toset(["A1", "A2", "B"])

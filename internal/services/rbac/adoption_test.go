@@ -37,7 +37,7 @@ func stateOf(t testing.TB, adoptees ...adoptee) string {
 	return string(state)
 }
 
-func adoptedGrant(label string, g armsim.Grant, roleName string) adoptee {
+func adoptedRoleAssignment(label string, g armsim.RoleAssignment, roleName string) adoptee {
 	return adoptee{kind: "role_assignment", label: label, id: g.ID(), block: grant(label, g.Scope, roleName, g.PrincipalID), attributes: map[string]any{
 		"name": g.Name, "scope": g.Scope, "principal_id": g.PrincipalID, "principal_type": g.PrincipalType,
 		"role_definition_id": subscription + definitions + g.RoleID, "role_definition_name": roleName,
@@ -45,11 +45,11 @@ func adoptedGrant(label string, g armsim.Grant, roleName string) adoptee {
 	}}
 }
 
-// everyGrantForm adds an assignment for each form of ID that azurerm writes.
-func everyGrantForm(tenant *armsim.Tenant) (all []adoptee) {
-	add := func(label string, g armsim.Grant) *adoptee {
+// everyRoleAssignmentForm adds an assignment for each form of ID that azurerm writes.
+func everyRoleAssignmentForm(tenant *armsim.Tenant) (all []adoptee) {
+	add := func(label string, g armsim.RoleAssignment) *adoptee {
 		g.RoleID, g.PrincipalID = armsim.ReaderRole, principal(len(all))
-		all = append(all, adoptedGrant(label, tenant.AddGrant(g), "Reader"))
+		all = append(all, adoptedRoleAssignment(label, tenant.AddRoleAssignment(g), "Reader"))
 		return &all[len(all)-1]
 	}
 	for label, scope := range map[string]string{
@@ -57,20 +57,20 @@ func everyGrantForm(tenant *armsim.Tenant) (all []adoptee) {
 		"provider": "/providers/Microsoft.Subscription", "alias": "/providers/Microsoft.Subscription/aliases/team",
 		"billing": "/providers/Microsoft.Billing/billingAccounts/123/enrollmentAccounts/456",
 	} {
-		add(label, armsim.Grant{Scope: scope})
+		add(label, armsim.RoleAssignment{Scope: scope})
 	}
-	doubled := add("doubled_slash", armsim.Grant{Scope: "/"})
+	doubled := add("doubled_slash", armsim.RoleAssignment{Scope: "/"})
 	doubled.id = "/" + doubled.id
-	recased := add("recased", armsim.Grant{Scope: group})
+	recased := add("recased", armsim.RoleAssignment{Scope: group})
 	recased.id = strings.Replace(recased.id, "resourceGroups", "resourcegroups", 1)
 
-	old := add("before_conditions", armsim.Grant{Scope: subscription})
+	old := add("before_conditions", armsim.RoleAssignment{Scope: subscription})
 	for _, later := range []string{"condition", "condition_version", "description", "delegated_managed_identity_resource_id", "principal_type"} {
 		delete(old.attributes, later)
 	}
 
 	const identity = group + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/remote"
-	remote := add("across_tenants", armsim.Grant{Scope: group, DelegatedManagedIdentityResourceID: identity})
+	remote := add("across_tenants", armsim.RoleAssignment{Scope: group, DelegatedManagedIdentityResourceID: identity})
 	remote.id += "|" + armsim.TenantID
 	remote.block = grant(remote.label, group, "Reader", principal(len(all)-1), fmt.Sprintf("delegated_managed_identity_resource_id = %q", identity))
 	return all
@@ -104,8 +104,8 @@ func startWithEveryForm(t *testing.T) (*armsim.Tenant, *acctest.Workspace, []ado
 	t.Helper()
 	tenant, w := start(t, armsim.Instant())
 	tenant.AddGroup("Corp", "")
-	tenant.AddGrant(armsim.Grant{Scope: "/", RoleID: armsim.OwnerRole, PrincipalID: armsim.CallerID})
-	return tenant, w, append(everyGrantForm(tenant), everyRoleForm(tenant)...)
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: "/", RoleID: armsim.OwnerRole, PrincipalID: armsim.CallerID})
+	return tenant, w, append(everyRoleAssignmentForm(tenant), everyRoleForm(tenant)...)
 }
 
 // expectAdopted also destroys everything, which shows that each ID leads to its object.
@@ -116,7 +116,7 @@ func expectAdopted(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspace, ch
 	acctest.ExpectNoWrites(t, tenant)
 	checkIDs()
 	w.Apply("-destroy")
-	expectGrants(t, tenant, access("/", armsim.OwnerRole, armsim.CallerID))
+	expectRoleAssignments(t, tenant, access("/", armsim.OwnerRole, armsim.CallerID))
 	if left := tenant.CustomRoles(); len(left) > 0 {
 		t.Errorf("destroy left %v", left)
 	}
@@ -200,8 +200,8 @@ func TestStateFromANewerAzurermIsRefused(t *testing.T) {
 func TestGeneratedConfigurationPlansEmpty(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	custom := tenant.AddRole(armsim.Role{Name: "Operator", AssignableScopes: []string{subscription}, Permissions: []armsim.Permission{{Actions: []string{"*/read"}}}})
-	plain := tenant.AddGrant(armsim.Grant{Scope: group, RoleID: custom.ID, PrincipalID: principal(0)})
-	limited := tenant.AddGrant(armsim.Grant{Scope: group, RoleID: custom.ID, PrincipalID: principal(1), Condition: "true", ConditionVersion: "2.0"})
+	plain := tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: group, RoleID: custom.ID, PrincipalID: principal(0)})
+	limited := tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: group, RoleID: custom.ID, PrincipalID: principal(1), Condition: "true", ConditionVersion: "2.0"})
 	w.Write(importBlock(address("plain"), plain.ID()) + importBlock(address("limited"), limited.ID()) +
 		importBlock("azscope_role_definition.r", subscription+definitions+custom.ID))
 	w.Plan("-generate-config-out=generated.tf").ExpectEmpty()

@@ -62,9 +62,9 @@ resource "azscope_role_assignment" "test" {
 	}})
 }
 
-func TestEverySpellingOfAGrantIsNoChange(t *testing.T) {
+func TestEverySpellingOfARoleAssignmentIsNoChange(t *testing.T) {
 	tenant, w := start(t, armsim.Behaviour{RoleGuesses: armsim.Hostile().RoleGuesses})
-	admin := tenant.AddGrant(armsim.Grant{Scope: "/", RoleID: armsim.OwnerRole, PrincipalID: armsim.CallerID})
+	admin := tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: "/", RoleID: armsim.OwnerRole, PrincipalID: armsim.CallerID})
 	tenant.AddGroup("Corp", "")
 	scopes := []string{
 		"/", "/providers/Microsoft.Capacity", "/providers/Microsoft.Billing/billingAccounts/123/enrollmentAccounts/456",
@@ -84,7 +84,7 @@ func TestEverySpellingOfAGrantIsNoChange(t *testing.T) {
 	}
 	w.Write(before)
 	w.Apply().ExpectNoWarning()
-	expectGrants(t, tenant, want...)
+	expectRoleAssignments(t, tenant, want...)
 	w.ExpectAttributes(address("g5"), map[string]string{"scope": group, "effective_scope": group, "role_definition_name": "Reader", "principal_type": "User"})
 
 	w.Write(after)
@@ -97,12 +97,12 @@ func TestDescriptionAndConditionChangeInPlace(t *testing.T) {
 	const condition = "@Resource[name] StringEquals 'logs'"
 	w.Write(grant("a", group, "Reader", principal(0)))
 	w.Apply()
-	name := tenant.Grants()[0].Name
+	name := tenant.RoleAssignments()[0].Name
 	tenant.ResetLog()
 
 	w.Write(grant("a", group, "Reader", principal(0), `description = "Audit"`, fmt.Sprintf("condition = %q", condition)))
 	w.Apply().ExpectChanges(map[string]string{address("a"): "update"})
-	if got, _ := tenant.Grant(name); got.Description != "Audit" || got.Condition != condition || got.ConditionVersion != "2.0" {
+	if got, _ := tenant.RoleAssignment(name); got.Description != "Audit" || got.Condition != condition || got.ConditionVersion != "2.0" {
 		t.Errorf("the assignment is %+v", got)
 	}
 	w.Write(grant("a", group, "Reader", principal(0), `description = "Audit"`, fmt.Sprintf("condition = %q", condition+"\r\n"), `condition_version = "2.0"`))
@@ -110,14 +110,14 @@ func TestDescriptionAndConditionChangeInPlace(t *testing.T) {
 
 	w.Write(grant("a", group, "Reader", principal(0)))
 	w.Apply()
-	if got, ok := tenant.Grant(name); !ok || got.Description+got.Condition+got.ConditionVersion != "" {
+	if got, ok := tenant.RoleAssignment(name); !ok || got.Description+got.Condition+got.ConditionVersion != "" {
 		t.Errorf("the assignment is %+v", got)
 	}
 	w.Plan().ExpectEmpty()
 	expectHistory(t, tenant)
 }
 
-func TestAChangedGrantIsCreatedBeforeTheOldIsDeleted(t *testing.T) {
+func TestAChangedRoleAssignmentIsCreatedBeforeTheOldIsDeleted(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	w.Write(grant("a", subscription, "Reader", principal(0)))
 	w.Apply()
@@ -164,7 +164,7 @@ func TestUnknownValuesThatTurnOutEqualWriteNothing(t *testing.T) {
 	w.Write(config(3, "/shares/team", principal(4)))
 	w.Apply()
 	expectHistory(t, tenant, "+"+reader(4), "-"+reader(3))
-	if got, ok := tenant.Grant(w.Output("id")); !ok || got.PrincipalID != principal(4) {
+	if got, ok := tenant.RoleAssignment(w.Output("id")); !ok || got.PrincipalID != principal(4) {
 		t.Errorf("a dependant saw the ID %s", w.Output("id"))
 	}
 	w.Plan().ExpectEmpty()
@@ -201,7 +201,7 @@ func TestAConfiguredNameCannotBeReused(t *testing.T) {
 	expectStateMatches(t, tenant, w)
 }
 
-func TestReplacingAnUnchangedGrantKeepsIt(t *testing.T) {
+func TestReplacingAnUnchangedRoleAssignmentKeepsIt(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	w.Write(grant("a", subscription, "Reader", principal(0)) +
 		grant("named", fileService+"/shares/team", roleID(armsim.SMBShareReaderRole), principal(1), fmt.Sprintf("name = %q", guid(1))) +
@@ -218,7 +218,7 @@ func TestReplacingAnUnchangedGrantKeepsIt(t *testing.T) {
 	w.Plan().ExpectEmpty()
 
 	w.Apply("-destroy")
-	expectGrants(t, tenant)
+	expectRoleAssignments(t, tenant)
 }
 
 func TestDriftIsShownAndRepaired(t *testing.T) {
@@ -228,27 +228,27 @@ func TestDriftIsShownAndRepaired(t *testing.T) {
 	w.Write(kept + grant("orphan", armsim.GroupID("Old"), "Reader", principal(2)))
 	w.Apply()
 
-	edited, _ := tenant.Grant(w.State()[address("edited")].Text("id"))
+	edited, _ := tenant.RoleAssignment(w.State()[address("edited")].Text("id"))
 	edited.Description = "Changed"
-	tenant.AddGrant(edited)
-	tenant.RemoveGrant(w.State()[address("deleted")].Text("id"))
+	tenant.AddRoleAssignment(edited)
+	tenant.RemoveRoleAssignment(w.State()[address("deleted")].Text("id"))
 	tenant.RemoveGroup("Old")
 	w.Write(kept)
 	w.Apply().ExpectChanges(map[string]string{address("edited"): "update", address("deleted"): "create"})
-	if got, _ := tenant.Grant(edited.Name); got.Description != "Audit" {
+	if got, _ := tenant.RoleAssignment(edited.Name); got.Description != "Audit" {
 		t.Errorf("the description is %q", got.Description)
 	}
 	expectStateMatches(t, tenant, w)
 }
 
-func TestAGrantAcrossTenantsCarriesItsTenant(t *testing.T) {
+func TestARoleAssignmentAcrossTenantsCarriesItsTenant(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	tenant.AddPrincipal(armsim.Principal{ID: guid(9)})
 	tenant.HidePrincipal(guid(9), 1000)
 	const identity = group + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/remote"
 	w.Write(grant("a", group, "Reader", guid(9), "skip_service_principal_aad_check = true", fmt.Sprintf("delegated_managed_identity_resource_id = %q", identity)))
 	w.Apply()
-	got := tenant.Grants()[0]
+	got := tenant.RoleAssignments()[0]
 	if got.DelegatedManagedIdentityResourceID != identity || got.PrincipalType != armsim.ServicePrincipal {
 		t.Errorf("the assignment is %+v", got)
 	}
@@ -258,7 +258,7 @@ func TestAGrantAcrossTenantsCarriesItsTenant(t *testing.T) {
 	tenant.ResetLog()
 	w.Write(grant("a", group, "Reader", principal(0)))
 	w.Apply()
-	expectGrants(t, tenant, access(group, armsim.ReaderRole, principal(0)))
+	expectRoleAssignments(t, tenant, access(group, armsim.ReaderRole, principal(0)))
 	if sent := tenant.Writes()[1].Query.Get("tenantId"); sent != armsim.TenantID {
 		t.Errorf("the delete named the tenant %q", sent)
 	}

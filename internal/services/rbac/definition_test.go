@@ -115,7 +115,7 @@ func TestARefusedRoleUpdateKeepsTheOldState(t *testing.T) {
 	w.Write(role("r", "Operator", subscription, assignable(subscription, otherSubscription), `permissions { data_actions = ["Microsoft.Storage/*/read"] }`))
 	w.Apply()
 	before := w.State()["azscope_role_definition.r"]
-	tenant.AddGrant(armsim.Grant{Scope: otherSubscription, RoleID: tenant.CustomRoles()[0].ID, PrincipalID: principal(0)})
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: otherSubscription, RoleID: tenant.CustomRoles()[0].ID, PrincipalID: principal(0)})
 
 	w.Write(role("r", "Renamed", group, assignable(group), `permissions { data_actions = ["Microsoft.Storage/*"] }`, impatient))
 	w.TryApply().ExpectError("RoleScopeBeingRemovedContainsAssignments", "in one apply")
@@ -143,14 +143,14 @@ func TestDeletingAnAssignedRole(t *testing.T) {
 	without := grant("a", subscription, "Reader", principal(0))
 	w.Write(without)
 	w.TryApply().ExpectWarning(`Role "Operator" is still assigned`, principal(0), "in the next", "create_before_destroy").
-		ExpectError(`Cannot delete role "Operator"`, tenant.Grants()[0].Name, "create_before_destroy")
+		ExpectError(`Cannot delete role "Operator"`, tenant.RoleAssignments()[0].Name, "create_before_destroy")
 
 	w.Write(role("r", "Operator", subscription, readAll, "lifecycle { create_before_destroy = true }") + assigned)
 	w.Apply()
 	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Path: definitions, Times: 3, Status: http.StatusConflict, Code: "RoleDefinitionHasAssignments"})
 	w.Write(without)
 	w.Apply()
-	expectGrants(t, tenant, reader(0))
+	expectRoleAssignments(t, tenant, reader(0))
 	if left := tenant.CustomRoles(); len(left) > 0 {
 		t.Errorf("the role is still there: %v", left)
 	}

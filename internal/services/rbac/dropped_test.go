@@ -10,7 +10,7 @@ import (
 
 // These are the sequences in which a grant that is still configured is most easily lost.
 
-func TestAGrantReturnsWhenItsScopeIsReplacedUnderTheSameID(t *testing.T) {
+func TestARoleAssignmentReturnsWhenItsScopeIsReplacedUnderTheSameID(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	// The gate stands for the resource group's replacement: its write is when the simulator empties the group.
 	config := func(round int, more string) string {
@@ -34,24 +34,24 @@ func TestAGrantReturnsWhenItsScopeIsReplacedUnderTheSameID(t *testing.T) {
 	for _, n := range span(10, 14) {
 		want = append(want, access(group, armsim.ReaderRole, principal(n)))
 	}
-	expectGrants(t, tenant, want...)
+	expectRoleAssignments(t, tenant, want...)
 	expectStateMatches(t, tenant, w)
 	w.Plan().ExpectEmpty()
 }
 
-func TestAGrantReturnsWhenItsManagementGroupIsReplaced(t *testing.T) {
+func TestARoleAssignmentReturnsWhenItsManagementGroupIsReplaced(t *testing.T) {
 	tenant, w := start(t, armsim.Behaviour{NewGroupDenials: 3})
 	w.Write(`resource "azscope_management_group" "g" { name = "Corp" }` + "\n" + grant("a", "${azscope_management_group.g.id}", "Reader", principal(0)))
 	w.Apply()
 	w.Apply("-replace=azscope_management_group.g")
-	expectGrants(t, tenant, access(armsim.GroupID("Corp"), armsim.ReaderRole, principal(0)))
+	expectRoleAssignments(t, tenant, access(armsim.GroupID("Corp"), armsim.ReaderRole, principal(0)))
 	expectStateMatches(t, tenant, w)
 
 	tenant.Inject(armsim.Fault{Status: http.StatusForbidden, Code: "AuthorizationFailed"})
 	w.Plan("-refresh=false").ExpectEmpty()
 }
 
-func TestALateHolderKeepsAGrantThatItsReceiverFailedToGet(t *testing.T) {
+func TestALateHolderKeepsARoleAssignmentThatItsReceiverFailedToGet(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	// Terraform destroys the gate before it touches what that depended on.
 	w.Write(grant("old", subscription, "Reader", principal(0)) + grant("changed", subscription, "Reader", principal(1)) +
@@ -70,7 +70,7 @@ func TestALateHolderKeepsAGrantThatItsReceiverFailedToGet(t *testing.T) {
 	expectHistory(t, tenant, "-"+reader(9), "+"+reader(2))
 
 	w.Apply()
-	expectGrants(t, tenant, reader(0), reader(1), reader(2))
+	expectRoleAssignments(t, tenant, reader(0), reader(1), reader(2))
 	expectStateMatches(t, tenant, w)
 }
 
@@ -81,8 +81,8 @@ func TestAnAssignmentThatTwoResourcesHoldIsNotDeletedByOne(t *testing.T) {
 	w.Apply()
 	tenant.ResetLog()
 
-	imported := grant("new", subscription, "Reader", principal(0)) + importBlock(address("new"), tenant.Grants()[0].ID())
-	summary := "Two resources hold role assignment " + tenant.Grants()[0].Name
+	imported := grant("new", subscription, "Reader", principal(0)) + importBlock(address("new"), tenant.RoleAssignments()[0].ID())
+	summary := "Two resources hold role assignment " + tenant.RoleAssignments()[0].Name
 	w.Write(imported)
 	w.TryApply().ExpectError(summary, "state rm")
 	w.Write(imported + grant("old", subscription, "Reader", principal(1)))
@@ -96,7 +96,7 @@ func TestAnAssignmentThatTwoResourcesHoldIsNotDeletedByOne(t *testing.T) {
 	expectStateMatches(t, tenant, w)
 }
 
-func TestAGrantGoesWithTheRoleThatItsNameMeant(t *testing.T) {
+func TestARoleAssignmentGoesWithTheRoleThatItsNameMeant(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	config := func(n int) string {
 		return role("r", "Operator", subscription, readAll, roleID(guid(n)), impatient) +
@@ -106,6 +106,6 @@ func TestAGrantGoesWithTheRoleThatItsNameMeant(t *testing.T) {
 	w.Apply()
 	w.Write(config(2))
 	w.Apply().ExpectChanges(map[string]string{"azscope_role_definition.r": "replace", address("a"): "replace"})
-	expectGrants(t, tenant, access(subscription, guid(2), principal(0)))
+	expectRoleAssignments(t, tenant, access(subscription, guid(2), principal(0)))
 	expectStateMatches(t, tenant, w)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
 
-func TestALockedOldGrantIsNotForgotten(t *testing.T) {
+func TestALockedOldRoleAssignmentIsNotForgotten(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	config := func(scope string) string {
 		return grant("a", scope, "Reader", principal(0)) + grant("back", scope, "Reader", principal(1)) + grant("gone", scope, "Reader", principal(2))
@@ -33,7 +33,7 @@ func TestALockedOldGrantIsNotForgotten(t *testing.T) {
 	tenant.Unlock(group)
 	w.Write(grant("a", subscription, "Reader", principal(0)) + grant("back", group, "Reader", principal(1)))
 	w.Apply().ExpectChanges(map[string]string{address("a"): "update", address("back"): "update", address("gone"): "delete"})
-	expectGrants(t, tenant, reader(0), access(group, armsim.ReaderRole, principal(1)))
+	expectRoleAssignments(t, tenant, reader(0), access(group, armsim.ReaderRole, principal(1)))
 	expectStateMatches(t, tenant, w)
 	w.Plan().ExpectEmpty()
 }
@@ -52,11 +52,11 @@ func TestAnUpdateWhoseStateWasLostIsFinishedByTheNext(t *testing.T) {
 	tenant.Unlock(group)
 
 	w.Apply()
-	expectGrants(t, tenant, reader(0))
+	expectRoleAssignments(t, tenant, reader(0))
 	expectStateMatches(t, tenant, w)
 }
 
-func TestARefusedUpdateKeepsTheOldGrantAndState(t *testing.T) {
+func TestARefusedUpdateKeepsTheOldRoleAssignmentAndState(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	w.Write(grant("a", subscription, "Reader", principal(0)))
 	w.Apply()
@@ -90,7 +90,7 @@ func TestLagIsWaitedOutAndMistakesAreExplained(t *testing.T) {
 		ExpectWarning(`No role named "Contributer's"`, "- Contributor").
 		ExpectError(address("typo"), `"Contributer's"`, "- Contributor").
 		ExpectError(address("client"), "PrincipalNotFound", "client ID")
-	expectGrants(t, tenant, reader(0), access(group, armsim.OwnerRole, principal(1)))
+	expectRoleAssignments(t, tenant, reader(0), access(group, armsim.OwnerRole, principal(1)))
 	expectStateMatches(t, tenant, w)
 }
 
@@ -124,7 +124,7 @@ func TestAWriteThatNeverGetsAnAnswerIsRecorded(t *testing.T) {
 	w.Write(grant("changed", subscription, "Reader", principal(1), hasty) + grant("new", subscription, "Reader", principal(2), hasty) + role("r", "Operator", subscription, hasty))
 	w.TryApply().ExpectError(address("changed"), "recorded in state").ExpectError(address("new"), "recorded in state")
 	w.ExpectAttributes("azscope_role_definition.r", map[string]string{"role_definition_id": tenant.CustomRoles()[0].ID})
-	expectGrants(t, tenant, reader(0), reader(1), reader(2))
+	expectRoleAssignments(t, tenant, reader(0), reader(1), reader(2))
 
 	tenant.ClearFaults()
 	tenant.ResetLog()
@@ -143,7 +143,7 @@ func TestAWriteThatCannotBeReadBackIsOnlyAWarning(t *testing.T) {
 	w.Plan().ExpectEmpty()
 }
 
-func TestAReplacementThatStopsHalfwayLeavesTheGrantToBeImported(t *testing.T) {
+func TestAReplacementThatStopsHalfwayLeavesTheRoleAssignmentToBeImported(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	config := func(gate int) string {
 		return grant("gate", subscription, "Reader", principal(gate)) + grant("a", subscription, "Reader", principal(0), "depends_on = [azscope_role_assignment.gate]", impatient)
@@ -234,26 +234,26 @@ resource "azscope_role_definition" "r" {
 		var want []string
 		for name, n := range next {
 			want = append(want, access(armsim.GroupID("Corp"), tenant.CustomRoles()[0].ID, principal(n)))
-			lost := func(e armsim.GrantEvent) bool {
-				return e.Deleted && strings.EqualFold(e.Grant.PrincipalID, principal(n))
+			lost := func(e armsim.RoleAssignmentEvent) bool {
+				return e.Deleted && strings.EqualFold(e.RoleAssignment.PrincipalID, principal(n))
 			}
-			if before, ok := held[name]; ok && before == n && slices.ContainsFunc(tenant.GrantHistory(), lost) {
+			if before, ok := held[name]; ok && before == n && slices.ContainsFunc(tenant.RoleAssignmentHistory(), lost) {
 				t.Errorf("round %d: %s lost its grant for a time", round, name)
 			}
 		}
-		expectGrants(t, tenant, want...)
+		expectRoleAssignments(t, tenant, want...)
 		expectStateMatches(t, tenant, w)
 		held = next
 	}
 	w.Plan().ExpectEmpty()
 	w.Apply("-destroy")
-	expectGrants(t, tenant)
+	expectRoleAssignments(t, tenant)
 	if left := tenant.CustomRoles(); len(left) > 0 {
 		t.Errorf("destroy left %v", left)
 	}
 }
 
-func TestAGrantWhosePrincipalWasDeletedCanStillBeDestroyed(t *testing.T) {
+func TestARoleAssignmentWhosePrincipalWasDeletedCanStillBeDestroyed(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	w.Write(grant("a", subscription, "Reader", principal(0)))
 	w.Apply()
@@ -261,5 +261,5 @@ func TestAGrantWhosePrincipalWasDeletedCanStillBeDestroyed(t *testing.T) {
 	tenant.RemovePrincipal(principal(0))
 	w.Plan().ExpectEmpty()
 	w.Apply("-destroy")
-	expectGrants(t, tenant)
+	expectRoleAssignments(t, tenant)
 }

@@ -11,7 +11,7 @@ import (
 
 const smbContributor = "Storage File Data SMB Share Contributor"
 
-func TestSMBRolesAreGrantedWhereTheyGiveAccess(t *testing.T) {
+func TestSMBRolesAreRoleAssignmentedWhereTheyGiveAccess(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	shares := []struct{ name, role string }{
 		{"team", smbContributor}, {"shares", roleID(armsim.SMBShareReaderRole)}, {"fileshares", roleID(subscription + definitions + armsim.SMBShareElevatedContributorRole)},
@@ -45,20 +45,20 @@ func TestOtherRolesAreSentAsWritten(t *testing.T) {
 		grant("custom", share, "role_definition_id = azscope_role_definition.custom.id", principal(2)) +
 		grant("switched", share, smbContributor, principal(3)))
 	w.Apply().ExpectWarning("Privileged Reader", "may give no access", fileService+"/fileshares/team").ExpectWarning(`"Files" may give no access`).ExpectNoWarning(`"Contributor"`)
-	if at := tenant.GrantsAt(share); len(at) != 3 {
+	if at := tenant.RoleAssignmentsAt(share); len(at) != 3 {
 		t.Errorf("the share's resource ID holds %v", at)
 	}
 
 	w.Write(grant("switched", share, "Reader", principal(3)))
 	w.Apply()
-	expectGrants(t, tenant, access(share, armsim.ReaderRole, principal(3)))
+	expectRoleAssignments(t, tenant, access(share, armsim.ReaderRole, principal(3)))
 }
 
 func asAlias(config string) string {
 	return acctest.WithProviderLine(strings.ReplaceAll(config, "azscope_role_", "azurerm_role_"))
 }
 
-func TestAdoptedShareGrants(t *testing.T) {
+func TestAdoptedShareRoleAssignments(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	const share, working, ignore = fileService + "/shares/team", fileService + "/fileshares/team", "lifecycle { ignore_changes = [scope] }"
 	var stored []adoptee
@@ -74,8 +74,8 @@ func TestAdoptedShareGrants(t *testing.T) {
 		{"ignored", working, share, ignore, ""},
 		{"edited", working, fileService + "/shares/other", ignore + "\n description = \"Kept in place\"", "update"},
 	} {
-		added := tenant.AddGrant(armsim.Grant{Name: guid(i), Scope: c.at, RoleID: armsim.SMBShareContributorRole, PrincipalID: principal(i)})
-		stored, want = append(stored, adoptedGrant(c.name, added, smbContributor)), append(want, access(working, added.RoleID, principal(i)))
+		added := tenant.AddRoleAssignment(armsim.RoleAssignment{Name: guid(i), Scope: c.at, RoleID: armsim.SMBShareContributorRole, PrincipalID: principal(i)})
+		stored, want = append(stored, adoptedRoleAssignment(c.name, added, smbContributor)), append(want, access(working, added.RoleID, principal(i)))
 		config += asAlias(grant(c.name, c.configured, smbContributor, principal(i), c.more))
 		if c.change != "" {
 			changes["azurerm_role_assignment."+c.name] = c.change
@@ -90,11 +90,11 @@ func TestAdoptedShareGrants(t *testing.T) {
 	for _, n := range span(0, 4) {
 		result.ExpectWarning("turns on SMB access to share team", principal(n))
 	}
-	for _, event := range tenant.GrantHistory() {
-		if event.Deleted && event.Grant.Scope != share {
-			t.Errorf("a working grant was deleted: %+v", event.Grant)
+	for _, event := range tenant.RoleAssignmentHistory() {
+		if event.Deleted && event.RoleAssignment.Scope != share {
+			t.Errorf("a working grant was deleted: %+v", event.RoleAssignment)
 		}
 	}
-	expectGrants(t, tenant, want...)
+	expectRoleAssignments(t, tenant, want...)
 	w.Plan().ExpectEmpty()
 }

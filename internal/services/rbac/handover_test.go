@@ -28,7 +28,7 @@ func span(from, to int) (numbers []int) {
 	return numbers
 }
 
-func TestAShortenedCountListLeavesExactlyTheConfiguredGrants(t *testing.T) {
+func TestAShortenedCountListLeavesExactlyTheConfiguredRoleAssignments(t *testing.T) {
 	for name, c := range map[string]struct {
 		length int
 		more   []string
@@ -47,14 +47,14 @@ func TestAShortenedCountListLeavesExactlyTheConfiguredGrants(t *testing.T) {
 			config, want := readerList(span(1, c.length), c.more...)
 			w.Write(config)
 			w.Apply()
-			expectGrants(t, tenant, want...)
+			expectRoleAssignments(t, tenant, want...)
 			expectStateMatches(t, tenant, w)
 			w.Plan().ExpectEmpty()
 		})
 	}
 }
 
-func TestSwappedGrantsAreNeverMissing(t *testing.T) {
+func TestSwappedRoleAssignmentsAreNeverMissing(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	config := func(a, b int) string {
 		return grant("a", subscription, "Reader", principal(a), `description = "A"`) + grant("b", subscription, "Reader", principal(b), `description = "B"`)
@@ -67,12 +67,12 @@ func TestSwappedGrantsAreNeverMissing(t *testing.T) {
 	w.Apply().ExpectNoWarning()
 	expectHistory(t, tenant)
 	expectStateMatches(t, tenant, w)
-	if got, _ := tenant.Grant(w.State()[address("a")].Text("id")); got.Description != "A" || got.PrincipalID != principal(1) {
+	if got, _ := tenant.RoleAssignment(w.State()[address("a")].Text("id")); got.Description != "A" || got.PrincipalID != principal(1) {
 		t.Errorf("a holds %+v", got)
 	}
 }
 
-func TestARenamedKeyLeavesExactlyItsGrantInEitherOrder(t *testing.T) {
+func TestARenamedKeyLeavesExactlyItsRoleAssignmentInEitherOrder(t *testing.T) {
 	// The gate is a grant whose write the simulator holds back, and on which the late resource depends.
 	t.Run("the delete runs first", func(t *testing.T) {
 		tenant, w := start(t, armsim.Instant())
@@ -84,7 +84,7 @@ func TestARenamedKeyLeavesExactlyItsGrantInEitherOrder(t *testing.T) {
 
 		w.Write(grant("gate", subscription, "Reader", principal(1)) + grant("new", subscription, "Reader", principal(0), "depends_on = [azscope_role_assignment.gate]"))
 		w.Apply()
-		expectGrants(t, tenant, reader(0), reader(1))
+		expectRoleAssignments(t, tenant, reader(0), reader(1))
 		expectStateMatches(t, tenant, w)
 	})
 	t.Run("the create runs first", func(t *testing.T) {
@@ -110,7 +110,7 @@ func TestAFailedHolderDoesNotLaterDeleteWhatItPassedOn(t *testing.T) {
 	tenant.ResetLog()
 
 	taken := make(chan struct{})
-	tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: tenant.Grants()[0].Name, Times: 1, After: func(armsim.Request) { close(taken) }})
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: tenant.RoleAssignments()[0].Name, Times: 1, After: func(armsim.Request) { close(taken) }})
 	refusal := refusePuts(principal(1))
 	refusal.Before = func(armsim.Request) { <-taken }
 	tenant.Inject(refusal)
@@ -123,13 +123,13 @@ func TestAFailedHolderDoesNotLaterDeleteWhatItPassedOn(t *testing.T) {
 	expectStateMatches(t, tenant, w)
 }
 
-func TestAGrantThatNobodyReleasesIsLeftAlone(t *testing.T) {
-	tenant, w := start(t, armsim.Behaviour{RoleGuesses: armsim.RoleGuesses{ConflictOmitsGrantID: true, GrantRoleChangeIgnored: true}})
+func TestARoleAssignmentThatNobodyReleasesIsLeftAlone(t *testing.T) {
+	tenant, w := start(t, armsim.Behaviour{RoleGuesses: armsim.RoleGuesses{ConflictOmitsRoleAssignmentID: true, RoleAssignmentRoleChangeIgnored: true}})
 	w.Write(grant("moving", subscription, "Reader", principal(20), impatient))
 	w.Apply()
-	var foreign []armsim.Grant
+	var foreign []armsim.RoleAssignment
 	for n := range 13 {
-		foreign = append(foreign, tenant.AddGrant(armsim.Grant{Scope: subscription, RoleID: armsim.ReaderRole, PrincipalID: principal(n), Description: "Theirs"}))
+		foreign = append(foreign, tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: subscription, RoleID: armsim.ReaderRole, PrincipalID: principal(n), Description: "Theirs"}))
 	}
 	tenant.ResetLog()
 
@@ -146,7 +146,7 @@ func TestAGrantThatNobodyReleasesIsLeftAlone(t *testing.T) {
 		ExpectError(address("clash"), "another role assignment has that name").ExpectError(address("twin"), "Remove one of the two")
 	expectHistory(t, tenant, "+"+access(group, armsim.ReaderRole, principal(0)))
 	for _, g := range foreign {
-		if got, _ := tenant.Grant(g.Name); got.Description != "Theirs" {
+		if got, _ := tenant.RoleAssignment(g.Name); got.Description != "Theirs" {
 			t.Errorf("%s was written to", g.Name)
 		}
 	}

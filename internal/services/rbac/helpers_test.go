@@ -64,11 +64,11 @@ func access(scope, role, principal string) string {
 
 func reader(n int) string { return access(subscription, armsim.ReaderRole, principal(n)) }
 
-// expectGrants fails the test unless the tenant holds exactly these, in the form of access.
-func expectGrants(t *testing.T, tenant *armsim.Tenant, want ...string) {
+// expectRoleAssignments fails the test unless the tenant holds exactly these, in the form of access.
+func expectRoleAssignments(t *testing.T, tenant *armsim.Tenant, want ...string) {
 	t.Helper()
 	var got []string
-	for _, g := range tenant.Grants() {
+	for _, g := range tenant.RoleAssignments() {
 		got = append(got, access(g.Scope, g.RoleID, g.PrincipalID))
 	}
 	slices.Sort(got)
@@ -86,7 +86,7 @@ func expectStateMatches(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspac
 			recorded = append(recorded, strings.ToLower(instance.Text("id")+" "+instance.Text("principal_id")))
 		}
 	}
-	for _, g := range tenant.Grants() {
+	for _, g := range tenant.RoleAssignments() {
 		existing = append(existing, strings.ToLower(g.ID()+" "+g.PrincipalID))
 	}
 	slices.Sort(recorded)
@@ -99,9 +99,9 @@ func expectStateMatches(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspac
 func expectHistory(t *testing.T, tenant *armsim.Tenant, want ...string) {
 	t.Helper()
 	var got []string
-	for _, event := range tenant.GrantHistory() {
+	for _, event := range tenant.RoleAssignmentHistory() {
 		sign := map[bool]string{false: "+", true: "-"}[event.Deleted]
-		got = append(got, sign+access(event.Grant.Scope, event.Grant.RoleID, event.Grant.PrincipalID))
+		got = append(got, sign+access(event.RoleAssignment.Scope, event.RoleAssignment.RoleID, event.RoleAssignment.PrincipalID))
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("the grants changed by\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

@@ -13,8 +13,8 @@ import (
 // refreshBudget is the most requests that refreshing the grants of one scope may take.
 const refreshBudget = 25
 
-// seedGrants puts grants of several roles in the tenant, and in the workspace's configuration and state.
-func seedGrants(t testing.TB, tenant *armsim.Tenant, w *acctest.Workspace, count int) []armsim.Grant {
+// seedRoleAssignments puts grants of several roles in the tenant, and in the workspace's configuration and state.
+func seedRoleAssignments(t testing.TB, tenant *armsim.Tenant, w *acctest.Workspace, count int) []armsim.RoleAssignment {
 	t.Helper()
 	addUsers(tenant, count)
 	roleIDs := []string{
@@ -22,11 +22,11 @@ func seedGrants(t testing.TB, tenant *armsim.Tenant, w *acctest.Workspace, count
 		armsim.BlobDataContributorRole, armsim.SMBShareReaderRole, armsim.ResourcePolicyContributorRole,
 	}
 	var config strings.Builder
-	grants, adoptees := make([]armsim.Grant, count), make([]adoptee, count)
+	grants, adoptees := make([]armsim.RoleAssignment, count), make([]adoptee, count)
 	for n := range count {
 		role, _ := tenant.Role(roleIDs[n%len(roleIDs)])
-		grants[n] = tenant.AddGrant(armsim.Grant{Scope: group, RoleID: role.ID, PrincipalID: principal(n)})
-		adoptees[n] = adoptedGrant(fmt.Sprint("g", n), grants[n], role.Name)
+		grants[n] = tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: group, RoleID: role.ID, PrincipalID: principal(n)})
+		adoptees[n] = adoptedRoleAssignment(fmt.Sprint("g", n), grants[n], role.Name)
 		config.WriteString(adoptees[n].block)
 	}
 	w.Write(asAlias(config.String()))
@@ -44,10 +44,10 @@ func expectWithinBudget(t testing.TB, tenant *armsim.Tenant) int {
 	return requests
 }
 
-func BenchmarkRefresh500GrantsAtOneScope(b *testing.B) {
+func BenchmarkRefresh500RoleAssignmentsAtOneScope(b *testing.B) {
 	tenant := acctest.Simulated(b, armsim.Azure())
 	w := acctest.NewWorkspace(b, tenant.Env(), acctest.Options{Installed: true})
-	seedGrants(b, tenant, w, 500)
+	seedRoleAssignments(b, tenant, w, 500)
 	w.Init()
 	requests := 0
 	for b.Loop() {
@@ -57,9 +57,9 @@ func BenchmarkRefresh500GrantsAtOneScope(b *testing.B) {
 	b.ReportMetric(float64(requests)/float64(b.N), "requests/op")
 }
 
-func TestManyGrantsShareAListingThatOnlyConfirms(t *testing.T) {
+func TestManyRoleAssignmentsShareAListingThatOnlyConfirms(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	grants := seedGrants(t, tenant, w, 40)
+	grants := seedRoleAssignments(t, tenant, w, 40)
 	w.Plan().ExpectEmpty()
 	expectWithinBudget(t, tenant)
 
@@ -79,7 +79,7 @@ func TestManyGrantsShareAListingThatOnlyConfirms(t *testing.T) {
 		Status: http.StatusOK, Body: `{"value":[` + strings.Join(listed[:30], ",") + `]}`,
 	})
 	grants[35].Description = "Edited"
-	tenant.AddGrant(grants[35])
+	tenant.AddRoleAssignment(grants[35])
 	w.Plan().ExpectChanges(map[string]string{"azurerm_role_assignment.g35": "update"})
 }
 

@@ -65,7 +65,7 @@ func (s *sweeper) sweepRoles(ctx context.Context) error {
 		}
 	}
 	for _, scope := range s.scopes {
-		if err := s.sweepGrants(ctx, scope, homes); err != nil {
+		if err := s.sweepRoleAssignments(ctx, scope, homes); err != nil {
 			return err
 		}
 	}
@@ -88,7 +88,7 @@ func (s *sweeper) onlyInSweptGroups(role roles.Definition) bool {
 	})
 }
 
-func (s *sweeper) sweepGrants(ctx context.Context, scope resourceid.ID, sweptRoles map[string]resourceid.ID) error {
+func (s *sweeper) sweepRoleAssignments(ctx context.Context, scope resourceid.ID, sweptRoles map[string]resourceid.ID) error {
 	grants, err := roles.For(s.client).AllAssignments(ctx, scope)
 	if err != nil {
 		return err

@@ -27,7 +27,7 @@ func addPolicy(t *testing.T, tenant *armsim.Tenant, name, home, scope string) {
 
 func addAssignedRole(tenant *armsim.Tenant, name, home, scope string) {
 	role := tenant.AddRole(armsim.Role{Name: name, AssignableScopes: []string{home}})
-	tenant.AddGrant(armsim.Grant{Scope: scope, RoleID: role.ID, PrincipalID: armsim.PrincipalID})
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: scope, RoleID: role.ID, PrincipalID: armsim.PrincipalID})
 }
 
 func inventory(tenant *armsim.Tenant) []string {
@@ -38,7 +38,7 @@ func inventory(tenant *armsim.Tenant) []string {
 	for _, role := range tenant.CustomRoles() {
 		objects = append(objects, role.Name)
 	}
-	for _, grant := range tenant.Grants() {
+	for _, grant := range tenant.RoleAssignments() {
 		objects = append(objects, grant.ID())
 	}
 	return objects
@@ -57,7 +57,7 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	addPolicy(t, tenant, marked+"-above", armsim.GroupID(armsim.TenantID), armsim.GroupID(armsim.TenantID))
 	addAssignedRole(tenant, "Theirs", parent, spare)
 	addAssignedRole(tenant, marked+"-elsewhere", other, other)
-	tenant.AddGrant(armsim.Grant{Scope: armsim.GroupID(armsim.TenantID), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(armsim.TenantID), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
 	want := inventory(tenant)
 
 	tenant.AddGroup(outer, "Sandbox")
@@ -68,8 +68,8 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	addPolicy(t, tenant, marked, spare, spare)
 	addAssignedRole(tenant, "Blocks the move", armsim.GroupID(outer), spare)
 	addAssignedRole(tenant, marked, spare, resourceGroup)
-	tenant.AddGrant(armsim.Grant{Scope: spare, RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
-	tenant.AddGrant(armsim.Grant{Scope: armsim.GroupID(inner), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID})
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: spare, RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(inner), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID})
 
 	deleted, err := acctest.Sweep(t.Context(), acctest.Client(t, tenant.Env()), "Sandbox", armsim.DefaultSubscription, acctest.NamePrefix)
 	if err != nil {

@@ -21,7 +21,7 @@ func BenchmarkUnchangedLandingZone(b *testing.B) {
 	tenant := acctest.Simulated(b, armsim.Instant())
 	builder := acctest.ALZLandingZone.Prepare(b, tenant, acctest.Options{Installed: true, RemoteState: true})
 	builder.Apply()
-	resources := append(asAzurermResources(b, builder.State()), addGrants(tenant)...)
+	resources := append(asAzurermResources(b, builder.State()), addRoleAssignments(tenant)...)
 
 	work := fmt.Sprintf("Unchanged plan, the ALZ landing zone plus 2,000 grants (%d resources)", len(resources))
 	compare(b, work, []contender{azscope, azurerm}, func(b *testing.B, who contender) func() measurement {
@@ -103,14 +103,14 @@ func roleID(scope, guid string) string {
 
 var subscriptionPrefix = regexp.MustCompile(`^/subscriptions/[^/]+`)
 
-// addGrants puts more grants in each subscription than its read bucket holds, so that reading them singly is throttled.
-func addGrants(tenant *armsim.Tenant) (resources []resource) {
+// addRoleAssignments puts more grants in each subscription than its read bucket holds, so that reading them singly is throttled.
+func addRoleAssignments(tenant *armsim.Tenant) (resources []resource) {
 	for n := range grantScopes * grantsEachScope {
 		subscription, principal := armsim.SubscriptionGUID(n%grantSubscriptions), fmt.Sprintf("%08d-9a1d-4000-8000-000000000000", n/grantScopes)
 		scope := fmt.Sprintf("%s/resourceGroups/rg%d", armsim.SubscriptionID(subscription), n%grantScopes)
 		tenant.Place(subscription, "")
 		tenant.AddPrincipal(armsim.Principal{ID: principal})
-		grant := tenant.AddGrant(armsim.Grant{Scope: scope, RoleID: armsim.ReaderRole, PrincipalID: principal})
+		grant := tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: scope, RoleID: armsim.ReaderRole, PrincipalID: principal})
 		resources = append(resources, resource{
 			typeName:  "azurerm_role_assignment",
 			id:        scope + "/providers/Microsoft.Authorization/roleAssignments/" + grant.Name,

@@ -60,7 +60,7 @@ func (s stage) configure(config string) {
 // run measures one command that must succeed. Each run signs in as a new caller, and so starts with full buckets.
 func (s stage) run(arguments ...string) (measurement, acctest.Result) {
 	caller := s.tenant.AddCaller(armsim.Caller{})
-	s.tenant.AddGrant(armsim.Grant{Scope: armsim.GroupID(armsim.TenantID), RoleID: armsim.OwnerRole, PrincipalID: caller.ObjectID})
+	s.tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(armsim.TenantID), RoleID: armsim.OwnerRole, PrincipalID: caller.ObjectID})
 	s.Env["ARM_CLIENT_ID"], s.Env["ARM_CLIENT_SECRET"] = caller.ClientID, caller.Secret
 	s.tenant.ResetLog()
 

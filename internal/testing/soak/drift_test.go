@@ -21,8 +21,8 @@ var drifts = map[string]edit{
 		}
 	},
 	"delete a grant": func(s *sequence) {
-		if g := pick(s, s.tenant.Grants()); g.Name != "" {
-			s.tenant.RemoveGrant(g.Name)
+		if g := pick(s, s.tenant.RoleAssignments()); g.Name != "" {
+			s.tenant.RemoveRoleAssignment(g.Name)
 		}
 	},
 	"edit a role": func(s *sequence) {

@@ -33,7 +33,7 @@ var edits = map[string]edit{
 		shift(s, s.associations, func(a *association) *string { return &a.subscription })
 	},
 	"rename an association": func(s *sequence) { renameKey(s, s.associations, "p") },
-	"add a grant":           (*sequence).addGrant,
+	"add a grant":           (*sequence).addRoleAssignment,
 	"remove a grant":        func(s *sequence) { delete(s.grants, pickKey(s, s.grants)) },
 	"regrant":               (*sequence).regrant,
 	"shift the grants":      func(s *sequence) { shift(s, s.grants, func(g *grant) *access { return &g.access }) },
@@ -73,7 +73,7 @@ func (s *sequence) seedEstate() {
 	}
 	for n := range 3 {
 		s.addGroup()
-		s.addGrant()
+		s.addRoleAssignment()
 		s.rehome(subscriptions[n])
 	}
 	s.editAssignment()
@@ -175,7 +175,7 @@ func (s *sequence) unusedAccess() access {
 	}
 }
 
-func (s *sequence) addGrant() {
+func (s *sequence) addRoleAssignment() {
 	if len(s.grants) < 8 {
 		s.grants[s.freshName("g")] = &grant{s.unusedAccess(), "first"}
 	}

@@ -21,7 +21,7 @@ type snapshot struct {
 
 func (s *sequence) snapshot() snapshot {
 	taken := snapshot{present: map[access]bool{}, held: map[string]access{}, state: s.workspace.State()}
-	for _, g := range s.tenant.Grants() {
+	for _, g := range s.tenant.RoleAssignments() {
 		taken.present[s.accessOf(g)] = true
 		for address, instance := range taken.state {
 			// A tainted resource never finished its create, and Terraform replaces it whatever the provider plans.
@@ -34,7 +34,7 @@ func (s *sequence) snapshot() snapshot {
 }
 
 // accessOf puts a real grant in the model's terms.
-func (s *sequence) accessOf(g armsim.Grant) access {
+func (s *sequence) accessOf(g armsim.RoleAssignment) access {
 	given := access{scope: strings.ToLower(g.Scope), role: g.RoleID, principal: g.PrincipalID}
 	if role, _ := s.tenant.Role(g.RoleID); !role.BuiltIn {
 		given.role = customRole
@@ -59,7 +59,7 @@ func (s *sequence) check(done step, plan acctest.Result, before snapshot, succee
 	case !done.destroy:
 		s.checkNoGapInAccess(before, done.replace)
 		if succeeded {
-			s.checkExactGrants()
+			s.checkExactRoleAssignments()
 		}
 		if s.converged {
 			s.checkHierarchy()
@@ -106,8 +106,8 @@ func (s *sequence) checkVisits(plan acctest.Result) {
 // checkNoGapInAccess replays the history: a resource's grant may go only once the one that it is changing to exists.
 func (s *sequence) checkNoGapInAccess(before snapshot, replaced string) {
 	present, created := maps.Clone(before.present), map[access]bool{}
-	for _, event := range s.tenant.GrantHistory() {
-		changed := s.accessOf(event.Grant)
+	for _, event := range s.tenant.RoleAssignmentHistory() {
+		changed := s.accessOf(event.RoleAssignment)
 		if present[changed] = !event.Deleted; !event.Deleted {
 			if created[changed] {
 				s.t.Errorf("grant %v was created twice", changed)
@@ -127,9 +127,9 @@ func (s *sequence) checkNoGapInAccess(before snapshot, replaced string) {
 	}
 }
 
-func (s *sequence) checkExactGrants() {
+func (s *sequence) checkExactRoleAssignments() {
 	got, want := map[access]int{}, map[access]int{}
-	for _, g := range s.tenant.Grants() {
+	for _, g := range s.tenant.RoleAssignments() {
 		got[s.accessOf(g)]++
 	}
 	for _, g := range s.grants {
@@ -149,7 +149,7 @@ func (s *sequence) objects() []string {
 	for _, role := range s.tenant.CustomRoles() {
 		ids = append(ids, "/roleDefinitions/"+role.ID)
 	}
-	for _, g := range s.tenant.Grants() {
+	for _, g := range s.tenant.RoleAssignments() {
 		ids = append(ids, "/roleAssignments/"+g.Name)
 	}
 	return ids
