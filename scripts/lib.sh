@@ -54,6 +54,29 @@ build_simulator() {
   go build -C "$root" -ldflags "-s -w" -o "$1" ./internal/armsim/cmd/armsim
 }
 
+# start_simulator ARMSIM [FLAG...] starts it for the rest of the script, logs its requests to $scratch/requests.log, and
+# exports the variables that lead a provider to it.
+start_simulator() {
+  "$@" -env-file "$scratch/env" >/dev/null 2>"$scratch/requests.log" &
+  until [[ -e $scratch/env ]]; do
+    kill -0 $! 2>/dev/null || fail "the simulator did not start: $(cat "$scratch/requests.log")"
+    sleep 0.05
+  done
+  # shellcheck source=/dev/null
+  source "$scratch/env"
+}
+
+# Prints the block with which a module names the provider.
+require_provider() {
+  cat <<END
+terraform {
+  required_providers {
+    azscope = { source = "$address" }
+  }
+}
+END
+}
+
 # Registries and mirrors take semantic versions only, written without the tag's v.
 check_version() {
   [[ $1 =~ ^[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?$ ]] || fail "the version is \"$1\", but must look like 1.2.3 or 1.2.3-rc.1"

@@ -37,6 +37,7 @@ locate() {
   case $1 in
     terraform) command -v terraform || locate terraform-newest ;;
     terraform-newest) fetch terraform-1.15.5 terraform 1.15.5 bin/terraform ;;
+    terraform-middle) fetch terraform-1.11.2 terraform 1.11.2 bin/terraform ;;
     terraform-oldest) fetch terraform-1.3.9 terraform 1.3.9 bin/terraform ;;
     tofu) fetch opentofu-1.11.5 opentofu 1.11.5 bin/tofu ;;
     azurerm) fetch terraform-provider-azurerm-4.74.0 terraform-provider-azurerm 4.74.0 plugins ;;

@@ -12,22 +12,12 @@ forget_user_settings
 cp "$root/scripts/demo/main.tf" "$scratch"
 readonly requests=$scratch/requests.log
 
-start_simulator() {
-  "$armsim" -founding-case -env-file "$scratch/env" >/dev/null 2>"$requests" &
-  until [[ -e $scratch/env ]]; do
-    kill -0 $! 2>/dev/null || fail "the simulator did not start: $(cat "$requests")"
-    sleep 0.05
-  done
-  # shellcheck source=/dev/null
-  source "$scratch/env"
-}
-
 # The folder stays the caller's, where a version manager may need it to choose the CLI.
 run_cli() {
   "$cli" -chdir="$scratch" "$@"
 }
 
-start_simulator
+start_simulator "$armsim" -founding-case
 cat <<END
 ==> A simulated tenant is listening on $ARM_METADATA_HOSTNAME
 

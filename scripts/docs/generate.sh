@@ -10,13 +10,7 @@ make_scratch
 forget_user_settings
 
 build_provider "$scratch/mirror" 0.0.1 >/dev/null
-cat >"$scratch/main.tf" <<END
-terraform {
-  required_providers {
-    azscope = { source = "$address" }
-  }
-}
-END
+require_provider >"$scratch/main.tf"
 quietly "$terraform" -chdir="$scratch" init -plugin-dir="$scratch/mirror"
 "$terraform" -chdir="$scratch" providers schema -json | go run ./scripts/docs/schema >"$scratch/schema.json"
 
