@@ -26,7 +26,10 @@ func (c *call) require(action string, at scope) *reply {
 	if !c.may(action, at) {
 		return c.forbidden(action, at)
 	}
-	return c.requireResource(at)
+	if refusal := c.requireResource(at); refusal != nil || !c.IsWrite() || strings.HasPrefix(action, lockType) {
+		return refusal
+	}
+	return c.requireUnlocked(at, c.Method == http.MethodDelete)
 }
 
 func (c *call) requireScope(action string, at scope) *reply {
@@ -68,16 +71,6 @@ func (c *call) requireEnabled(guid string) *reply {
 	return nil
 }
 
-func (c *call) requireUnlocked(at scope) *reply {
-	for _, lock := range sortedValues(c.locks) {
-		if lock.contains(at) {
-			return c.guessed(http.StatusConflict, "ScopeLocked",
-				"The scope '%s' cannot perform delete operation because following scope(s) are locked: '%s'. Please remove the lock and try again.", c.Path, lock.text)
-		}
-	}
-	return nil
-}
-
 func (c *call) knownSubscription(guid string) *subscription {
 	if c.denies(subscriptionScope(guid).key) {
 		return nil
@@ -93,6 +86,13 @@ func (c *call) forbidden(action string, at scope) *reply {
 	return refuse(http.StatusForbidden, "AuthorizationFailed",
 		"The client '%s' with object id '%[1]s' does not have %s to perform action '%s' over scope '%s' or the scope is invalid. If access was recently granted, please refresh your credentials.",
 		c.Caller, lacks, action, at.text)
+}
+
+// linkForbidden refuses a request whose body names a scope at which the caller may not perform a further action.
+func (c *call) linkForbidden(action, linkedAction string, linked scope) *reply {
+	return refuse(http.StatusForbidden, "LinkedAuthorizationFailed",
+		"The client '%s' with object id '%[1]s' has permission to perform action '%s' on scope '%s'; however, it does not have permission to perform action '%s' on the linked scope(s) '%s' or the linked scope(s) are invalid.",
+		c.Caller, action, c.scope.text, linkedAction, linked.text)
 }
 
 func groupNotFound(at scope) *reply {

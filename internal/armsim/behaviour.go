@@ -4,6 +4,9 @@ import "time"
 
 // Behaviour holds the tenant's switches. Its zero value is the instant profile.
 type Behaviour struct {
+	// Cloud decides the name in the metadata, and which API versions are served.
+	Cloud Cloud
+
 	// Latency delays every Resource Manager request.
 	Latency time.Duration
 	// PageSize is the most items on a page of any listing. Zero means 1,000. Policy pages hold at most 500 without $top.
@@ -23,20 +26,27 @@ type Behaviour struct {
 	// RandomFaults fails a share of requests. Its zero value is off.
 	RandomFaults RandomFaults
 
-	// StaleReads is how many reads of an object, listings included, still show it as it was before a write.
-	StaleReads int
-	// FlappingReads makes the read after the first fresh one stale again.
+	// ReadLag is how long after a write the reads of an object, listings included, may show its previous version. Unless
+	// FlappingReads or RandomFaults.StaleRead is set, all of them do.
+	ReadLag time.Duration
+	// FlappingReads makes fresh and stale answers alternate within ReadLag. The tenant's first write, and every second
+	// one after it, starts with a fresh answer.
 	FlappingReads bool
 	// StaleDespiteNoCache makes hierarchy reads lag even with Cache-Control: no-cache, as replication can.
 	StaleDespiteNoCache bool
-	// NewGroupDenials is how many requests at a new management group get a 403, whatever their token.
-	NewGroupDenials int
-	// NewIdentityDenials is how many untyped grants to a policy assignment's new identity get PrincipalNotFound.
-	NewIdentityDenials int
-	// LagWindow ends stale reads and both kinds of denial this long after the write. Zero leaves it to the counts.
-	LagWindow time.Duration
+	// ListingCacheTime is how long a listing without Cache-Control: no-cache shows each object as it was before its last
+	// change. Unlike ReadLag, it covers changes made through the tenant's methods, so call Settle after seeding.
+	ListingCacheTime time.Duration
+	// NewGroupAccessLag is how long requests at a new management group get a 403, whatever their token.
+	NewGroupAccessLag time.Duration
+	// NewIdentityLag is how long a role assignment to a policy assignment's new identity gets PrincipalNotFound, unless
+	// it gives the principal's type.
+	NewIdentityLag time.Duration
 	// HierarchyCacheTime is how long a token misses the groups and moves made after it was issued. A new token sees them.
 	HierarchyCacheTime time.Duration
+
+	// IDTokenLifetime is how long after its first use an OIDC ID token can be exchanged again. Zero means for ever.
+	IDTokenLifetime time.Duration
 
 	// Limits replaces Azure's quotas.
 	Limits Limits
@@ -44,6 +54,7 @@ type Behaviour struct {
 	HierarchyGuesses
 	RoleGuesses
 	PolicyGuesses
+	LockGuesses
 }
 
 // Bucket is one of Resource Manager's token buckets. A zero Size means no limit.
@@ -65,7 +76,7 @@ type RandomFaults struct {
 	ExpiredToken float64
 	// CutBeforeCommit and CutAfterCommit close the connection with no answer.
 	CutBeforeCommit, CutAfterCommit float64
-	// StaleRead applies to each of the first few reads of an object after a write, within LagWindow.
+	// StaleRead is the chance that a read within ReadLag is stale. It takes the place of FlappingReads.
 	StaleRead float64
 }
 
@@ -107,12 +118,12 @@ func Hostile() Behaviour {
 		GroupCounterWindow:  time.Second,
 		PlainTextThrottling: true,
 		RandomFaults:        RandomFaults{Seed: 1, Throttle: 0.06, ServerError: 0.04},
-		StaleReads:          2,
+		ReadLag:             300 * time.Millisecond,
 		FlappingReads:       true,
 		StaleDespiteNoCache: true,
-		NewGroupDenials:     2,
-		NewIdentityDenials:  2,
-		LagWindow:           300 * time.Millisecond,
+		ListingCacheTime:    300 * time.Millisecond,
+		NewGroupAccessLag:   300 * time.Millisecond,
+		NewIdentityLag:      300 * time.Millisecond,
 		HierarchyCacheTime:  400 * time.Millisecond,
 		HierarchyGuesses: HierarchyGuesses{
 			RepeatPlacementRefused:         true,
@@ -140,6 +151,7 @@ func Hostile() Behaviour {
 			ConflictOmitsRoleAssignmentID:    true,
 			TypedPrincipalsUnchecked:         true,
 			GroupRoleAssignmentListIsShallow: true,
+			RoleActionsRequired:              true,
 			OtherRefusalStatuses:             true,
 		},
 		PolicyGuesses: PolicyGuesses{
@@ -155,5 +167,6 @@ func Hostile() Behaviour {
 			AllowedValuesFixed:     true,
 			PreviewVersionStamp:    true,
 		},
+		LockGuesses: LockGuesses{LockIDsRecased: true, ReadOnlyLockStopsMove: true},
 	}
 }

@@ -100,6 +100,13 @@ var guesses = map[string]guess{
 		return c.put(grantAt(groupA, 1), grant(armsim.ReaderRole, numbered(9), `"principalType":"User"`)).outcome()
 	}},
 	"GroupRoleAssignmentListIsShallow": {list(root, subscription), root, func(c client) string { return c.get(groupA + grants).at("value.*.properties.scope") }},
+	"RoleActionsRequired": {"201 201", "400 201", func(c client) string {
+		write := func(actions string) string {
+			return c.put(groupA+roles+"/"+numbered(1),
+				`{"properties":{"roleName":"r","assignableScopes":["`+groupA+`"],"permissions":[{`+actions+`"dataActions":["a/b"]}]}}`).outcome()
+		}
+		return write("") + " " + write(`"actions":[],`)
+	}},
 	"OtherRefusalStatuses": {"409 400", "400 404", func(c client) string {
 		return c.delete(groupA+roles+"/"+armsim.FoundingRole).outcome() + " " + c.put(grantAt(groupA, 1), grant(numbered(9), armsim.PrincipalID)).outcome()
 	}},
@@ -142,6 +149,28 @@ var guesses = map[string]guess{
 	}},
 	"DropExtraParameterMetadata": {`{"strongType":"x","extra":1}`, `{"strongType":"x"}`, func(c client) string {
 		return c.put(someDefinition, definition(`"parameters":{"p":{"type":"String","metadata":{"strongType":"x","extra":1}}}`, "p")).at("properties.parameters.p.metadata")
+	}},
+	"UpdateKeepsUnlistedProperties": {absent, `{"resultLifespan":"PT1H"}`, func(c client) string {
+		const settings = "properties.externalEvaluationEnforcementSettings"
+		c.put(someDefinition, definition(`"externalEvaluationEnforcementSettings":{"resultLifespan":"PT1H"}`)).has(settings+".resultLifespan", "PT1H")
+		return c.put(someDefinition, definition("")).at(settings)
+	}},
+	"DefinitionMayKeepUnusedParameters": {"400", "201", func(c client) string {
+		return c.creating(someDefinition, declaring("a")).put(someDefinition, definition(`"parameters":{"a":{"type":"String"}}`)).outcome()
+	}},
+	"ChinaHasOldPolicyVersions": {"200", "404", func(c client) string {
+		c.Adjust(func(b *armsim.Behaviour) { b.Cloud = armsim.China })
+		c.get(armsim.VersionedPolicy + "?api-version=2021-06-01").is(200)
+		c.get(subscription + assignments + "?api-version=2022-06-01").is(200)
+		return c.get(armsim.VersionedPolicy + "?api-version=2023-04-01").outcome()
+	}},
+
+	"LockIDsRecased": {resourceGroup + locks + "/l", subscription + "/resourcegroups/Apps" + locks + "/l", func(c client) string {
+		return c.put(resourceGroup+locks+"/l", `{"properties":{"level":"ReadOnly"}}`).at("id")
+	}},
+	"ReadOnlyLockStopsMove": {"200", "409", func(c client) string {
+		c.AddLock(armsim.ManagementLock{Scope: subscription, Level: armsim.ReadOnly})
+		return c.put(groupA2+subscription, "").outcome()
 	}},
 }
 

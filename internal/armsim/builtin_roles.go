@@ -11,6 +11,7 @@ const (
 	RBACAdministratorRole           = "f58310d9-a9f6-439a-9e8d-f62e7b41a168"
 	ManagementGroupContributorRole  = "5d58bcaf-24a5-4b20-bdb6-eed9f69fbe4c"
 	ResourcePolicyContributorRole   = "36243c78-bf99-498c-9df9-86d9f8d28608"
+	ManagedIdentityOperatorRole     = "f1a07417-d97a-45cb-824c-7a7467783830"
 	SMBShareReaderRole              = "aba4ae5f-2193-4029-9191-0cb91df5e314"
 	SMBShareContributorRole         = "0c867c2a-1d8c-454a-a3db-ab2ea1bdc8bb"
 	SMBShareElevatedContributorRole = "a7264617-510b-434b-a828-9731dc254ea7"
@@ -66,7 +67,7 @@ var builtInRoles = []*Role{
 	builtInRole("fb1c8493-542b-48eb-b624-b4c8fea62acd", "Security Admin", actions("Microsoft.Security/*")),
 	builtInRole("39bc4728-0917-49c7-9d2c-d95423bc2eb4", "Security Reader", actions("Microsoft.Security/*/read")),
 	builtInRole("5e467623-bb1f-42f4-a55d-6e525e11384b", "Backup Contributor", actions("Microsoft.RecoveryServices/Vaults/*")),
-	builtInRole("f1a07417-d97a-45cb-824c-7a7467783830", "Managed Identity Operator", actions("Microsoft.ManagedIdentity/userAssignedIdentities/*/read")),
+	builtInRole(ManagedIdentityOperatorRole, "Managed Identity Operator", actions("Microsoft.ManagedIdentity/userAssignedIdentities/*/read", assignIdentity)),
 	builtInRole("4a9ae827-6dc8-4573-8ac7-8239d42aa03f", "Tag Contributor", actions("Microsoft.Resources/tags/*")),
 	builtInRole("fa23ad8b-c56e-40d8-ac0c-ce449e1d2c64", "Billing Reader", actions("Microsoft.Billing/*/read")),
 	builtInRole("7f951dda-4ed3-4680-a7ca-43fe172d538d", "AcrPull", actions("Microsoft.ContainerRegistry/registries/pull/read")),

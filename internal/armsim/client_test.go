@@ -24,6 +24,7 @@ const (
 	definitions   = authorization + "/policyDefinitions"
 	sets          = authorization + "/policySetDefinitions"
 	assignments   = authorization + "/policyAssignments"
+	locks         = authorization + "/locks"
 
 	root          = groups + "/" + armsim.TenantID
 	groupA        = groups + "/A"
@@ -94,7 +95,7 @@ func (c client) delete(path string) answer      { return c.send(http.MethodDelet
 func (c client) send(method, target, body string) answer {
 	if strings.HasPrefix(target, "/") {
 		path, query, _ := strings.Cut(strings.ReplaceAll(target, " ", "%20"), "?")
-		target = c.URL() + path + "?" + strings.TrimPrefix(query+"&api-version=2025-01-01", "&")
+		target = c.URL() + path + "?" + strings.TrimPrefix(query+"&api-version="+versionFor(path), "&")
 	}
 	request, err := http.NewRequestWithContext(c.t.Context(), method, target, strings.NewReader(body))
 	must(c.t, err)
@@ -116,6 +117,23 @@ func (c client) send(method, target, body string) answer {
 	must(c.t, err)
 	got.status, got.header, got.body = response.StatusCode, response.Header, string(content)
 	return got
+}
+
+func versionFor(path string) string {
+	switch path = strings.ToLower(path); {
+	case strings.Contains(path, "microsoft.authorization/policy"):
+		return "2025-01-01"
+	case strings.Contains(path, "microsoft.authorization/role"):
+		return "2022-04-01"
+	case strings.Contains(path, "microsoft.authorization/locks"):
+		return "2020-05-01"
+	case strings.Contains(path, "microsoft.management"):
+		return "2023-04-01"
+	case strings.HasSuffix(path, "/providers"):
+		return "2022-09-01"
+	default:
+		return "2022-12-01"
+	}
 }
 
 // statuses reads a path that many times.

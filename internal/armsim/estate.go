@@ -44,6 +44,10 @@ func (t *Tenant) SeedEstate(state []byte) error {
 			}
 		}
 	}
+	for _, a := range byType["azurerm_management_lock"] {
+		t.addMissingNodes(a.text("scope"))
+		t.AddLock(ManagementLock{a.text("scope"), a.text("name"), a.text("lock_level"), a.text("notes")})
+	}
 	return nil
 }
 

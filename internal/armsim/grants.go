@@ -228,7 +228,7 @@ func (c *call) checkRoleAssignmentQuota(g *RoleAssignment) *reply {
 }
 
 func (c *call) deleteRoleAssignment() *reply {
-	if refusal := cmp.Or(c.require(grantActions+"/delete", c.scope), c.requireUnlocked(c.scope)); refusal != nil {
+	if refusal := c.require(grantActions+"/delete", c.scope); refusal != nil {
 		return refusal
 	}
 	g := c.grants.get(c.names["name"])

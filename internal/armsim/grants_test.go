@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
@@ -78,9 +79,10 @@ func TestRefusedRoleAssignments(t *testing.T) {
 
 func TestATypeGetsANewPrincipalPastReplication(t *testing.T) {
 	c := start(t, armsim.Instant())
-	c.HidePrincipal(armsim.OtherCallerID, 1)
+	c.HidePrincipal(armsim.OtherCallerID, time.Hour)
 	c.put(grantAt(groupA, 1), grant(armsim.ReaderRole, armsim.OtherCallerID, `"principalType":"User"`)).is(201)
 	c.put(grantAt(groupA1, 2), grant(armsim.ReaderRole, armsim.OtherCallerID)).refused(400, "PrincipalNotFound")
+	c.Settle()
 	c.put(grantAt(groupA1, 2), grant(armsim.ReaderRole, armsim.OtherCallerID)).is(201)
 	c.RemovePrincipal(armsim.OtherCallerID)
 	c.get(grantAt(groupA1, 2)).is(200)

@@ -78,7 +78,7 @@ func (c *call) createGroup(name, displayName, parentID string) *reply {
 		}
 		created := c.saveGroup(group{name: name, displayName: displayName, parent: parent.name})
 		c.seedRoleAssignment(RoleAssignment{Scope: GroupID(name), RoleID: OwnerRole, PrincipalID: c.Caller, Automatic: true})
-		c.denials[groupScope(name).key] = &denial{left: c.behaviour.NewGroupDenials, since: c.now}
+		c.denials[groupScope(name).key] = c.now.Add(c.behaviour.NewGroupAccessLag)
 		return created
 	}})
 }

@@ -32,7 +32,7 @@ func TestACreateTakesEffectWhenItsOperationEnds(t *testing.T) {
 	c := start(t, armsim.Behaviour{OperationTime: time.Hour, OperationRetryAfter: 10})
 	const operation = management + "/operationResults/create"
 	accepted := c.put(groups+"/new", under(groupA)).is(202).has("status", "NotStarted").has("id", groups+"/new").hasHeader("Retry-After", "10").
-		hasHeader("Location", c.URL()+operation+"/managementGroups/new?api-version=2025-01-01")
+		hasHeader("Location", c.URL()+operation+"/managementGroups/new?api-version=2023-04-01")
 	result, status := accepted.header.Get("Location"), accepted.header.Get("Azure-AsyncOperation")
 	c.get(result).is(202)
 	c.get(status).is(200).has("status", "Running")
@@ -50,7 +50,7 @@ func TestACreateTakesEffectWhenItsOperationEnds(t *testing.T) {
 func TestADeleteTakesEffectWhenItsOperationEnds(t *testing.T) {
 	c := start(t, armsim.Behaviour{OperationTime: time.Hour})
 	c.put(groupA2+definitions+"/d", definition("")).is(201)
-	status := c.URL() + management + "/operationResults/delete/asyncOperation/status/managementGroups/A2?api-version=2025-01-01"
+	status := c.URL() + management + "/operationResults/delete/asyncOperation/status/managementGroups/A2?api-version=2023-04-01"
 	c.delete(groupA2).is(202).has("status", "NotStarted").hasHeader("Azure-AsyncOperation", status)
 	c.get(groupA2).is(200)
 	c.Settle()
@@ -154,7 +154,7 @@ func TestListingsOfTheHierarchyShowWhatTheCallerMayRead(t *testing.T) {
 }
 
 func TestRemovingAGroupOutOfBandHandsItsChildrenUp(t *testing.T) {
-	c := start(t, armsim.Behaviour{StaleReads: 100})
+	c := start(t, armsim.Behaviour{ReadLag: time.Hour})
 	c.AddGroup("child", "A1")
 	c.creating(grantAt(groupA1, 1), readerRoleAssignment).creating(groupA1+definitions+"/d", definition(""))
 	c.RemoveGroup("A1")

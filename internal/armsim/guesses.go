@@ -59,6 +59,8 @@ type RoleGuesses struct {
 	TypedPrincipalsUnchecked bool
 	// GroupRoleAssignmentListIsShallow keeps a management group's list of grants out of its subscriptions.
 	GroupRoleAssignmentListIsShallow bool
+	// RoleActionsRequired refuses a custom role with a permission block whose actions are absent or null.
+	RoleActionsRequired bool
 	// OtherRefusalStatuses changes the status of each role or policy refusal of which only the code is known: 400 and
 	// 409 swap, and an unknown role in a grant gives 404.
 	OtherRefusalStatuses bool
@@ -77,6 +79,14 @@ type PolicyGuesses struct {
 	// UpdateKeepsOmitted keeps an assignment's definitionVersion, notScopes, overrides, resourceSelectors, parameters,
 	// messages and metadata, and a definition's version, when an update leaves them out.
 	UpdateKeepsOmitted bool
+	// UpdateKeepsUnlistedProperties keeps a property such as externalEvaluationEnforcementSettings, which the simulator
+	// stores without knowing it, when an update leaves it out. Off, the likelier answer, erases it.
+	UpdateKeepsUnlistedProperties bool
+	// DefinitionMayKeepUnusedParameters accepts an update that leaves a definition's parameter unused, as for a set.
+	DefinitionMayKeepUnusedParameters bool
+	// ChinaHasOldPolicyVersions ends China's API versions at 2021-06-01 for definitions and sets and at 2022-06-01 for
+	// assignments, which Microsoft's EPAC uses there. Hostile leaves it off, since a client has to be told.
+	ChinaHasOldPolicyVersions bool
 	// RandomReferenceIDs generates a new ID on every PUT for a set member without one, instead of a content hash.
 	RandomReferenceIDs bool
 	// ReferenceIDsIgnoreCase refuses two reference IDs in one set that differ only in case.
@@ -94,4 +104,12 @@ type PolicyGuesses struct {
 	// DropExtraParameterMetadata keeps only the four documented keys of a custom parameter's metadata. Hostile leaves
 	// it off, since no client could then tell the loss from drift.
 	DropExtraParameterMetadata bool
+}
+
+// LockGuesses switches what is unverified about management locks. Off is the likelier or kinder answer.
+type LockGuesses struct {
+	// LockIDsRecased spells "resourcegroups" in a lock's ID, as has been seen in a listing.
+	LockIDsRecased bool
+	// ReadOnlyLockStopsMove refuses to move a subscription that has a ReadOnly lock.
+	ReadOnlyLockStopsMove bool
 }

@@ -103,10 +103,10 @@ func (t *Tenant) Place(subscription, group string) {
 	t.store.place(*cmp.Or(t.store.subscriptions.get(sub.guid), &sub), t.store.mustGroup(group).name, nil)
 }
 
-// HideSubscription makes the next so many requests about a subscription find none, as just after its creation.
-func (t *Tenant) HideSubscription(subscription string, requests int) {
+// HideSubscription makes requests about a subscription find none for that long, as just after its creation.
+func (t *Tenant) HideSubscription(subscription string, duration time.Duration) {
 	defer t.lock()()
-	t.store.denials[t.store.mustSubscription(subscription).scope().key] = &denial{left: requests}
+	t.store.denials[t.store.mustSubscription(subscription).scope().key] = time.Now().Add(duration)
 }
 
 // SetSubscriptionState sets a state such as "Disabled". Any but "Active" makes the subscription read-only.

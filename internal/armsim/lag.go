@@ -2,25 +2,28 @@ package armsim
 
 import "time"
 
-// randomlyStaleReads is how many reads after a write RandomFaults.StaleRead applies to.
-const randomlyStaleReads = 4
-
-func (c *call) startLag() (lag, bool) {
-	b := c.behaviour
-	return lag{since: c.now}, b.StaleReads > 0 || b.FlappingReads || b.RandomFaults.StaleRead > 0
+func (c *call) startLag() lag {
+	if c.behaviour.ReadLag == 0 {
+		return lag{since: c.now}
+	}
+	c.laggingWrites++
+	return lag{since: c.now, length: c.behaviour.ReadLag, staleNext: c.laggingWrites%2 == 0}
 }
 
 func (c *call) seesStale(l *lag) bool {
-	if c.outOfBand || c.noCache {
+	b := c.behaviour
+	if c.noCache || c.now.Sub(l.since) >= min(l.length, b.ReadLag) {
 		return false
 	}
 	if stale, decided := c.staleAt[l]; decided {
 		return stale
 	}
-	b := c.behaviour
-	l.reads++
-	l.over = l.over || !c.withinLagWindow(l.since) || l.reads > max(b.StaleReads+2, randomlyStaleReads)
-	stale := !l.over && (l.reads <= b.StaleReads || b.FlappingReads && l.reads == b.StaleReads+2 || c.chance(b.RandomFaults.StaleRead))
+	stale := true
+	if b.RandomFaults.StaleRead > 0 {
+		stale = c.chance(b.RandomFaults.StaleRead)
+	} else if b.FlappingReads {
+		stale, l.staleNext = l.staleNext, !l.staleNext
+	}
 	if c.staleAt == nil {
 		c.staleAt = map[*lag]bool{}
 	}
@@ -28,29 +31,12 @@ func (c *call) seesStale(l *lag) bool {
 	return stale
 }
 
-func (c *call) withinLagWindow(since time.Time) bool {
-	return c.behaviour.LagWindow == 0 || c.now.Sub(since) < c.behaviour.LagWindow
+func (c *call) listsStale(l *lag) bool {
+	return c.cachedListing && c.now.Sub(l.since) < c.behaviour.ListingCacheTime || c.seesStale(l)
 }
 
-// denial is a new object that Azure does not know yet.
-type denial struct {
-	left  int
-	since time.Time // zero if only the count ends it
-}
-
-// denies spends one of the denials that are left for a key.
-func (c *call) denies(key string) bool {
-	d := c.denials[key]
-	if c.outOfBand || d == nil {
-		return false
-	}
-	if d.left <= 0 || !d.since.IsZero() && !c.withinLagWindow(d.since) {
-		delete(c.denials, key)
-		return false
-	}
-	d.left--
-	return true
-}
+// denies reports whether a new group, subscription or principal is still unknown.
+func (c *call) denies(key string) bool { return !c.outOfBand && c.now.Before(c.denials[key]) }
 
 // change is a group's creation, or a move, that older tokens may not have seen.
 type change struct {

@@ -1,6 +1,7 @@
 package armsim_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -16,33 +17,38 @@ func TestEveryKindOfObjectLagsAndFlapsBothWays(t *testing.T) {
 		"policy assignment": {groupA + assignments + "/a", assignment(armsim.BaselineSet, "")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := start(t, armsim.Behaviour{StaleReads: 2, FlappingReads: true})
+			c := start(t, armsim.Behaviour{ReadLag: time.Hour, FlappingReads: true})
 			c.put(object.path, object.body).is(201)
-			sequence(t, "reads after the create", c.uncached().statuses(object.path, 6), 404, 404, 200, 404, 200, 200)
+			sequence(t, "reads after the create", c.uncached().statuses(object.path, 4), 200, 404, 200, 404)
 			c.delete(object.path).is(200)
-			sequence(t, "reads after the delete", c.statuses(object.path, 6), 200, 200, 404, 200, 404, 404)
+			sequence(t, "reads after the delete", c.statuses(object.path, 4), 200, 404, 200, 404)
+			c.Settle()
+			sequence(t, "reads after the lag", c.statuses(object.path, 2), 404, 404)
 		})
 	}
 }
 
 func TestAGroupLagsAsForbidden(t *testing.T) {
-	c := start(t, armsim.Behaviour{StaleReads: 1})
+	c := start(t, armsim.Behaviour{ReadLag: time.Hour})
 	c.put(groups+"/new", "{}").is(202)
-	sequence(t, "reads after the create", c.statuses(groups+"/new", 2), 403, 200)
+	sequence(t, "reads after the create", c.statuses(groups+"/new", 2), 403, 403)
 	c.delete(groups + "/new").is(202)
-	sequence(t, "reads after the delete", c.statuses(groups+"/new", 2), 200, 403)
+	sequence(t, "reads after the delete", c.statuses(groups+"/new", 2), 200, 200)
+	c.Settle()
+	c.get(groups + "/new").is(403)
 }
 
-func TestAStaleListingShowsASubscriptionOnceAtItsOldPlace(t *testing.T) {
-	c := start(t, armsim.Behaviour{StaleReads: 1})
+func TestAStaleListingShowsASubscriptionAtItsOldPlace(t *testing.T) {
+	c := start(t, armsim.Behaviour{ReadLag: time.Hour})
 	c.put(groupA2+subscription, "").is(200)
 	equal(t, "the true parent", c.ParentOf(guid), "A2")
 	c.get(groupA+"/descendants").has("value.*.properties.parent.id", list(groupA, groupA, groupA1))
+	c.Settle()
 	c.get(groupA+"/descendants").has("value.*.properties.parent.id", list(groupA, groupA, groupA2))
 }
 
 func TestNoCacheHelpsOnlyWhereItIsDefined(t *testing.T) {
-	c := start(t, armsim.Behaviour{StaleReads: 100})
+	c := start(t, armsim.Behaviour{ReadLag: time.Hour})
 	c.put(groupA2+subscription, "").is(200)
 	c.get(groupA2 + subscription).is(404)
 	c.uncached().get(groupA2 + subscription).is(200)
@@ -56,10 +62,10 @@ func TestNoCacheHelpsOnlyWhereItIsDefined(t *testing.T) {
 func TestLagCanEndEarly(t *testing.T) {
 	for name, end := range map[string]func(client){
 		"on Settle":       func(c client) { c.Settle() },
-		"with its window": func(c client) { c.Adjust(func(b *armsim.Behaviour) { b.LagWindow = time.Nanosecond }) },
+		"with its window": func(c client) { c.Adjust(func(b *armsim.Behaviour) { b.ReadLag = time.Nanosecond }) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := start(t, armsim.Behaviour{StaleReads: 100, NewGroupDenials: 100})
+			c := start(t, armsim.Behaviour{ReadLag: time.Hour})
 			c.put(groups+"/new", "{}").is(202)
 			c.get(groups + "/new").is(403)
 			end(c)
@@ -68,18 +74,21 @@ func TestLagCanEndEarly(t *testing.T) {
 	}
 }
 
-func TestRandomStalenessEndsAfterAFewReads(t *testing.T) {
-	c := start(t, armsim.Behaviour{RandomFaults: armsim.RandomFaults{StaleRead: 1}})
+func TestRandomStalenessAppliesWithinTheLag(t *testing.T) {
+	c := start(t, armsim.Behaviour{ReadLag: time.Hour, RandomFaults: armsim.RandomFaults{StaleRead: 0.5}})
 	c.put(groupA2+subscription, "").is(200)
-	sequence(t, "reads", c.statuses(groupA2+subscription, 5), 404, 404, 404, 404, 200)
+	sequence(t, "statuses seen", slices.Compact(slices.Sorted(slices.Values(c.statuses(groupA2+subscription, 20)))), 200, 404)
+	c.Settle()
+	sequence(t, "statuses seen later", slices.Compact(c.statuses(groupA2+subscription, 20)), 200)
 }
 
 func TestANewGroupDeniesWhatIsDoneInIt(t *testing.T) {
-	c := start(t, armsim.Behaviour{NewGroupDenials: 3})
+	c := start(t, armsim.Behaviour{NewGroupAccessLag: time.Hour})
 	c.put(groups+"/new", "{}").is(202)
 	c.withNewToken().uncached().get(groups+"/new").refused(403, "AuthorizationFailed")
 	c.put(groups+"/new"+definitions+"/d", definition("")).refused(403, "AuthorizationFailed")
 	c.put(groups+"/child", under(groups+"/new")).refused(400, "BadRequest", lacksGroupWrite)
+	c.Settle()
 	c.put(groups+"/child", under(groups+"/new")).is(202)
 }
 
@@ -101,8 +110,9 @@ func TestAnOldTokenKeepsTheOldHierarchy(t *testing.T) {
 }
 
 func TestADeletedRoleAssignmentBlocksItsRoleWhileItLags(t *testing.T) {
-	c := start(t, armsim.Behaviour{StaleReads: 1})
+	c := start(t, armsim.Behaviour{ReadLag: time.Hour})
 	c.delete(subscription + grants + "/" + armsim.FoundingRoleAssignment).is(200)
 	c.delete(groupA+roles+"/"+armsim.FoundingRole).refused(409, "RoleDefinitionHasAssignments")
+	c.Settle()
 	c.delete(groupA + roles + "/" + armsim.FoundingRole).is(200)
 }

@@ -113,6 +113,11 @@ func (c *call) moveSubscription(action string, sub *subscription, parent string)
 	if refusal := c.requireEnabled(sub.guid); refusal != nil && c.behaviour.DisabledSubscriptionsStay {
 		return refusal
 	}
+	if c.behaviour.ReadOnlyLockStopsMove {
+		if refusal := c.requireUnlocked(at, false); refusal != nil {
+			return refusal
+		}
+	}
 	if refusal := c.checkMove(at, sub.parent, parent, action, "Microsoft.Management/register/action"); refusal != nil {
 		return refusal
 	}

@@ -117,9 +117,11 @@ func TestOverlappingMovesOfOneSubscriptionConflict(t *testing.T) {
 
 func TestANewSubscriptionIsUnknownForAWhile(t *testing.T) {
 	c := start(t, armsim.Instant())
-	c.HideSubscription(guid, 2)
+	c.HideSubscription(guid, time.Hour)
 	c.put(groupA2+subscription, "").refused(404, "SubscriptionNotFound", "The subscription '"+guid+"' could not be found.")
-	sequence(t, "reads", c.statuses(subscription, 2), 404, 200)
+	sequence(t, "reads", c.statuses(subscription, 2), 404, 404)
+	c.HideSubscription(guid, time.Nanosecond)
+	c.get(subscription).is(200)
 	c.RemoveSubscription(guid)
 	c.get(subscription+grants).refused(404, "SubscriptionNotFound")
 	equal(t, "grants left", len(c.RoleAssignments()), 0)

@@ -91,6 +91,9 @@ func (c *call) completeIdentity(d *draft) *reply {
 		principal := cmp.Or(stored.text("principalId"), c.seeded.principalID, uuid.NewString())
 		identity = object{}.with("principalId", principal).with("tenantId", TenantID).with("type", "SystemAssigned")
 	case kind == "userassigned" && len(keys) == 1:
+		if refusal := c.requireAssignable(parseScope(keys[0])); refusal != nil {
+			return refusal
+		}
 		derived := func(what string) string { return uuid.NewSHA1(uuid.NameSpaceURL, []byte(what+fold(keys[0]))).String() }
 		ids := object{}.with("principalId", derived("principal")).with("clientId", derived("client"))
 		identity = object{}.with("type", "UserAssigned").with("userAssignedIdentities", object{}.with(keys[0], ids))
@@ -99,6 +102,21 @@ func (c *call) completeIdentity(d *draft) *reply {
 	}
 	if identity != nil {
 		d.document = d.document.with("identity", identity)
+	}
+	return nil
+}
+
+const assignIdentity = "Microsoft.ManagedIdentity/userAssignedIdentities/assign/action"
+
+// requireAssignable judges an identity in a subscription that the tenant lacks at the assignment's own scope, so that
+// a library's placeholder IDs can be applied.
+func (c *call) requireAssignable(identity scope) *reply {
+	judged := identity
+	if c.subscriptions.get(identity.subscription) == nil {
+		judged = c.scope
+	}
+	if !c.may(assignIdentity, judged) {
+		return c.linkForbidden(assignmentKind.resourceType()+"/write", assignIdentity, identity)
 	}
 	return nil
 }
@@ -114,7 +132,7 @@ func (c *call) replaceIdentity(before, after *policy) {
 	}
 	if _, known := c.principals[principal]; principal != "" && !known {
 		c.principals[principal] = Principal{ID: principal, Type: ServicePrincipal}
-		c.denials[principal] = &denial{left: c.behaviour.NewIdentityDenials, since: c.now}
+		c.denials[principal] = c.now.Add(c.behaviour.NewIdentityLag)
 	}
 	for _, f := range identity.child("userAssignedIdentities") {
 		id := decoded[object](f.value).text("principalId")

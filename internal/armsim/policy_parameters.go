@@ -141,7 +141,9 @@ func (c *call) checkParameterUse(d *draft, used []string, where, remedy string) 
 	if undeclared := missingFrom(declared, used); undeclared != nil {
 		return c.guessed(http.StatusBadRequest, "InvalidPolicyParameters", "The policy '%s' has undefined parameter '%s' which is used in %s.", d.name, undeclared[0], where)
 	}
-	if unused := missingFrom(used, declared); unused != nil {
+	// No parameter can be removed, so an update has to leave behind the one whose last use it drops.
+	mayStay := d.existing != nil && (d.kind == setKind || c.behaviour.DefinitionMayKeepUnusedParameters)
+	if unused := missingFrom(used, declared); unused != nil && !mayStay {
 		return invalid("UnusedPolicyParameters",
 			"The %s has defined parameters '%s' which are not used in %s. Please either remove these parameters from the definition or ensure that they are %s.",
 			subject, strings.Join(unused, ","), where, remedy)

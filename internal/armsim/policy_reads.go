@@ -20,7 +20,7 @@ func (c *call) requirePolicyScope(kind policyKind, verb string) *reply {
 		return refusal
 	}
 	if c.scope.node() == "/" || kind != assignmentKind && c.scope.key != c.scope.node() {
-		return invalid("InvalidResourceType", "A %s cannot be at the scope '%s'.", kind.noun, c.scope.text)
+		return invalid("InvalidPolicyScope", "A %s cannot be at the scope '%s'.", kind.noun, c.scope.text)
 	}
 	return nil
 }

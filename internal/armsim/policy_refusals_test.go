@@ -69,10 +69,7 @@ func TestParametersCanOnlyBeAddedAndOnlyWithADefault(t *testing.T) {
 	c.put(groupA+sets+"/s", using("a")).is(201)
 	c.refusesEach(groupA+sets+"/s", []refusal{
 		{using("b"), "InvalidPolicySetParameterUpdate", "The existing policy set parameter(s) 'a' were not found in the policy set being updated."},
-		// Once its last use is gone, a parameter can be neither removed nor kept.
 		{set(member(armsim.VersionedPolicy, ""), ""), "InvalidPolicySetParameterUpdate", "cannot be removed"},
-		{set(member(armsim.VersionedPolicy, ""), `"parameters":{"a":{"type":"String"}}`), "UnusedPolicyParameters",
-			"The policy set 's' has defined parameters 'a' which are not used in referenced policy definitions."},
 	})
 }
 
@@ -94,7 +91,8 @@ func TestRefusedSets(t *testing.T) {
 		{set(named, `"policyDefinitionGroups":[{"name":"g","additionalMetadataId":""}]`), invalid, "additionalMetadataId"},
 		{set(list(named, named), ""), invalid, "more than once"},
 		{set(strings.Repeat(named+",", 1000)+named, ""), invalid, "the limit is '1000'"},
-		{set(member(groupA1+definitions+"/below", ""), ""), invalid, "out of scope"},
+		{set(member(groupA1+definitions+"/below", ""), ""), invalid,
+			"Policy definitions should be specified only at or above the policy set definition's scope. The following policy definitions are invalid: 'below'."},
 		{set(member(definitions+"/missing", ""), ""), "PolicyDefinitionNotFound", "could not be found"},
 	})
 	c.put(groupA+sets+"/s", set(named, `"policyDefinitionGroups":[{"name":"unused"}]`)).is(201)

@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/google/uuid"
 )
@@ -22,6 +23,9 @@ func (c *call) completeMembers(d *draft) *reply {
 		return d.invalid("request is invalid. It has '%d' references, and the limit is '1000'.", len(members))
 	case slices.ContainsFunc(groups, func(g object) bool { return g.has("additionalMetadataId") && g.text("additionalMetadataId") == "" }):
 		return d.invalid("request is invalid. A group's additionalMetadataId must not be empty.")
+	}
+	if refusal := c.checkReferenceScopes(d, members); refusal != nil {
+		return refusal
 	}
 	groupNames, declared := mapped(groups, func(g object) string { return g.text("name") }), declaredIn(d.properties)
 	taken := map[string]bool{}
@@ -46,6 +50,25 @@ func (c *call) completeMembers(d *draft) *reply {
 	}
 	arguments := mapped(members, func(member object) json.RawMessage { return member.get("parameters") })
 	return c.checkParameterUse(d, parametersUsedIn(arguments...), "referenced policy definitions", "used")
+}
+
+// inPolicyScope reports whether a definition at a scope may be used at the request's, as far as the token knows.
+func (c *call) inPolicyScope(at scope) bool {
+	return slices.Contains(lineage(c.scope, c.cachedParent), at.key)
+}
+
+func (c *call) checkReferenceScopes(d *draft, references []object) *reply {
+	var outside []string
+	for _, reference := range references {
+		if kind, at, name := parsePolicyID(reference.text("policyDefinitionId")); kind == definitionKind && !c.inPolicyScope(at) {
+			outside = append(outside, name)
+		}
+	}
+	if outside == nil {
+		return nil
+	}
+	return d.invalid("request is invalid. Policy definitions should be specified only at or above the policy set definition's scope. The following policy definitions are invalid: '%s'.",
+		strings.Join(outside, ","))
 }
 
 func (c *call) completeMember(d *draft, member object, declared []parameter, groups []string) (object, *reply) {
@@ -83,10 +106,10 @@ func (c *call) resolveReference(d *draft, reference object) (completed object, t
 	if kind != definitionKind && kind != setKind {
 		return nil, nil, d.invalid("request is invalid. '%s' is not the ID of a policy definition or set.", id)
 	}
-	if !slices.Contains(lineage(c.scope, c.cachedParent), at.key) {
-		return nil, nil, invalid("InvalidCreate"+d.kind.code+"Request",
-			"The policy definition specified in %s '%s' is out of scope. Policy definitions should be specified only at or above the %[1]s scope. If the management groups hierarchy changed recently or if assigning a management group policy to new subscription, please allow up to 30 minutes for the hierarchy changes to apply and try again.",
-			d.kind.noun, d.name)
+	if !c.inPolicyScope(at) {
+		return nil, nil, invalid("InvalidCreatePolicyAssignmentRequest",
+			"The policy definition specified in policy assignment '%s' is out of scope. Policy definitions should be specified only at or above the policy assignment scope. If the management groups hierarchy changed recently or if assigning a management group policy to new subscription, please allow up to 30 minutes for the hierarchy changes to apply and try again.",
+			d.name)
 	}
 	current := c.findPolicy(id)
 	if current == nil {

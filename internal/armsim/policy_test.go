@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
@@ -155,10 +156,11 @@ func TestAnAssignmentsPutIsNotAFullReplacement(t *testing.T) {
 }
 
 func TestAnAssignmentsIdentityJoinsTheDirectoryLateAndLeavesWithIt(t *testing.T) {
-	c := start(t, armsim.Behaviour{NewIdentityDenials: 1})
+	c := start(t, armsim.Behaviour{NewIdentityLag: time.Hour})
 	const path = groupA + assignments + "/a"
 	principal := c.put(path, withIdentity(assignment(armsim.BaselineSet, ""), `{"type":"SystemAssigned"}`)).is(201).at("identity.principalId")
 	c.put(grantAt(groupA, 1), grant(armsim.ReaderRole, principal)).refused(400, "PrincipalNotFound")
+	c.Settle()
 	c.put(grantAt(groupA, 1), grant(armsim.ReaderRole, principal)).is(201).has("properties.principalType", "ServicePrincipal")
 	c.delete(path).is(200)
 	c.put(grantAt(groupA1, 2), grant(armsim.ReaderRole, principal)).refused(400, "PrincipalNotFound")

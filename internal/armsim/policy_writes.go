@@ -51,6 +51,9 @@ func (c *call) newDraft(kind policyKind) (*draft, *reply) {
 	}
 	d := &draft{kind: kind, name: c.names["name"], document: decoded[object]([]byte(c.Body))}
 	d.properties, d.existing = d.document.child("properties"), c.policies[kind].get(kind.id(c.scope, d.name))
+	if d.existing != nil && c.behaviour.UpdateKeepsUnlistedProperties && c.Method == http.MethodPut {
+		d.keepOmitted(d.existing.properties().without(definitionOrder...).without(assignmentOrder...).names()...)
+	}
 	return d, nil
 }
 
@@ -154,7 +157,7 @@ func (c *call) stamped(d *draft, propertyOrder ...string) *policy {
 }
 
 func (k policyKind) delete(c *call) *reply {
-	if refusal := cmp.Or(c.requirePolicyScope(k, "delete"), c.requireUnlocked(c.scope)); refusal != nil {
+	if refusal := c.requirePolicyScope(k, "delete"); refusal != nil {
 		return refusal
 	}
 	p := c.policies[k].get(k.id(c.scope, c.names["name"]))

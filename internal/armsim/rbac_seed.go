@@ -16,11 +16,11 @@ func (t *Tenant) AddPrincipal(principal Principal) {
 	t.store.principals[fold(principal.ID)] = principal
 }
 
-// HidePrincipal makes the next so many grants to a principal get PrincipalNotFound, as just after its creation. A grant
-// that gives the type of a user or service principal passes all the same.
-func (t *Tenant) HidePrincipal(id string, requests int) {
+// HidePrincipal makes role assignments to a principal get PrincipalNotFound for that long, as just after its creation.
+// One that gives the type of a user or service principal passes all the same.
+func (t *Tenant) HidePrincipal(id string, duration time.Duration) {
 	defer t.lock()()
-	t.store.denials[fold(id)] = &denial{left: requests}
+	t.store.denials[fold(id)] = time.Now().Add(duration)
 }
 
 // RemovePrincipal deletes an object from the directory. Its grants stay, as in Azure.
@@ -136,19 +136,6 @@ func grantValues(grants []*RoleAssignment) []RoleAssignment {
 func (t *Tenant) RoleAssignmentHistory() []RoleAssignmentEvent {
 	defer t.lock()()
 	return filter(t.store.grantHistory, func(e RoleAssignmentEvent) bool { return !e.RoleAssignment.Automatic })
-}
-
-// Lock puts a delete lock on a subscription, resource group or resource.
-func (t *Tenant) Lock(scope string) {
-	defer t.lock()()
-	locked := parseScope(scope)
-	t.store.locks[locked.key] = locked
-}
-
-// Unlock removes the lock on a scope.
-func (t *Tenant) Unlock(scope string) {
-	defer t.lock()()
-	delete(t.store.locks, parseScope(scope).key)
 }
 
 // HasSMBAccess reports whether a principal can really read a file share over SMB. The share's ID may end in

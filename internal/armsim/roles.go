@@ -94,6 +94,9 @@ func (c *call) putRole() *reply {
 		return refusal
 	}
 	sent := request.Properties
+	if c.behaviour.RoleActionsRequired && slices.ContainsFunc(sent.Permissions, func(p Permission) bool { return p.Actions == nil }) {
+		return undecodable("Required property 'actions' not found in JSON")
+	}
 	role := (&Role{
 		ID: fold(c.names["name"]), Name: sent.RoleName, Description: string(sent.Description),
 		AssignableScopes: sent.AssignableScopes, Permissions: sent.Permissions,
@@ -168,9 +171,7 @@ func (c *call) checkLinkedScopes(r *Role) *reply {
 			judged = c.scope
 		}
 		if !c.may(roleActions+"/write", judged) {
-			return refuse(http.StatusForbidden, "LinkedAuthorizationFailed",
-				"The client '%s' with object id '%[1]s' has permission to perform action '%s' on scope '%s'; however, it does not have permission to perform action '%[2]s' on the linked scope(s) '%[4]s' or the linked scope(s) are invalid.",
-				c.Caller, roleActions+"/write", c.scope.text, at.text)
+			return c.linkForbidden(roleActions+"/write", roleActions+"/write", at)
 		}
 		if refusal := c.requireEnabled(at.subscription); refusal != nil {
 			return refusal
@@ -214,7 +215,7 @@ func (c *call) deleteRole() *reply {
 	if role == nil {
 		return respond(http.StatusNoContent, nil)
 	}
-	if refusal := cmp.Or(c.checkLinkedScopes(role), c.requireUnlocked(c.scope)); refusal != nil {
+	if refusal := c.checkLinkedScopes(role); refusal != nil {
 		return refusal
 	}
 	// A deleted grant goes on blocking for as long as reads of it lag.

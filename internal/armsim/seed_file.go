@@ -28,7 +28,7 @@ func (t *Tenant) Seed(content []byte) error {
 	if err := decodeFile(content, &seed, (*json.Decoder).DisallowUnknownFields); err != nil {
 		return fmt.Errorf("reading the seed: %w", err)
 	}
-	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedRoleAssignments, t.seedLocks, t.seedPolicies} {
+	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedRoleAssignments, t.seedPolicies, t.seedLocks} {
 		if err := add(seed); err != nil {
 			return err
 		}

@@ -26,11 +26,12 @@ type call struct {
 	outOfBand bool
 	seeded    seeded
 
-	scope   scope             // what the route's {scope} matched
-	names   map[string]string // what its other placeholders matched
-	top     int               // the route's default for $top
-	noCache bool              // whether the read bypasses the service's caches
-	staleAt map[*lag]bool     // so that one request sees one version of each object
+	scope         scope             // what the route's {scope} matched
+	names         map[string]string // what its other placeholders matched
+	top           int               // the route's default for $top
+	noCache       bool              // whether the read bypasses the service's caches
+	cachedListing bool              // whether it is a listing that does not
+	staleAt       map[*lag]bool     // so that one request sees one version of each object
 }
 
 func (t *Tenant) newCall(method string, target *url.URL, body string) *call {
@@ -147,7 +148,9 @@ func (c *call) manageResource(route *route) *reply {
 	case c.Query.Get("api-version") == "":
 		answer = invalid("MissingApiVersionParameter", "The api-version query parameter (?api-version=) is required for all requests.")
 	default:
-		answer = c.dispatch(route)
+		if answer = c.requireVersion(route.api); answer == nil {
+			answer = c.dispatch(route)
+		}
 	}
 	for name, value := range remaining {
 		answer.with(name, fmt.Sprint(value))
@@ -163,7 +166,9 @@ func (c *call) dispatch(route *route) *reply {
 	if position := c.Query.Get("$skiptoken"); position != "" {
 		return c.nextPage(position)
 	}
-	c.noCache = route.honoursNoCache && !c.behaviour.StaleDespiteNoCache && strings.Contains(c.Header.Get("Cache-Control"), "no-cache")
+	noCache := strings.Contains(c.Header.Get("Cache-Control"), "no-cache")
+	c.noCache = noCache && route.honoursNoCache && !c.behaviour.StaleDespiteNoCache
+	c.cachedListing = !noCache && route.isListing
 	return route.handle(c)
 }
 
@@ -182,7 +187,7 @@ func (t *Tenant) do(objectID, method, path, body string, fixed seeded) ([]byte, 
 	defer t.lock()()
 	c := t.newCall(method, target, body)
 	c.outOfBand, c.Caller, c.now, c.arrived, c.seeded = true, objectID, c.Time, c.Time, fixed
-	c.behaviour = Behaviour{Limits: t.behaviour.Limits, RoleGuesses: t.behaviour.RoleGuesses, PolicyGuesses: t.behaviour.PolicyGuesses}
+	c.behaviour = Behaviour{Limits: t.behaviour.Limits, RoleGuesses: t.behaviour.RoleGuesses, PolicyGuesses: t.behaviour.PolicyGuesses, LockGuesses: t.behaviour.LockGuesses}
 	if fixed != (seeded{}) {
 		c.behaviour.PolicyGuesses = PolicyGuesses{} // The state says what was stored.
 	}

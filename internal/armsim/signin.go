@@ -3,6 +3,7 @@ package armsim
 import (
 	"cmp"
 	"crypto"
+	"crypto/rand"
 	"crypto/rsa"
 	"crypto/sha256"
 	"crypto/x509"
@@ -13,13 +14,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // The stand-ins for the services that give a workload its identity. Add a path to the tenant's URL.
 const (
-	// ManagedIdentityPath serves msi_endpoint. Without a client ID it signs in the default caller.
+	// ManagedIdentityPath serves msi_endpoint. Without a client ID it signs in the default caller. It hands back the
+	// same token until that expires.
 	ManagedIdentityPath = "/metadata/identity/oauth2/token"
-	// GitHubIDTokenPath and DevOpsIDTokenPath serve oidc_request_url. They exchange IDTokenRequestToken for IDToken.
+	// GitHubIDTokenPath and DevOpsIDTokenPath serve oidc_request_url. They exchange IDTokenRequestToken for a new ID
+	// token, which starts with IDToken.
 	GitHubIDTokenPath = "/github/id-token" //nolint:gosec // A path, not a credential.
 	DevOpsIDTokenPath = "/devops/id-token" //nolint:gosec // A path, not a credential.
 	// IDTokenRequestToken is the value for oidc_request_token.
@@ -50,7 +54,7 @@ func (c *call) getMetadata() *reply {
 		suffixes[service] = fold(service) + ".armsim.invalid"
 	}
 	own := c.origin
-	body := cloud{"armsim", own, own, own, own, own, authentication{own, []string{own}, "common", "AAD"}, suffixes}
+	body := cloud{c.behaviour.Cloud.String(), own, own, own, own, own, authentication{own, []string{own}, "common", "AAD"}, suffixes}
 	if c.Query.Get("api-version") == "2022-09-01" {
 		return ok(body)
 	}
@@ -65,7 +69,9 @@ func (c *call) postToken() *reply {
 	form, err := url.ParseQuery(c.Body)
 	tenant, clientID := fold(c.names["tenant"]), fold(form.Get("client_id"))
 	caller, known := c.tenant.signIn.callers[clientID]
-	switch assertion := form.Get("client_assertion"); {
+	assertion := form.Get("client_assertion")
+	firstUse, federated := c.tenant.signIn.idTokens[assertion]
+	switch {
 	case err != nil || form.Get("grant_type") != "client_credentials":
 		return signInRefused(http.StatusBadRequest, "unsupported_grant_type", "AADSTS70003: The grant type is not supported.")
 	case tenant != TenantID && tenant != AuxiliaryTenantID:
@@ -74,8 +80,14 @@ func (c *call) postToken() *reply {
 		return signInRefused(http.StatusBadRequest, "unauthorized_client", "AADSTS700016: Application with identifier '%s' was not found in the directory.", clientID)
 	case assertion == "" && form.Get("client_secret") != caller.Secret:
 		return signInRefused(http.StatusUnauthorized, "invalid_client", "AADSTS7000215: Invalid client secret provided for app '%s'.", clientID)
-	case assertion != "" && assertion != IDToken && !signedByAny(assertion, c.tenant.signIn.certificates[clientID]):
+	case assertion != "" && !federated && !signedByAny(assertion, c.tenant.signIn.certificates[clientID]):
 		return signInRefused(http.StatusUnauthorized, "invalid_client", "AADSTS700027: The client assertion matches no certificate or federated credential of app '%s'.", clientID)
+	case federated && firstUse.IsZero():
+		c.tenant.signIn.idTokens[assertion] = c.now
+	case federated && c.behaviour.IDTokenLifetime > 0 && c.now.Sub(firstUse) >= c.behaviour.IDTokenLifetime:
+		return signInRefused(http.StatusUnauthorized, "invalid_client",
+			"AADSTS700024: Client assertion is not within its valid time range. Current time: %s, assertion valid from %s, expiry time of assertion %s.",
+			timestamp(c.now), timestamp(firstUse), timestamp(firstUse.Add(c.behaviour.IDTokenLifetime)))
 	}
 	c.Caller = caller.ObjectID
 	return ok(struct {
@@ -109,13 +121,17 @@ func (c *call) getManagedIdentityToken() *reply {
 		return signInRefused(http.StatusBadRequest, "invalid_request", "Identity not found")
 	}
 	c.Caller = caller.ObjectID
-	resource := c.Query.Get("resource")
+	resource, s := c.Query.Get("resource"), c.tenant.signIn
+	key := caller.ClientID + " " + resource
+	if cached := s.tokens[s.managedTokens[key]]; cached == nil || !c.now.Before(cached.expires) {
+		s.managedTokens[key] = c.tenant.issueToken(caller, TenantID, resource)
+	}
 	return ok(map[string]string{
 		"token_type":   "Bearer",
 		"client_id":    caller.ClientID,
 		"resource":     resource,
-		"expires_in":   strconv.Itoa(wholeSeconds(tokenLifetime)),
-		"access_token": c.tenant.issueToken(caller, TenantID, resource),
+		"expires_in":   strconv.Itoa(int(s.tokens[s.managedTokens[key]].expires.Sub(c.now).Seconds())),
+		"access_token": s.managedTokens[key],
 	})
 }
 
@@ -132,5 +148,7 @@ func (c *call) idToken(key string) *reply {
 	if c.Header.Get("Authorization") != "Bearer "+IDTokenRequestToken {
 		return signInRefused(http.StatusUnauthorized, "invalid_token", "The request token is invalid.")
 	}
-	return ok(map[string]string{key: IDToken})
+	issued := IDToken + "-" + rand.Text()
+	c.tenant.signIn.idTokens[issued] = time.Time{}
+	return ok(map[string]string{key: issued})
 }

@@ -21,29 +21,30 @@ type store struct {
 	roles        *table[*Role]
 	grants       *table[*RoleAssignment]
 	grantHistory []RoleAssignmentEvent
-	locks        map[string]scope
+	locks        *table[*lock]
 	removed      map[string]scope // resource groups and resources; all others are taken to exist
 
 	policies map[policyKind]*table[*policy]
 
-	changes map[string][]change // by node
-	denials map[string]*denial  // by node or principal
+	changes       map[string][]change  // by node
+	denials       map[string]time.Time // until when, by node or principal
+	laggingWrites int
 }
 
-func newStore() *store {
+func newStore(b *Behaviour) *store {
 	s := &store{
-		groups:        newTable[*group](),
-		subscriptions: newTable[*subscription](),
+		groups:        newTable[*group](b),
+		subscriptions: newTable[*subscription](b),
 		operations:    operations{byPath: map[string]*operation{}},
 		visits:        map[string][]string{},
 		principals:    map[string]Principal{},
-		roles:         newTable[*Role](),
-		grants:        newTable[*RoleAssignment](),
-		locks:         map[string]scope{},
+		roles:         newTable[*Role](b),
+		grants:        newTable[*RoleAssignment](b),
+		locks:         newTable[*lock](b),
 		removed:       map[string]scope{},
 		policies:      map[policyKind]*table[*policy]{},
 		changes:       map[string][]change{},
-		denials:       map[string]*denial{},
+		denials:       map[string]time.Time{},
 	}
 	s.groups.put(&group{name: TenantID, displayName: "Tenant Root Group", version: 1, updated: time.Now(), updatedBy: OtherCallerID}, nil)
 	s.place(newSubscription(SubscriptionGUID(0)), TenantID, nil)
@@ -56,7 +57,7 @@ func newStore() *store {
 	}
 	s.seedRoleAssignment(RoleAssignment{Name: CallerRoleAssignment, Scope: GroupID(TenantID), RoleID: OwnerRole, PrincipalID: CallerID})
 	for _, kind := range policyKinds {
-		s.policies[kind] = newTable[*policy]()
+		s.policies[kind] = newTable[*policy](b)
 	}
 	s.grantHistory = nil
 	clear(s.visits)
@@ -70,6 +71,7 @@ func (s *store) settle() {
 	clear(s.groups.lagging)
 	clear(s.subscriptions.lagging)
 	clear(s.roles.lagging)
+	clear(s.locks.lagging)
 	clear(s.grants.lagging)
 	for _, stored := range s.policies {
 		clear(stored.lagging)
@@ -78,6 +80,11 @@ func (s *store) settle() {
 
 // clearScope deletes what lives at or in a scope that is going away.
 func (s *store) clearScope(gone scope) {
+	for _, l := range s.locks.in(inNode(gone.node())) {
+		if gone.contains(l.scope) {
+			s.locks.remove(l.key(), nil)
+		}
+	}
 	for _, grant := range s.grants.in(inNode(gone.node())) {
 		if gone.contains(grant.scope) {
 			s.removeRoleAssignment(grant, nil)

@@ -16,9 +16,10 @@ type row interface {
 
 // table stores one kind of object, and for lagging readers what each was before its last write.
 type table[R row] struct {
-	rows    map[string]R
-	index   map[string]map[string]R
-	lagging map[string]*superseded[R]
+	behaviour *Behaviour
+	rows      map[string]R
+	index     map[string]map[string]R
+	lagging   map[string]*superseded[R]
 }
 
 type superseded[R row] struct {
@@ -26,21 +27,22 @@ type superseded[R row] struct {
 	before R // nil if the write created the row
 }
 
-// lag counts the reads since a write.
+// lag is the time after a write in which a read may miss it.
 type lag struct {
-	since time.Time
-	reads int
-	over  bool
+	since     time.Time
+	length    time.Duration
+	staleNext bool // when reads flap
 }
 
 // observer decides which writes lag, and which reads see that. Nil sees the truth and causes no lag.
 type observer interface {
-	startLag() (lag, bool)
+	startLag() lag
 	seesStale(*lag) bool
+	listsStale(*lag) bool
 }
 
-func newTable[R row]() *table[R] {
-	return &table[R]{rows: map[string]R{}, index: map[string]map[string]R{}, lagging: map[string]*superseded[R]{}}
+func newTable[R row](b *Behaviour) *table[R] {
+	return &table[R]{behaviour: b, rows: map[string]R{}, index: map[string]map[string]R{}, lagging: map[string]*superseded[R]{}}
 }
 
 func (t *table[R]) get(key string) R { return t.rows[fold(key)] }
@@ -65,10 +67,12 @@ func (t *table[R]) put(r R, writer observer) {
 func (t *table[R]) remove(key string, writer observer) {
 	before, existed := t.rows[key]
 	delete(t.lagging, key)
+	started := lag{since: time.Now()}
 	if writer != nil {
-		if started, lags := writer.startLag(); lags {
-			t.lagging[key] = &superseded[R]{started, before}
-		}
+		started = writer.startLag()
+	}
+	if started.length > 0 || t.behaviour.ListingCacheTime > 0 {
+		t.lagging[key] = &superseded[R]{started, before}
 	}
 	if existed {
 		delete(t.rows, key)
@@ -99,12 +103,12 @@ func (t *table[R]) seenIn(index string, reader observer) []R {
 		_, is := rows[key]
 		was := old.before != none && slices.Contains(old.before.indexes(), index)
 		switch {
-		case (is || was) && reader.seesStale(&old.lag):
+		case (is || was) && reader.listsStale(&old.lag):
 			delete(rows, key)
 			if was {
 				rows[key] = old.before
 			}
-		case old.over:
+		case time.Since(old.since) >= max(old.length, t.behaviour.ListingCacheTime):
 			delete(t.lagging, key)
 		}
 	}

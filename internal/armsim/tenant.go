@@ -69,10 +69,11 @@ func StartOn(port int, behaviour Behaviour) (*Tenant, error) {
 		url:       "http://" + listener.Addr().String(),
 		closed:    make(chan struct{}),
 		behaviour: behaviour,
-		store:     newStore(),
 		signIn:    newSignIn(),
 	}
+	t.store = newStore(&t.behaviour)
 	t.store.addCatalogue(builtIns)
+	t.store.settle()
 	t.server = &http.Server{
 		Handler:           http.HandlerFunc(t.serve),
 		ReadHeaderTimeout: time.Minute,

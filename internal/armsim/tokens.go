@@ -31,16 +31,20 @@ type token struct {
 }
 
 type signIn struct {
-	callers      map[string]Caller              // by client ID
-	certificates map[string][]*x509.Certificate // by client ID
-	tokens       map[string]*token
+	callers       map[string]Caller              // by client ID
+	certificates  map[string][]*x509.Certificate // by client ID
+	tokens        map[string]*token
+	idTokens      map[string]time.Time // when each was first exchanged; zero until then
+	managedTokens map[string]string    // the cached access tokens of managed identities, by client ID and resource
 }
 
 func newSignIn() signIn {
 	return signIn{
-		callers:      map[string]Caller{ClientID: {CallerID, ClientID, ClientSecret}},
-		certificates: map[string][]*x509.Certificate{},
-		tokens:       map[string]*token{},
+		callers:       map[string]Caller{ClientID: {CallerID, ClientID, ClientSecret}},
+		certificates:  map[string][]*x509.Certificate{},
+		tokens:        map[string]*token{},
+		idTokens:      map[string]time.Time{IDToken: {}},
+		managedTokens: map[string]string{},
 	}
 }
 

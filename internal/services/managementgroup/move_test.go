@@ -3,6 +3,7 @@ package managementgroup_test
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
@@ -88,7 +89,7 @@ func TestConflictsAndNewSubscriptionsAreRetried(t *testing.T) {
 			tenant, w := setUp(t)
 			tenant.Adjust(func(b *armsim.Behaviour) { b.UnknownSubscriptionLacksRights = lacksRights })
 			tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: sub0, Times: 2, Status: 409, Code: "Conflict"})
-			tenant.HideSubscription(sub1, 6)
+			tenant.HideSubscription(sub1, 2*time.Second)
 			w.Write(association("busy", sub0, "A") + association("new", sub1, "A"))
 			w.Apply()
 			expectVisits(t, tenant, sub0, "A")

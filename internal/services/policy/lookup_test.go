@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
@@ -66,7 +67,7 @@ data "azscope_policy_set_definition" "missing" { name = "nothing" }`)
 
 func TestLookUpsSeeWhatWasOnlyJustWritten(t *testing.T) {
 	t.Parallel()
-	f := newFixture(t, armsim.Behaviour{StaleReads: 1, FlappingReads: true}, acctest.Options{})
+	f := newFixture(t, armsim.Behaviour{ReadLag: 300 * time.Millisecond, FlappingReads: true}, acctest.Options{})
 	var config string
 	for _, key := range []string{"id", "name", "display_name"} {
 		config += strings.ReplaceAll(definitionOf(key, `description = "First"`), `"Definition"`, `"Of `+key+`"`) + fmt.Sprintf(`

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 	"github.com/hashicorp/terraform-plugin-testing/knownvalue"
@@ -244,7 +245,7 @@ func TestDriftIsShownAndRepaired(t *testing.T) {
 func TestARoleAssignmentAcrossTenantsCarriesItsTenant(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	tenant.AddPrincipal(armsim.Principal{ID: guid(9)})
-	tenant.HidePrincipal(guid(9), 1000)
+	tenant.HidePrincipal(guid(9), time.Hour)
 	const identity = group + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/remote"
 	w.Write(grant("a", group, "Reader", guid(9), "skip_service_principal_aad_check = true", fmt.Sprintf("delegated_managed_identity_resource_id = %q", identity)))
 	w.Apply()

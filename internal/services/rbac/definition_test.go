@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
@@ -59,7 +60,7 @@ permissions {
 }
 
 func TestARoleChangesInPlaceDespiteFlappingReads(t *testing.T) {
-	tenant, w := start(t, armsim.Behaviour{StaleReads: 2, FlappingReads: true})
+	tenant, w := start(t, armsim.Behaviour{ReadLag: 300 * time.Millisecond, FlappingReads: true})
 	tenant.AddGroup("Corp", "")
 	tenant.Place(armsim.DefaultSubscription, "Corp")
 	grants := grant("id", subscription, "role_definition_id = azscope_role_definition.r.role_definition_resource_id", principal(0)) +
@@ -82,7 +83,7 @@ func TestARoleChangesInPlaceDespiteFlappingReads(t *testing.T) {
 		t.Errorf("it took the writes %v", writes)
 	}
 
-	// The simulator's lag is counted in reads, so a write that waited for it leaves none.
+	tenant.Settle()
 	tenant.ResetLog()
 	w.Plan().ExpectEmpty()
 	if reads := tenant.Reads(); len(slices.DeleteFunc(reads, func(r armsim.Request) bool { return !strings.HasPrefix(r.Path, armsim.GroupID("Corp")+definitions) })) != 1 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
@@ -40,7 +41,7 @@ func TestARoleAssignmentReturnsWhenItsScopeIsReplacedUnderTheSameID(t *testing.T
 }
 
 func TestARoleAssignmentReturnsWhenItsManagementGroupIsReplaced(t *testing.T) {
-	tenant, w := start(t, armsim.Behaviour{NewGroupDenials: 3})
+	tenant, w := start(t, armsim.Behaviour{NewGroupAccessLag: 300 * time.Millisecond})
 	w.Write(`resource "azscope_management_group" "g" { name = "Corp" }` + "\n" + grant("a", "${azscope_management_group.g.id}", "Reader", principal(0)))
 	w.Apply()
 	w.Apply("-replace=azscope_management_group.g")

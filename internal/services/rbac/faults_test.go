@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
@@ -79,7 +80,7 @@ func TestARefusedUpdateKeepsTheOldRoleAssignmentAndState(t *testing.T) {
 
 func TestLagIsWaitedOutAndMistakesAreExplained(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	tenant.HidePrincipal(principal(0), 3)
+	tenant.HidePrincipal(principal(0), 2*time.Second)
 	tenant.Inject(armsim.Fault{
 		Method: http.MethodGet, Match: func(r armsim.Request) bool { return r.Query.Get("$filter") == "roleName eq 'Owner'" },
 		Times: 3, Status: http.StatusOK, Body: `{"value":[]}`,

@@ -42,7 +42,7 @@ func loseTheAnswer(tenant *armsim.Tenant, method string) {
 }
 
 func TestAResentMoveThatIsRefusedSucceedsThoughReadsLag(t *testing.T) {
-	behaviour := armsim.Behaviour{StaleReads: 3, StaleDespiteNoCache: true}
+	behaviour := armsim.Behaviour{ReadLag: 300 * time.Millisecond, StaleDespiteNoCache: true}
 	behaviour.RepeatPlacementRefused = true
 	tenant, w := tenantWithTop(t, behaviour)
 	loseTheAnswer(tenant, http.MethodPut)
@@ -58,7 +58,7 @@ func TestAResentMoveThatIsRefusedSucceedsThoughReadsLag(t *testing.T) {
 }
 
 func TestAResentCreateWaitsForAccessToTheGroupThatItMade(t *testing.T) {
-	tenant, w := tenantWithTop(t, armsim.Behaviour{NewGroupDenials: 3, LagWindow: time.Minute})
+	tenant, w := tenantWithTop(t, armsim.Behaviour{NewGroupAccessLag: time.Second})
 	loseTheAnswer(tenant, http.MethodPut)
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Status: http.StatusConflict})
 	w.Write(`resource "azscope_management_group" "this" { name = "New" }`)

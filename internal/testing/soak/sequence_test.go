@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
@@ -77,7 +76,7 @@ type step struct {
 func newSequence(t *testing.T, seed uint64) *sequence {
 	t.Helper()
 	s := &sequence{t: t, random: rand.New(rand.NewPCG(seed, 0))}
-	behaviour := armsim.Behaviour{LagWindow: time.Second}
+	behaviour := armsim.Instant()
 	if s.oneIn(3) {
 		behaviour = armsim.Hostile()
 	}
@@ -179,6 +178,7 @@ func (s *sequence) apply(next step) {
 	s.note("step %+v\n%s", next, s.applied)
 	if !next.calm {
 		s.tenant.Adjust(func(b *armsim.Behaviour) {
+			b.ReadLag = armsim.Hostile().ReadLag
 			b.RandomFaults = armsim.RandomFaults{
 				Seed: s.random.Uint64(), Throttle: 0.04, ServerError: 0.04, ErrorAfterCommit: 0.06,
 				ExpiredToken: 0.02, CutBeforeCommit: 0.03, CutAfterCommit: 0.06, StaleRead: 0.4,

@@ -30,6 +30,8 @@ func main() {
 
 var profiles = map[string]func() armsim.Behaviour{"instant": armsim.Instant, "azure": armsim.Azure, "hostile": armsim.Hostile}
 
+var clouds = map[string]armsim.Cloud{"public": armsim.Public, "usgovernment": armsim.USGovernment, "china": armsim.China}
+
 type options struct {
 	behaviour                armsim.Behaviour
 	port                     int
@@ -43,6 +45,7 @@ func parse(args []string, stderr io.Writer) (options, error) {
 	flags := flag.NewFlagSet("armsim", flag.ContinueOnError)
 	flags.SetOutput(io.Discard) // Its own report would repeat the error, and bury it under the list of flags.
 	profile := flags.String("profile", "instant", "how the tenant behaves: instant, azure or hostile")
+	cloud := flags.String("cloud", "public", "whose name and API versions it has: public, usgovernment or china")
 	flags.IntVar(&o.port, "port", 0, "the port on 127.0.0.1; 0 picks a free one")
 	flags.BoolVar(&o.tls, "tls", false, "serve HTTPS with a new certificate, as azurerm requires")
 	flags.BoolVar(&o.foundingCase, "founding-case", false, "seed groups A, A1 and A2, and a custom role that allows only a direct move")
@@ -69,6 +72,9 @@ func parse(args []string, stderr io.Writer) (options, error) {
 		return o, fmt.Errorf("there is no profile %q; use instant, azure or hostile", *profile)
 	}
 	o.behaviour = behaviour()
+	if o.behaviour.Cloud, known = clouds[strings.ToLower(*cloud)]; !known {
+		return o, fmt.Errorf("there is no cloud %q; use public, usgovernment or china", *cloud)
+	}
 	return o, nil
 }
 
