@@ -51,7 +51,7 @@ var guesses = map[string]guess{
 	}},
 	"NestedRoleAssignmentsDoNotBlock": {"400", "200", func(c client) string {
 		c.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
-		return c.creating(grantAt(resourceGroup, 1), grant(armsim.FoundingRole, armsim.PrincipalID)).delete(groupA1 + subscription).outcome()
+		return c.creating(roleAssignmentAt(resourceGroup, 1), roleAssignment(armsim.FoundingRole, armsim.PrincipalID)).delete(groupA1 + subscription).outcome()
 	}},
 	"GroupWriteRefusalIs403": {"400", "403", func(c client) string {
 		return c.holding(armsim.OwnerRole, subscription).put(groupA2+subscription, "").outcome()
@@ -82,24 +82,26 @@ var guesses = map[string]guess{
 		return c.get(subscription + "?$expand=ancestors").at("managementGroupAncestors.0")
 	}},
 
-	"LowerCaseRoleAssignmentScopes": {groupA, strings.ToLower(groupA), func(c client) string { return c.put(grantAt(groupA, 1), readerRoleAssignment).at("properties.scope") }},
+	"LowerCaseRoleAssignmentScopes": {groupA, strings.ToLower(groupA), func(c client) string {
+		return c.put(roleAssignmentAt(groupA, 1), readerRoleAssignment).at("properties.scope")
+	}},
 	"TenantScopesEchoRoleID": {roles + "/" + armsim.ReaderRole, subscription + roles + "/" + armsim.ReaderRole, func(c client) string {
 		body := strings.Replace(readerRoleAssignment, roles, subscription+roles, 1)
-		return c.holding(armsim.OwnerRole, "/").put(grantAt("/providers/Microsoft.Capacity", 1), body).at("properties.roleDefinitionId")
+		return c.holding(armsim.OwnerRole, "/").put(roleAssignmentAt("/providers/Microsoft.Capacity", 1), body).at("properties.roleDefinitionId")
 	}},
 	"RoleAssignmentUpdateIs200": {"201", "200", func(c client) string {
-		return c.creating(grantAt(groupA, 1), readerRoleAssignment).put(grantAt(groupA, 1), readerRoleAssignment).outcome()
+		return c.creating(roleAssignmentAt(groupA, 1), readerRoleAssignment).put(roleAssignmentAt(groupA, 1), readerRoleAssignment).outcome()
 	}},
 	"RoleAssignmentRoleChangeIgnored": {absent, roles + "/" + armsim.ReaderRole, func(c client) string {
-		return c.creating(grantAt(groupA, 1), readerRoleAssignment).put(grantAt(groupA, 1), grant(armsim.OwnerRole, armsim.PrincipalID)).at("properties.roleDefinitionId")
+		return c.creating(roleAssignmentAt(groupA, 1), readerRoleAssignment).put(roleAssignmentAt(groupA, 1), roleAssignment(armsim.OwnerRole, armsim.PrincipalID)).at("properties.roleDefinitionId")
 	}},
 	"ConflictOmitsRoleAssignmentID": {"true", "false", func(c client) string {
-		return strconv.FormatBool(strings.Contains(c.creating(grantAt(groupA, 1), readerRoleAssignment).put(grantAt(groupA, 2), readerRoleAssignment).is(409).body, "00000001"))
+		return strconv.FormatBool(strings.Contains(c.creating(roleAssignmentAt(groupA, 1), readerRoleAssignment).put(roleAssignmentAt(groupA, 2), readerRoleAssignment).is(409).body, "00000001"))
 	}},
 	"TypedPrincipalsUnchecked": {"400", "201", func(c client) string {
-		return c.put(grantAt(groupA, 1), grant(armsim.ReaderRole, numbered(9), `"principalType":"User"`)).outcome()
+		return c.put(roleAssignmentAt(groupA, 1), roleAssignment(armsim.ReaderRole, numbered(9), `"principalType":"User"`)).outcome()
 	}},
-	"GroupRoleAssignmentListIsShallow": {list(root, subscription), root, func(c client) string { return c.get(groupA + grants).at("value.*.properties.scope") }},
+	"GroupRoleAssignmentListIsShallow": {list(root, subscription), root, func(c client) string { return c.get(groupA + roleAssignments).at("value.*.properties.scope") }},
 	"RoleActionsRequired": {"201 201", "400 201", func(c client) string {
 		write := func(actions string) string {
 			return c.put(groupA+roles+"/"+numbered(1),
@@ -108,7 +110,7 @@ var guesses = map[string]guess{
 		return write("") + " " + write(`"actions":[],`)
 	}},
 	"OtherRefusalStatuses": {"409 400", "400 404", func(c client) string {
-		return c.delete(groupA+roles+"/"+armsim.FoundingRole).outcome() + " " + c.put(grantAt(groupA, 1), grant(numbered(9), armsim.PrincipalID)).outcome()
+		return c.delete(groupA+roles+"/"+armsim.FoundingRole).outcome() + " " + c.put(roleAssignmentAt(groupA, 1), roleAssignment(numbered(9), armsim.PrincipalID)).outcome()
 	}},
 
 	"RecasePolicyValues": {"all", "All", func(c client) string { return c.put(someDefinition, definition(`"mode":"all"`)).at("properties.mode") }},
@@ -127,14 +129,14 @@ var guesses = map[string]guess{
 	}},
 	"RandomReferenceIDs": {"true", "false", func(c client) string {
 		write := func() string {
-			return c.put(someSet, set(member(armsim.VersionedPolicy, ""), "")).at("properties.policyDefinitions")
+			return c.put(someSet, set(reference(armsim.VersionedPolicy, ""), "")).at("properties.policyDefinitions")
 		}
 		first := write()
 		return strconv.FormatBool(write() == first)
 	}},
 	"ReferenceIDsIgnoreCase": {"201", "400", func(c client) string {
 		named := func(id string) string {
-			return member(armsim.VersionedPolicy, `"policyDefinitionReferenceId":"`+id+`"`)
+			return reference(armsim.VersionedPolicy, `"policyDefinitionReferenceId":"`+id+`"`)
 		}
 		return c.put(someSet, set(list(named("r"), named("R")), "")).outcome()
 	}},

@@ -16,15 +16,15 @@ import (
 
 // Paths are spelled out here, not taken from the simulator, so that a wrong one there fails.
 const (
-	management    = "/providers/Microsoft.Management"
-	groups        = management + "/managementGroups"
-	authorization = "/providers/Microsoft.Authorization"
-	roles         = authorization + "/roleDefinitions"
-	grants        = authorization + "/roleAssignments"
-	definitions   = authorization + "/policyDefinitions"
-	sets          = authorization + "/policySetDefinitions"
-	assignments   = authorization + "/policyAssignments"
-	locks         = authorization + "/locks"
+	management      = "/providers/Microsoft.Management"
+	groups          = management + "/managementGroups"
+	authorization   = "/providers/Microsoft.Authorization"
+	roles           = authorization + "/roleDefinitions"
+	roleAssignments = authorization + "/roleAssignments"
+	definitions     = authorization + "/policyDefinitions"
+	sets            = authorization + "/policySetDefinitions"
+	assignments     = authorization + "/policyAssignments"
+	locks           = authorization + "/locks"
 
 	root          = groups + "/" + armsim.TenantID
 	groupA        = groups + "/A"

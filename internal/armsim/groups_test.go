@@ -18,7 +18,7 @@ func TestAMissingGroupIsForbiddenEvenToAnOwner(t *testing.T) {
 	const missing = groups + "/missing"
 	c.get(missing).refused(403, "AuthorizationFailed",
 		"does not have authorization to perform action 'Microsoft.Management/managementGroups/read' over scope '"+missing+"' or the scope is invalid.")
-	for _, below := range []string{subscription, "/subscriptions", "/descendants", grants, roles, definitions + "/d", assignments + "/a"} {
+	for _, below := range []string{subscription, "/subscriptions", "/descendants", roleAssignments, roles, definitions + "/d", assignments + "/a"} {
 		c.get(missing+below).refused(403, "AuthorizationFailed")
 	}
 	c.delete(missing).refused(403, "AuthorizationFailed")
@@ -42,9 +42,9 @@ func TestACreateTakesEffectWhenItsOperationEnds(t *testing.T) {
 	c.get(status).is(200).has("status", "Succeeded")
 	c.get(result).is(200).has("status", "Succeeded").has("properties.details.version", "1")
 	c.get(groups+"/new").is(200).has("properties.displayName", "new").has("properties.details.parent.name", "A").has("properties.provisioningState", absent)
-	c.get(groups+"/new"+grants+"?$filter=atScope()").has("value.*.properties.scope", list(root, groups+"/new")).
+	c.get(groups+"/new"+roleAssignments+"?$filter=atScope()").has("value.*.properties.scope", list(root, groups+"/new")).
 		has("value.1.properties.principalId", armsim.CallerID).has("value.1.properties.roleDefinitionId", roles+"/"+armsim.OwnerRole)
-	equal(t, "grant history, which leaves out the creator's grant", len(c.RoleAssignmentHistory()), 0)
+	equal(t, "role assignment history, which leaves out the creator's role assignment", len(c.RoleAssignmentHistory()), 0)
 }
 
 func TestADeleteTakesEffectWhenItsOperationEnds(t *testing.T) {
@@ -156,10 +156,17 @@ func TestListingsOfTheHierarchyShowWhatTheCallerMayRead(t *testing.T) {
 func TestRemovingAGroupOutOfBandHandsItsChildrenUp(t *testing.T) {
 	c := start(t, armsim.Behaviour{ReadLag: time.Hour})
 	c.AddGroup("child", "A1")
-	c.creating(grantAt(groupA1, 1), readerRoleAssignment).creating(groupA1+definitions+"/d", definition(""))
+	c.creating(roleAssignmentAt(groupA1, 1), readerRoleAssignment).creating(groupA1+definitions+"/d", definition(""))
 	c.RemoveGroup("A1")
 	c.get(groupA1).is(403)
 	c.get(groupA+"?$expand=children").has("properties.children.*.name", list("A2", "child", guid))
 	sequence(t, "groups entered", c.Visited(guid), "A")
-	equal(t, "grants and policy objects left in it", len(c.RoleAssignmentsAt(groupA1))+len(c.Policies()), 0)
+	equal(t, "role assignments and policy objects left in it", len(c.RoleAssignmentsAt(groupA1))+len(c.Policies()), 0)
+}
+
+func TestANewParentTakesTheRightToAssignRolesOnTheGroup(t *testing.T) {
+	c := start(t, armsim.Instant()).holding(armsim.ManagementGroupContributorRole, root)
+	c.patch(groupA2, `{"displayName":"Renamed"}`).is(200)
+	c.put(groupA2, under(groupA1)).refused(400, "BadRequest", "write and delete on resources of type 'Microsoft.Authorization/roleAssignments'")
+	c.alsoHolding(armsim.RBACAdministratorRole, groupA2).put(groupA2, under(groupA1)).is(200)
 }

@@ -10,11 +10,12 @@ import (
 
 func TestEveryKindOfObjectLagsAndFlapsBothWays(t *testing.T) {
 	for name, object := range map[string]struct{ path, body string }{
-		"grant":             {subscription + grants + "/" + numbered(1), grant(armsim.ReaderRole, armsim.PrincipalID)},
+		"role assignment":   {subscription + roleAssignments + "/" + numbered(1), roleAssignment(armsim.ReaderRole, armsim.PrincipalID)},
 		"role":              {groupA + roles + "/" + numbered(1), role("r", groupA)},
 		"policy definition": {groupA + definitions + "/d", definition("")},
-		"policy set":        {groupA + sets + "/s", set(member(armsim.VersionedPolicy, ""), "")},
+		"policy set":        {groupA + sets + "/s", set(reference(armsim.VersionedPolicy, ""), "")},
 		"policy assignment": {groupA + assignments + "/a", assignment(armsim.BaselineSet, "")},
+		"lock":              {someLock, lock("ReadOnly", "")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := start(t, armsim.Behaviour{ReadLag: time.Hour, FlappingReads: true})
@@ -59,6 +60,39 @@ func TestNoCacheHelpsOnlyWhereItIsDefined(t *testing.T) {
 	c.uncached().get(groupA2 + subscription).is(404)
 }
 
+func TestNoNumberOfReadsEndsALag(t *testing.T) {
+	c := start(t, armsim.Behaviour{ReadLag: time.Hour})
+	c.creating(someDefinition, definition(""))
+	sequence(t, "statuses seen", slices.Compact(c.statuses(someDefinition, 50)), 404)
+}
+
+func TestEveryLagEndsByTheClock(t *testing.T) {
+	const over = time.Nanosecond
+	c := start(t, armsim.Behaviour{ReadLag: over, ListingCacheTime: over, NewGroupAccessLag: over, NewIdentityLag: over})
+	c.put(groups+"/new", "{}").is(202)
+	c.get(groups + "/new").is(200)
+	c.get(groups).hasText(`"new"`)
+	principal := c.put(someAssignment, withIdentity(assignment(armsim.BaselineSet, ""), `{"type":"SystemAssigned"}`)).at("identity.principalId")
+	c.put(roleAssignmentAt(groupA, 1), roleAssignment(armsim.ReaderRole, principal)).is(201)
+}
+
+func TestACachedListingMissesChangesMadeOutOfBand(t *testing.T) {
+	c := start(t, armsim.Behaviour{ListingCacheTime: time.Hour})
+	c.creating(groupA+definitions+"/deleted", definition("")).creating(groupA+definitions+"/edited", definition(`"description":"old"`))
+	c.Settle()
+	c.RemovePolicy(groupA + definitions + "/deleted")
+	must(t, c.EditPolicy(groupA+definitions+"/edited", `"new"`, "properties", "description"))
+	must(t, c.PutPolicy(groupA+definitions+"/made", definition("")))
+	c.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
+
+	const listing = groupA + definitions + "?$filter=atExactScope()"
+	c.get(listing).has("value.*.name", "deleted,edited").has("value.1.properties.description", "old")
+	c.uncached().get(listing).has("value.*.name", "edited,made").has("value.0.properties.description", "new")
+	c.get(subscription+roleAssignments).has("value.*.properties.scope", list(root, subscription))
+	c.uncached().get(subscription+roleAssignments).has("value.*.properties.scope", root)
+	c.get(groupA + definitions + "/deleted").is(404)
+}
+
 func TestLagCanEndEarly(t *testing.T) {
 	for name, end := range map[string]func(client){
 		"on Settle":       func(c client) { c.Settle() },
@@ -99,11 +133,13 @@ func TestAnOldTokenKeepsTheOldHierarchy(t *testing.T) {
 	c.put(groups+"/new", "{}").is(202)
 	c.put(groupA2+subscription, "").is(200)
 
-	assign := assignment(groupA2+definitions+"/d", "")
+	assign, referToIt := assignment(groupA2+definitions+"/d", ""), set(reference(groupA2+definitions+"/d", ""), "")
 	c.get(groups + "/new").is(403)
 	c.get(subscription + roles + "/" + numbered(1)).is(404)
 	c.put(subscription+assignments+"/a", assign).refused(400, "InvalidCreatePolicyAssignmentRequest", "allow up to 30 minutes")
+	c.put(subscription+sets+"/s", referToIt).refused(400, "InvalidCreatePolicySetDefinitionRequest", "are invalid: 'd'.")
 	c = c.withNewToken()
+	c.put(subscription+sets+"/s", referToIt).is(201)
 	c.get(groups + "/new").is(200)
 	c.get(subscription + roles + "/" + numbered(1)).is(200)
 	c.put(subscription+assignments+"/a", assign).is(201)
@@ -111,7 +147,7 @@ func TestAnOldTokenKeepsTheOldHierarchy(t *testing.T) {
 
 func TestADeletedRoleAssignmentBlocksItsRoleWhileItLags(t *testing.T) {
 	c := start(t, armsim.Behaviour{ReadLag: time.Hour})
-	c.delete(subscription + grants + "/" + armsim.FoundingRoleAssignment).is(200)
+	c.delete(subscription + roleAssignments + "/" + armsim.FoundingRoleAssignment).is(200)
 	c.delete(groupA+roles+"/"+armsim.FoundingRole).refused(409, "RoleDefinitionHasAssignments")
 	c.Settle()
 	c.delete(groupA + roles + "/" + armsim.FoundingRole).is(200)

@@ -49,7 +49,7 @@ func TestTheLogSortsReadsFromWrites(t *testing.T) {
 func TestWhatIsNotModelledFailsLoudly(t *testing.T) {
 	c := start(t, armsim.Instant())
 	paths := []string{
-		resourceGroup, groupA + "?$filter=x", subscription + grants + "?$filter=x", subscription + roles + "?$filter=x",
+		resourceGroup, groupA + "?$filter=x", subscription + roleAssignments + "?$filter=x", subscription + roles + "?$filter=x",
 		subscription + definitions + "?$filter=x", subscription + assignments + "?$filter=x",
 	}
 	for _, path := range paths {
@@ -65,7 +65,7 @@ func TestWhatIsNotModelledFailsLoudly(t *testing.T) {
 
 func TestHistoriesHoldEveryStepUntilReset(t *testing.T) {
 	c := start(t, armsim.Instant())
-	path, body := subscription+grants+"/"+numbered(1), grant(armsim.ReaderRole, armsim.PrincipalID)
+	path, body := subscription+roleAssignments+"/"+numbered(1), roleAssignment(armsim.ReaderRole, armsim.PrincipalID)
 	c.put(path, body).is(201)
 	c.put(path, body).is(201)
 	c.delete(path).is(200)
@@ -77,7 +77,7 @@ func TestHistoriesHoldEveryStepUntilReset(t *testing.T) {
 	for _, event := range c.RoleAssignmentHistory() {
 		events = append(events, fmt.Sprint(event.RoleAssignment.ID(), " ", event.Deleted))
 	}
-	sequence(t, "grant history", events, path+" false", path+" true")
+	sequence(t, "role assignment history", events, path+" false", path+" true")
 	sequence(t, "groups entered", c.Visited(subscription), "A2", "A1")
 	c.ResetLog()
 	equal(t, "entries after a reset", len(c.RoleAssignmentHistory())+len(c.Visited(guid))+len(c.Requests()), 0)

@@ -64,12 +64,12 @@ func TestParametersCanOnlyBeAddedAndOnlyWithADefault(t *testing.T) {
 	c.put(path, declaring("a", "b", "c?")).is(201)
 
 	using := func(name string) string {
-		return set(member(armsim.RequireTagPolicy, passing("tagName", "[parameters('"+name+"')]")), `"parameters":{"`+name+`":{"type":"String"}}`)
+		return set(reference(armsim.RequireTagPolicy, passing("tagName", "[parameters('"+name+"')]")), `"parameters":{"`+name+`":{"type":"String"}}`)
 	}
 	c.put(groupA+sets+"/s", using("a")).is(201)
 	c.refusesEach(groupA+sets+"/s", []refusal{
 		{using("b"), "InvalidPolicySetParameterUpdate", "The existing policy set parameter(s) 'a' were not found in the policy set being updated."},
-		{set(member(armsim.VersionedPolicy, ""), ""), "InvalidPolicySetParameterUpdate", "cannot be removed"},
+		{set(reference(armsim.VersionedPolicy, ""), ""), "InvalidPolicySetParameterUpdate", "cannot be removed"},
 	})
 }
 
@@ -77,23 +77,23 @@ func TestRefusedSets(t *testing.T) {
 	c := start(t, armsim.Instant())
 	const invalid, tls = "InvalidCreatePolicySetDefinitionRequest", armsim.VersionedPolicy
 	c.put(groupA1+definitions+"/below", definition("")).is(201)
-	named := member(tls, `"policyDefinitionReferenceId":"r"`)
+	named := reference(tls, `"policyDefinitionReferenceId":"r"`)
 	c.refusesEach(groupA+sets+"/s", []refusal{
 		{set("", ""), invalid, "The policy set definition 's' create request is invalid. At least one policy definition must be referenced."},
-		{set(member(armsim.BaselineSet, ""), ""), invalid, "must be of type 'Microsoft.Authorization/policyDefinitions'"},
-		{set(member(tls, passing("legacyProtocol", "x")), ""), "UndefinedPolicyParameter", "is attempting to assign the parameter(s) 'legacyProtocol'"},
-		{set(member(tls, passing("effect", "deny")), ""), "PolicyParameterValueNotAllowed", "version 2.0.1'. The allowed values are 'Audit, Deny, Disabled'."},
-		{set(member(tls, passing("effect", "[parameters('e')]")), `"parameters":{"e":{"type":"String","defaultValue":"Modify"}}`), "InvalidPolicyParameters", "could not be parameterized"},
-		{set(member(armsim.RequireTagPolicy, ""), ""), "MissingPolicyParameter", "'tagName'"},
-		{set(member(tls, `"definitionVersion":""`), ""), invalid, "no version ''"},
-		{set(member(tls, `"definitionVersion":"3.*.*"`), ""), invalid, "no version '3.*.*'"},
-		{set(member(tls, `"groupNames":["g"]`), ""), invalid, "group 'g'"},
+		{set(reference(armsim.BaselineSet, ""), ""), invalid, "must be of type 'Microsoft.Authorization/policyDefinitions'"},
+		{set(reference(tls, passing("legacyProtocol", "x")), ""), "UndefinedPolicyParameter", "is attempting to assign the parameter(s) 'legacyProtocol'"},
+		{set(reference(tls, passing("effect", "deny")), ""), "PolicyParameterValueNotAllowed", "version 2.0.1'. The allowed values are 'Audit, Deny, Disabled'."},
+		{set(reference(tls, passing("effect", "[parameters('e')]")), `"parameters":{"e":{"type":"String","defaultValue":"Modify"}}`), "InvalidPolicyParameters", "could not be parameterized"},
+		{set(reference(armsim.RequireTagPolicy, ""), ""), "MissingPolicyParameter", "'tagName'"},
+		{set(reference(tls, `"definitionVersion":""`), ""), invalid, "no version ''"},
+		{set(reference(tls, `"definitionVersion":"3.*.*"`), ""), invalid, "no version '3.*.*'"},
+		{set(reference(tls, `"groupNames":["g"]`), ""), invalid, "group 'g'"},
 		{set(named, `"policyDefinitionGroups":[{"name":"g","additionalMetadataId":""}]`), invalid, "additionalMetadataId"},
 		{set(list(named, named), ""), invalid, "more than once"},
 		{set(strings.Repeat(named+",", 1000)+named, ""), invalid, "the limit is '1000'"},
-		{set(member(groupA1+definitions+"/below", ""), ""), invalid,
+		{set(reference(groupA1+definitions+"/below", ""), ""), invalid,
 			"Policy definitions should be specified only at or above the policy set definition's scope. The following policy definitions are invalid: 'below'."},
-		{set(member(definitions+"/missing", ""), ""), "PolicyDefinitionNotFound", "could not be found"},
+		{set(reference(definitions+"/missing", ""), ""), "PolicyDefinitionNotFound", "could not be found"},
 	})
 	c.put(groupA+sets+"/s", set(named, `"policyDefinitionGroups":[{"name":"unused"}]`)).is(201)
 }
@@ -121,7 +121,7 @@ func TestAnIdentityIsNeededForTheEffectThatResults(t *testing.T) {
 	c := start(t, armsim.Instant())
 	const target, path = groupA + sets + "/s", groupA + assignments + "/a"
 	c.put(target, set(
-		member(armsim.DeployLogsPolicy, `"policyDefinitionReferenceId":"logs","parameters":{"logAnalytics":{"value":"w"},"effect":{"value":"[parameters('e')]"}}`),
+		reference(armsim.DeployLogsPolicy, `"policyDefinitionReferenceId":"logs","parameters":{"logAnalytics":{"value":"w"},"effect":{"value":"[parameters('e')]"}}`),
 		`"parameters":{"e":{"type":"String","defaultValue":"DeployIfNotExists"}}`)).is(201)
 	disabling := func(reference string) string {
 		return assignment(target, `"overrides":[{"kind":"policyEffect","value":"Disabled","selectors":[{"kind":"policyDefinitionReferenceId","in":["`+reference+`"]}]}]`)
@@ -150,7 +150,7 @@ func TestWhatIsInUseCannotBeDeleted(t *testing.T) {
 	c := start(t, armsim.Instant())
 	const d, s, a = groupA + definitions + "/d", groupA + sets + "/s", resourceGroup + assignments + "/a"
 	c.put(d, definition("")).is(201)
-	c.put(s, set(member(strings.ToUpper(d), ""), "")).is(201)
+	c.put(s, set(reference(strings.ToUpper(d), ""), "")).is(201)
 	c.put(a, assignment(s, "")).is(201)
 	c.delete(d).refused(400, "InvalidDeletePolicyDefinitionRequest", "The policy definition 'd' cannot be deleted.")
 	c.delete(s).refused(400, "InvalidDeletePolicySetDefinitionRequest",

@@ -10,13 +10,13 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
 
-// The builders below take further properties as JSON members, or nothing.
-func joined(members, more string) string {
-	return "{" + strings.TrimSuffix(members+","+more, ",") + "}"
+// The builders below take further properties as JSON fields, or nothing.
+func joined(fields, more string) string {
+	return "{" + strings.TrimSuffix(fields+","+more, ",") + "}"
 }
 
-func withProperties(members, more string) string {
-	return `{"properties":` + joined(members, more) + `}`
+func withProperties(fields, more string) string {
+	return `{"properties":` + joined(fields, more) + `}`
 }
 
 // definition has a rule that uses the named parameters.
@@ -39,9 +39,9 @@ func declaring(names ...string) string {
 	return definition(`"parameters":{`+list(declarations...)+`}`, used...)
 }
 
-func member(target, more string) string { return joined(`"policyDefinitionId":"`+target+`"`, more) }
-func set(members, more string) string {
-	return withProperties(`"policyDefinitions":[`+members+`]`, more)
+func reference(target, more string) string { return joined(`"policyDefinitionId":"`+target+`"`, more) }
+func set(references, more string) string {
+	return withProperties(`"policyDefinitions":[`+references+`]`, more)
 }
 func assignment(target, more string) string {
 	return withProperties(`"policyDefinitionId":"`+target+`"`, more)
@@ -59,7 +59,7 @@ func TestAPolicyObjectsLifeAndStamps(t *testing.T) {
 		update         int
 	}{
 		definitions: {definition(metadata), "PolicyDefinitionNotFound", 201},
-		sets:        {set(member(armsim.VersionedPolicy, ""), metadata), "PolicySetDefinitionNotFound", 200},
+		sets:        {set(reference(armsim.VersionedPolicy, ""), metadata), "PolicySetDefinitionNotFound", 200},
 		assignments: {assignment(armsim.BaselineSet, metadata), "PolicyAssignmentNotFound", 201},
 	} {
 		t.Run(kind.notFound, func(t *testing.T) {
@@ -96,25 +96,25 @@ func TestADefinitionIsEchoedWithAzuresDefaults(t *testing.T) {
 		has("properties.version", "1.0.0").has("properties.versions", `["1.0.0"]`)
 }
 
-func TestASetsMembersGainIDsAndVersions(t *testing.T) {
+func TestASetsReferencesGainIDsAndVersions(t *testing.T) {
 	c := start(t, armsim.Instant())
-	const path, members = groupA + sets + "/s", "properties.policyDefinitions."
+	const path, references = groupA + sets + "/s", "properties.policyDefinitions."
 	body := set(list(
-		member(armsim.VersionedPolicy, `"policyDefinitionReferenceId":""`),
-		member(armsim.VersionedPolicy, ""),
-		member(strings.ToLower(armsim.VersionedPolicy), `"policyDefinitionReferenceId":"old one","definitionVersion":"1.0.*",`+passing("legacyProtocol", "x")),
+		reference(armsim.VersionedPolicy, `"policyDefinitionReferenceId":""`),
+		reference(armsim.VersionedPolicy, ""),
+		reference(strings.ToLower(armsim.VersionedPolicy), `"policyDefinitionReferenceId":"old one","definitionVersion":"1.0.*",`+passing("legacyProtocol", "x")),
 	), "")
-	created := c.put(path, body).is(201).has(members+"*.definitionVersion", "2.*.*,2.*.*,1.0.*").
-		has(members+"2.policyDefinitionId", strings.ToLower(armsim.VersionedPolicy)).has(members+"0.groupNames", absent)
-	ids := created.at(members + "*.policyDefinitionReferenceId")
+	created := c.put(path, body).is(201).has(references+"*.definitionVersion", "2.*.*,2.*.*,1.0.*").
+		has(references+"2.policyDefinitionId", strings.ToLower(armsim.VersionedPolicy)).has(references+"0.groupNames", absent)
+	ids := created.at(references + "*.policyDefinitionReferenceId")
 	if !regexp.MustCompile(`^\d{18,20},\d{18,20},old one$`).MatchString(ids) {
 		t.Errorf("the reference IDs are %s", ids)
 	}
-	c.put(path, body).is(200).has(members+"*.policyDefinitionReferenceId", ids)
+	c.put(path, body).is(200).has(references+"*.policyDefinitionReferenceId", ids)
 	c.get(path+"?$expand=LatestDefinitionVersion,EffectiveDefinitionVersion").
-		has(members+"2.latestDefinitionVersion", "2.0.1").has(members+"2.effectiveDefinitionVersion", "1.0.0")
-	changed := c.put(path, set(member(armsim.VersionedPolicy, passing("effect", "Deny")), "")).is(200)
-	differ(t, "the IDs for other parameters", changed.at(members+"0.policyDefinitionReferenceId"), created.at(members+"0.policyDefinitionReferenceId"))
+		has(references+"2.latestDefinitionVersion", "2.0.1").has(references+"2.effectiveDefinitionVersion", "1.0.0")
+	changed := c.put(path, set(reference(armsim.VersionedPolicy, passing("effect", "Deny")), "")).is(200)
+	differ(t, "the IDs for other parameters", changed.at(references+"0.policyDefinitionReferenceId"), created.at(references+"0.policyDefinitionReferenceId"))
 }
 
 func TestVersionsOfACustomDefinition(t *testing.T) {
@@ -159,11 +159,11 @@ func TestAnAssignmentsIdentityJoinsTheDirectoryLateAndLeavesWithIt(t *testing.T)
 	c := start(t, armsim.Behaviour{NewIdentityLag: time.Hour})
 	const path = groupA + assignments + "/a"
 	principal := c.put(path, withIdentity(assignment(armsim.BaselineSet, ""), `{"type":"SystemAssigned"}`)).is(201).at("identity.principalId")
-	c.put(grantAt(groupA, 1), grant(armsim.ReaderRole, principal)).refused(400, "PrincipalNotFound")
+	c.put(roleAssignmentAt(groupA, 1), roleAssignment(armsim.ReaderRole, principal)).refused(400, "PrincipalNotFound")
 	c.Settle()
-	c.put(grantAt(groupA, 1), grant(armsim.ReaderRole, principal)).is(201).has("properties.principalType", "ServicePrincipal")
+	c.put(roleAssignmentAt(groupA, 1), roleAssignment(armsim.ReaderRole, principal)).is(201).has("properties.principalType", "ServicePrincipal")
 	c.delete(path).is(200)
-	c.put(grantAt(groupA1, 2), grant(armsim.ReaderRole, principal)).refused(400, "PrincipalNotFound")
+	c.put(roleAssignmentAt(groupA1, 2), roleAssignment(armsim.ReaderRole, principal)).refused(400, "PrincipalNotFound")
 }
 
 func TestListingDefinitions(t *testing.T) {
@@ -203,4 +203,21 @@ func TestEditingPolicyOutOfBand(t *testing.T) {
 	c.get(path).has("properties.policyRule.then.effect", "audit").has("properties.description", absent).has("properties.metadata.updatedBy", armsim.OtherCallerID)
 	c.RemovePolicy(path)
 	c.get(path).is(404)
+}
+
+func TestAUserAssignedIdentityTakesTheRightToAssignIt(t *testing.T) {
+	const identity = resourceGroup + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/i"
+	c := start(t, armsim.Instant()).holding(armsim.ResourcePolicyContributorRole, root)
+	body := withIdentity(assignment(armsim.BaselineSet, ""), `{"type":"UserAssigned","userAssignedIdentities":{"`+identity+`":{}}}`)
+	c.put(someAssignment, body).refused(403, "LinkedAuthorizationFailed", "userAssignedIdentities/assign/action", "linked scope(s) '"+identity+"'")
+	c.alsoHolding(armsim.ManagedIdentityOperatorRole, identity).put(someAssignment, body).is(201)
+}
+
+func TestOnlyAnUpdateMayLeaveASetsParameterUnused(t *testing.T) {
+	c := start(t, armsim.Instant())
+	const declared = `"parameters":{"a":{"type":"String"}}`
+	unused := set(reference(armsim.VersionedPolicy, ""), declared)
+	c.put(someSet, unused).refused(400, "UnusedPolicyParameters",
+		"The policy set 's' has defined parameters 'a' which are not used in referenced policy definitions.")
+	c.creating(someSet, set(reference(armsim.RequireTagPolicy, passing("tagName", "[parameters('a')]")), declared)).put(someSet, unused).is(200)
 }

@@ -7,6 +7,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/arm"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/lists"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/rawjson"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/policy"
 )
 
 type seedFile struct {
@@ -16,16 +21,17 @@ type seedFile struct {
 	Principals      []Principal
 	Callers         []Caller
 	Roles           []Role
-	RoleAssignments []RoleAssignment `json:"grants"`
+	RoleAssignments []RoleAssignment
+	Grants          []RoleAssignment // the older key for the same
 	Locks           []string
-	Policies        []object
+	Policies        []rawjson.Object
 }
 
 // Seed adds the objects in a JSON seed file, whose format is in the simulator's guide. Unlike the methods that add one
 // object, it checks what they refer to, and stops with an error at the first that it cannot add.
 func (t *Tenant) Seed(content []byte) error {
 	var seed seedFile
-	if err := decodeFile(content, &seed, (*json.Decoder).DisallowUnknownFields); err != nil {
+	if err := rawjson.DecodeFile(content, &seed, (*json.Decoder).DisallowUnknownFields); err != nil {
 		return fmt.Errorf("reading the seed: %w", err)
 	}
 	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedRoleAssignments, t.seedPolicies, t.seedLocks} {
@@ -42,7 +48,7 @@ func (t *Tenant) seedGroups(seed seedFile) error {
 		return found
 	}
 	for _, g := range seed.Groups {
-		switch problem := groupNameProblem(g.Name); {
+		switch problem := arm.GroupNameProblem(g.Name); {
 		case problem != "":
 			return fmt.Errorf("group %q: %s", g.Name, problem)
 		case exists(g.Name):
@@ -50,8 +56,8 @@ func (t *Tenant) seedGroups(seed seedFile) error {
 		case !exists(g.Parent):
 			return fmt.Errorf("group %q: its parent %q is not listed before it", g.Name, g.Parent)
 		}
-		if t.level(g.Parent) >= deepestLevel {
-			return fmt.Errorf("group %q: Azure allows only %d levels below the root", g.Name, deepestLevel)
+		if t.level(g.Parent) >= arm.DeepestLevel {
+			return fmt.Errorf("group %q: Azure allows only %d levels below the root", g.Name, arm.DeepestLevel)
 		}
 		t.AddGroup(g.Name, g.Parent)
 		t.RenameGroup(g.Name, cmp.Or(g.DisplayName, g.Name))
@@ -63,7 +69,7 @@ func (t *Tenant) seedGroups(seed seedFile) error {
 		t.SetDefaultGroup(seed.DefaultGroup)
 	}
 	for _, sub := range seed.Subscriptions {
-		if !isGUID(lastSegment(sub.ID)) {
+		if !arm.IsGUID(arm.LastSegment(sub.ID)) {
 			return fmt.Errorf("subscription %q: its id is not a GUID", sub.ID)
 		}
 		if !exists(sub.Group) {
@@ -76,27 +82,27 @@ func (t *Tenant) seedGroups(seed seedFile) error {
 
 // level is zero for the root.
 func (t *Tenant) level(group string) int {
-	defer t.lock()()
-	return len(t.store.pathTo(t.store.mustGroup(group).name)) - 1
+	defer t.tenant.Lock()()
+	return len(t.tenant.PathTo(cmp.Or(arm.LastSegment(group), TenantID))) - 1
 }
 
 var principalTypes = []string{UserPrincipal, GroupPrincipal, ServicePrincipal, "ForeignGroup", "Device", "AgentUser", "AgentServicePrincipal"}
 
 func (t *Tenant) seedDirectory(seed seedFile) error {
 	for _, principal := range seed.Principals {
-		principal.Type = respelled(cmp.Or(principal.Type, ServicePrincipal), principalTypes...)
+		principal.Type = lists.Respelled(cmp.Or(principal.Type, ServicePrincipal), principalTypes...)
 		switch {
-		case !isGUID(principal.ID):
+		case !arm.IsGUID(principal.ID):
 			return fmt.Errorf("principal %q: its id is not a GUID", principal.ID)
 		case !slices.Contains(principalTypes, principal.Type):
 			return fmt.Errorf("principal %q: its type %q is not one of %s", principal.ID, principal.Type, strings.Join(principalTypes, ", "))
-		case len(filter(principal.MemberOf, isGUID)) < len(principal.MemberOf):
+		case len(lists.Filter(principal.MemberOf, arm.IsGUID)) < len(principal.MemberOf):
 			return fmt.Errorf("principal %q: its memberOf must list GUIDs", principal.ID)
 		}
 		t.AddPrincipal(principal)
 	}
 	for _, caller := range seed.Callers {
-		if !isGUID(caller.ObjectID) || !isGUID(caller.ClientID) || caller.Secret == "" {
+		if !arm.IsGUID(caller.ObjectID) || !arm.IsGUID(caller.ClientID) || caller.Secret == "" {
 			return fmt.Errorf("caller %q: it needs GUIDs as objectId and clientId, and a secret", caller.ClientID)
 		}
 		t.AddCaller(caller)
@@ -106,10 +112,10 @@ func (t *Tenant) seedDirectory(seed seedFile) error {
 
 func (t *Tenant) seedRoles(seed seedFile) error {
 	for _, role := range seed.Roles {
-		if role.Name == "" || role.ID != "" && !isGUID(lastSegment(role.ID)) {
+		if role.Name == "" || role.ID != "" && !arm.IsGUID(arm.LastSegment(role.ID)) {
 			return fmt.Errorf("role %q: it needs a name, and its id, if given, must be a GUID", role.Name)
 		}
-		if other, taken := t.Role(role.Name); taken && other.ID != fold(lastSegment(role.ID)) {
+		if other, taken := t.Role(role.Name); taken && other.ID != arm.Fold(arm.LastSegment(role.ID)) {
 			return fmt.Errorf("role %q exists already", role.Name)
 		}
 		for _, assignable := range role.AssignableScopes {
@@ -123,28 +129,28 @@ func (t *Tenant) seedRoles(seed seedFile) error {
 }
 
 func (t *Tenant) seedRoleAssignments(seed seedFile) error {
-	for _, grant := range seed.RoleAssignments {
-		role, found := t.Role(grant.RoleID)
-		_, taken := t.RoleAssignment(grant.Name)
-		switch err := t.checkScope(grant.Scope); {
+	for _, assignment := range slices.Concat(seed.RoleAssignments, seed.Grants) {
+		role, found := t.Role(assignment.RoleID)
+		_, taken := t.RoleAssignment(assignment.Name)
+		switch err := t.checkScope(assignment.Scope); {
 		case err != nil:
-			return fmt.Errorf("grant at %q: %w", grant.Scope, err)
+			return fmt.Errorf("role assignment at %q: %w", assignment.Scope, err)
 		case !found:
-			return fmt.Errorf("grant at %q: there is no role %q", grant.Scope, grant.RoleID)
-		case !isGUID(grant.PrincipalID):
-			return fmt.Errorf("grant at %q: its principalId %q is not a GUID", grant.Scope, grant.PrincipalID)
-		case taken || grant.Name != "" && !isGUID(grant.Name):
-			return fmt.Errorf("grant at %q: its name %q must be a GUID that no other grant has", grant.Scope, grant.Name)
+			return fmt.Errorf("role assignment at %q: there is no role %q", assignment.Scope, assignment.RoleID)
+		case !arm.IsGUID(assignment.PrincipalID):
+			return fmt.Errorf("role assignment at %q: its principalId %q is not a GUID", assignment.Scope, assignment.PrincipalID)
+		case taken || assignment.Name != "" && !arm.IsGUID(assignment.Name):
+			return fmt.Errorf("role assignment at %q: its name %q must be a GUID that no other role assignment has", assignment.Scope, assignment.Name)
 		}
-		grant.RoleID = role.ID
-		t.AddRoleAssignment(grant)
+		assignment.RoleID = role.ID
+		t.AddRoleAssignment(assignment)
 	}
 	return nil
 }
 
 func (t *Tenant) seedLocks(seed seedFile) error {
 	for _, locked := range seed.Locks {
-		if parseScope(locked).subscription == "" {
+		if arm.ParseScope(locked).Subscription == "" {
 			return fmt.Errorf("lock on %q: that is not a subscription or something in one", locked)
 		}
 		if err := t.checkScope(locked); err != nil {
@@ -157,14 +163,14 @@ func (t *Tenant) seedLocks(seed seedFile) error {
 
 func (t *Tenant) seedPolicies(seed seedFile) error {
 	for _, p := range seed.Policies {
-		id := p.text("id")
-		kind, at, _ := parsePolicyID(id)
-		if kind == (policyKind{}) {
+		id := p.Text("id")
+		at, isPolicy := policy.ScopeOf(id)
+		if !isPolicy {
 			return fmt.Errorf("policy %q: its id is not that of a policy definition, set or assignment", id)
 		}
-		err := t.checkScope(at.text)
+		err := t.checkScope(at.Text)
 		if err == nil {
-			err = t.PutPolicy(id, string(encode(p)))
+			err = t.PutPolicy(id, string(rawjson.Encode(p)))
 		}
 		if err != nil {
 			return fmt.Errorf("policy %q: %w", id, err)
@@ -175,14 +181,14 @@ func (t *Tenant) seedPolicies(seed seedFile) error {
 
 // checkScope refuses a scope that no request could reach.
 func (t *Tenant) checkScope(id string) error {
-	defer t.lock()()
-	switch at := parseScope(id); {
-	case id == "" || at.malformed:
+	defer t.tenant.Lock()()
+	switch at := arm.ParseScope(id); {
+	case id == "" || at.Malformed:
 		return errors.New("that is not a scope")
-	case at.group != "" && t.store.groups.get(at.group) == nil:
-		return fmt.Errorf("there is no group %q", lastSegment(id))
-	case at.subscription != "" && t.store.subscriptions.get(at.subscription) == nil:
-		return fmt.Errorf("there is no subscription %q", at.subscription)
+	case at.Group != "" && t.tenant.Groups.Get(at.Group) == nil:
+		return fmt.Errorf("there is no group %q", arm.LastSegment(id))
+	case at.Subscription != "" && t.tenant.Subscriptions.Get(at.Subscription) == nil:
+		return fmt.Errorf("there is no subscription %q", at.Subscription)
 	}
 	return nil
 }

@@ -32,12 +32,12 @@ func TestTheGuidesSeedFileHoweverItIsSaved(t *testing.T) {
 			c.get(corp + seeded).is(200)
 			c.get(root+"/settings/default").has("properties.defaultManagementGroup", "platform")
 			c.get(corp+assignments+"/regions").has("properties.parameters.listOfAllowedLocations.value.0", "westeurope")
-			c.put(grantAt(corp, 1), grant(armsim.ReaderRole, "22222222-2222-4222-8222-222222222222")).is(201).has("properties.principalType", "User")
-			c.delete(grantAt(seeded+"/resourceGroups/production", 2)).refused(409, "ScopeLocked")
+			c.put(roleAssignmentAt(corp, 1), roleAssignment(armsim.ReaderRole, "22222222-2222-4222-8222-222222222222")).is(201).has("properties.principalType", "User")
+			c.delete(roleAssignmentAt(seeded+"/resourceGroups/production", 2)).refused(409, "ScopeLocked")
 
 			pipeline := c.bearing(c.signIn(armsim.TenantID, "44444444-4444-4444-8444-444444444444", "pipeline").is(200).at("access_token"))
 			pipeline.get(seeded).is(200)
-			pipeline.put(grantAt(seeded, 3), readerRoleAssignment).is(403)
+			pipeline.put(roleAssignmentAt(seeded, 3), readerRoleAssignment).is(403)
 		})
 	}
 }
@@ -45,8 +45,8 @@ func TestTheGuidesSeedFileHoweverItIsSaved(t *testing.T) {
 func TestABadSeedFileNamesItsMistake(t *testing.T) {
 	c := start(t, armsim.Instant())
 	unknown := "/subscriptions/" + numbered(1)
-	granting := func(scope, role, more string) string {
-		return `{"grants":[` + joined(`"scope":"`+scope+`","roleId":"`+role+`","principalId":"`+armsim.PrincipalID+`"`, more) + `]}`
+	assigning := func(scope, role, more string) string {
+		return `{"roleAssignments":[` + joined(`"scope":"`+scope+`","roleId":"`+role+`","principalId":"`+armsim.PrincipalID+`"`, more) + `]}`
 	}
 	for _, bad := range []struct{ content, want string }{
 		{" \n", "the file is empty"},
@@ -70,11 +70,11 @@ func TestABadSeedFileNamesItsMistake(t *testing.T) {
 		{`{"roles":[{}]}`, "needs a name"},
 		{`{"roles":[{"name":"reader"}]}`, `role "reader" exists already`},
 		{`{"roles":[{"name":"r","assignableScopes":["A"]}]}`, `assignable scope "A": that is not a scope`},
-		{granting("", "Reader", ""), "that is not a scope"},
-		{granting(groups+"/x", "Reader", ""), `there is no group "x"`},
-		{granting(unknown, "Reader", ""), "there is no subscription"},
-		{granting(groupA, "Raeder", ""), `there is no role "Raeder"`},
-		{granting(groupA, "Reader", `"name":"`+armsim.FoundingRoleAssignment+`"`), "that no other grant has"},
+		{assigning("", "Reader", ""), "that is not a scope"},
+		{assigning(groups+"/x", "Reader", ""), `there is no group "x"`},
+		{assigning(unknown, "Reader", ""), "there is no subscription"},
+		{assigning(groupA, "Raeder", ""), `there is no role "Raeder"`},
+		{assigning(groupA, "Reader", `"name":"`+armsim.FoundingRoleAssignment+`"`), "that no other role assignment has"},
 		{`{"locks":["` + groupA + `"]}`, "not a subscription or something in one"},
 		{`{"locks":["` + unknown + `"]}`, "there is no subscription"},
 		{`{"policies":[{"id":"` + groupA + `"}]}`, "not that of a policy definition, set or assignment"},
@@ -83,6 +83,16 @@ func TestABadSeedFileNamesItsMistake(t *testing.T) {
 	} {
 		failsWith(t, c.Seed([]byte(bad.content)), bad.want)
 	}
+}
+
+func TestASeedFileMayStillSayGrants(t *testing.T) {
+	c := start(t, armsim.Instant())
+	entry := func(n int, role string) string {
+		return `[{"name":"` + numbered(n) + `","scope":"` + groupA + `","roleId":"` + role + `","principalId":"` + armsim.PrincipalID + `"}]`
+	}
+	must(t, c.Seed([]byte(`{"grants":`+entry(1, "Reader")+`,"roleAssignments":`+entry(2, "Owner")+`}`)))
+	c.get(roleAssignmentAt(groupA, 1)).is(200)
+	c.get(roleAssignmentAt(groupA, 2)).is(200)
 }
 
 func state(resources ...string) []byte {
@@ -95,7 +105,7 @@ func managed(resourceType, attributes string) string {
 
 func TestAStateBringsItsObjectsAndWhatTheyReferTo(t *testing.T) {
 	c := start(t, armsim.Instant())
-	placed, granted, governed := "/subscriptions/"+numbered(1), "/subscriptions/"+numbered(2), "/subscriptions/"+numbered(3)
+	placed, assigned, governed := "/subscriptions/"+numbered(1), "/subscriptions/"+numbered(2), "/subscriptions/"+numbered(3)
 	must(t, c.SeedEstate(state(
 		managed("subscription_policy_assignment", `"id":"`+governed+assignments+`/a","name":"a","policy_definition_id":"`+armsim.BaselineSet+
 			`","enforce":false,"location":"westeurope","description":"","identity":[{"type":"SystemAssigned","principal_id":"`+numbered(4)+
@@ -106,16 +116,16 @@ func TestAStateBringsItsObjectsAndWhatTheyReferTo(t *testing.T) {
 		`{"mode":"managed","type":"azurerm_management_group_subscription_association","instances":[
 			{"attributes":{"management_group_id":"`+groups+`/child","subscription_id":"`+placed+`"}},
 			{"deposed":"1","attributes":{"management_group_id":"`+groups+`/old","subscription_id":"`+placed+`"}}]}`,
-		managed("role_definition", `"role_definition_id":"`+numbered(1)+`","name":"r","assignable_scopes":["`+granted+`"],"permissions":[{"not_actions":["a/b"]}]`),
-		managed("role_assignment", `"name":"`+numbered(5)+`","scope":"`+granted+`","role_definition_id":"`+roleAt(granted)+`","principal_id":"`+numbered(6)+`"`),
+		managed("role_definition", `"role_definition_id":"`+numbered(1)+`","name":"r","assignable_scopes":["`+assigned+`"],"permissions":[{"not_actions":["a/b"]}]`),
+		managed("role_assignment", `"name":"`+numbered(5)+`","scope":"`+assigned+`","role_definition_id":"`+roleAt(assigned)+`","principal_id":"`+numbered(6)+`"`),
 		managed("redis_cache_access_policy_assignment", `"id":"`+resourceGroup+`/providers/Microsoft.Cache/redis/r/accessPolicyAssignments/a"`),
 		strings.Replace(managed("management_group", `"name":"read"`), "managed", "data", 1),
 	)))
 	c.get(groups+"/child?$expand=path").has("properties.details.path.*.displayName", "Top,elsewhere,Parent")
 	c.get(groups + "/child" + placed).is(200)
 	c.get(groups + "/read").is(403)
-	c.get(roleAt(granted)).is(200).has("properties.permissions.0.notActions.*", "a/b")
-	c.get(grantAt(granted, 5)).is(200).has("properties.roleDefinitionId", roleAt(granted))
+	c.get(roleAt(assigned)).is(200).has("properties.permissions.0.notActions.*", "a/b")
+	c.get(roleAssignmentAt(assigned, 5)).is(200).has("properties.roleDefinitionId", roleAt(assigned))
 	c.get(governed+assignments+"/a").is(200).has("identity.principalId", numbered(4)).has("properties.enforcementMode", "DoNotEnforce").
 		has("properties.metadata.createdOn", "2020-01-02T03:04:05Z").has("properties.description", absent).has("properties.nonComplianceMessages", `[{"message":"No."}]`)
 }
@@ -140,7 +150,7 @@ func TestLoadedBuiltInsAreUncheckedAndBringTheirRoles(t *testing.T) {
 	must(t, c.LoadBuiltIns(file("\ufeff"+`{"id":"`+definitions+`/b","properties":{"parameters":{"unused":{"type":"String","defaultValue":""}},
 		"policyRule":{"then":{"details":{"roleDefinitionIds":["`+strings.ToLower(roleAt(""))+`"]}}}}}`)))
 	c.put(someAssignment, assignment(definitions+"/b", "")).is(201)
-	c.put(grantAt(groupA, 2), grant(numbered(1), armsim.PrincipalID)).is(201)
+	c.put(roleAssignmentAt(groupA, 2), roleAssignment(numbered(1), armsim.PrincipalID)).is(201)
 	failsWith(t, c.LoadBuiltIns(file(`{"id":"`+someDefinition+`"}`)), "is not the ID of a built-in")
 	failsWith(t, c.LoadBuiltIns(file(`[]`)), "object 1: expected a JSON object")
 }

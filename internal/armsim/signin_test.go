@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
@@ -15,6 +16,10 @@ import (
 func (c client) signIn(tenant, clientID, secret string) answer {
 	form := url.Values{"grant_type": {"client_credentials"}, "client_id": {clientID}, "client_secret": {secret}}
 	return c.post("/"+tenant+"/oauth2/v2.0/token", form.Encode())
+}
+
+func (c client) exchange(assertion string) answer {
+	return c.post("/"+armsim.TenantID+"/oauth2/v2.0/token", "grant_type=client_credentials&client_id="+armsim.ClientID+"&client_assertion="+assertion)
 }
 
 func (c client) bearing(token string) client {
@@ -37,14 +42,42 @@ func TestSignInChecksTenantApplicationAndSecret(t *testing.T) {
 
 func TestAnAssertionMustBeTrusted(t *testing.T) {
 	c := start(t, armsim.Instant())
-	exchange := func(assertion string) answer {
-		return c.post("/"+armsim.TenantID+"/oauth2/v2.0/token", "grant_type=client_credentials&client_id="+armsim.ClientID+"&client_assertion="+assertion)
-	}
 	job := c.bearing(armsim.IDTokenRequestToken)
-	exchange(job.get(armsim.GitHubIDTokenPath).is(200).at("value")).is(200)
-	exchange(job.post(armsim.DevOpsIDTokenPath+"?serviceConnectionId=x", "").is(200).at("oidcToken")).is(200)
-	exchange("e30.e30.c2ln").is(401).hasText("AADSTS700027")
+	c.exchange(job.get(armsim.GitHubIDTokenPath).is(200).at("value")).is(200)
+	c.exchange(job.post(armsim.DevOpsIDTokenPath+"?serviceConnectionId=x", "").is(200).at("oidcToken")).is(200)
+	c.exchange("e30.e30.c2ln").is(401).hasText("AADSTS700027")
 	c.get(armsim.GitHubIDTokenPath).is(401)
+}
+
+func TestAFixedIDTokenExpiresWhileItsAccessTokenStaysGood(t *testing.T) {
+	c := start(t, armsim.Behaviour{IDTokenLifetime: time.Hour})
+	held := c.bearing(c.exchange(armsim.IDToken).is(200).at("access_token"))
+	c.exchange(armsim.IDToken).is(200)
+	c.Adjust(func(b *armsim.Behaviour) { b.IDTokenLifetime = time.Nanosecond })
+	c.exchange(armsim.IDToken).is(401).hasText("AADSTS700024")
+	held.get(groupA).is(200)
+	for range 2 {
+		c.exchange(c.bearing(armsim.IDTokenRequestToken).get(armsim.GitHubIDTokenPath).at("value")).is(200)
+	}
+}
+
+func TestAManagedIdentityHandsBackItsTokenUntilThatExpires(t *testing.T) {
+	c := start(t, armsim.Instant())
+	signIn := func() string {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, c.URL()+armsim.ManagedIdentityPath, nil)
+		must(t, err)
+		request.Header.Set("Metadata", "true")
+		response, err := http.DefaultClient.Do(request)
+		must(t, err)
+		defer response.Body.Close()
+		var body json.RawMessage
+		must(t, json.NewDecoder(response.Body).Decode(&body))
+		return valueAt(body, "access_token")
+	}
+	first := signIn()
+	equal(t, "the second token", signIn(), first)
+	c.ExpireTokens()
+	c.bearing(signIn()).get(groupA).is(200)
 }
 
 func TestResourceManagerChecksTheRequestBeforeAnyHandler(t *testing.T) {
@@ -54,9 +87,9 @@ func TestResourceManagerChecksTheRequestBeforeAnyHandler(t *testing.T) {
 	foreign := c.signIn(armsim.AuxiliaryTenantID, armsim.ClientID, armsim.ClientSecret).at("access_token")
 	c.bearing(foreign).get(groupA).refused(401, "InvalidAuthenticationTokenTenant")
 	c.get(c.URL()+groupA).refused(400, "MissingApiVersionParameter")
-	c.get(subscription+"/resourceGroups"+grants).refused(400, "InvalidApiVersionParameter")
+	c.get(subscription+"/resourceGroups"+roleAssignments).refused(400, "InvalidApiVersionParameter")
 	c.put(groupA, "{").refused(400, "InvalidRequestContent")
-	c.get("/" + subscription + grants).is(200)
+	c.get("/" + subscription + roleAssignments).is(200)
 	c.ExpireTokens()
 	c.get(groupA).refused(401, "ExpiredAuthenticationToken")
 	c.withNewToken().get(groupA).is(200)

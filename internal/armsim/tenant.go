@@ -1,55 +1,29 @@
 package armsim
 
 import (
-	"errors"
-	"fmt"
-	"io"
-	"log"
-	"net"
-	"net/http"
-	"strconv"
-	"sync"
-	"time"
+	"maps"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/arm"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/authorization"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/entra"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/locks"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/management"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/policy"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/subscriptions"
 )
 
-// What every fresh tenant holds.
-const (
-	// TenantID is also the root management group's name.
-	TenantID = "7e4a4700-0000-4000-8000-000000000001"
-	// DefaultSubscription is SubscriptionGUID(0).
-	DefaultSubscription = "00000000-5ab5-4c00-8000-00000000abcd"
-	// CallerID is the object ID of the default caller, a service principal that is Owner at the root group.
-	CallerID = "ca11e400-0000-4000-8000-000000000002"
-	// ClientID and ClientSecret sign the default caller in.
-	ClientID     = "c11e0700-0000-4000-8000-000000000004"
-	ClientSecret = "simulated-client-secret"
-	// PrincipalID is a directory group that holds no role.
-	PrincipalID = "9a1d0000-0000-4000-8000-000000000003"
-	// OtherCallerID is a user that holds no role, for changes made out of band.
-	OtherCallerID = "07e40000-0000-4000-8000-000000000005"
-)
-
-// SubscriptionGUID names the nth subscription. A fresh tenant has 0 and 1, under the root.
-func SubscriptionGUID(n int) string { return fmt.Sprintf("%08d-5ab5-4c00-8000-00000000abcd", n) }
-
-// Tenant is one simulated tenant, listening on loopback. Its methods are safe for concurrent use. Those that seed it
-// panic when given an object that does not exist, which is a mistake in the test.
+// Tenant is one simulated tenant, listening on loopback. It has the methods of its server and of each service, which
+// change and inspect it out of band. They are safe for concurrent use. Those that seed it panic when given an object
+// that does not exist, which is a mistake in the test.
 type Tenant struct {
-	url    string
-	server *http.Server
-	closed chan struct{}
+	*arm.Server
+	*entra.Directory
+	*management.Hierarchy
+	*authorization.Access
+	*policy.Store
+	*locks.Registry
 
-	mu        sync.Mutex
-	behaviour Behaviour
-	store     *store
-	signIn    signIn
-	throttle  throttle
-	faults    faults
-	listings  listings
-	log       []Request
-	unrouted  []Request
-	watchers  []func(Request)
-	secure    *secureEndpoint
+	tenant *arm.Tenant
 }
 
 // Start serves a fresh tenant on a free loopback port.
@@ -57,88 +31,32 @@ func Start(behaviour Behaviour) (*Tenant, error) { return StartOn(0, behaviour) 
 
 // StartOn serves a fresh tenant over HTTP on the given loopback port; zero picks a free one.
 func StartOn(port int, behaviour Behaviour) (*Tenant, error) {
-	builtIns, err := defaultCatalogue()
-	if err != nil {
-		return nil, fmt.Errorf("reading the simulator's own built-in policies: %w", err)
-	}
-	listener, err := listenOnLoopback(port)
-	if err != nil {
+	t := &Tenant{tenant: arm.NewTenant(behaviour)}
+	// A Terraform state is seeded in this order, so a service follows those whose objects its own refer to.
+	t.Directory = entra.Register(t.tenant)
+	t.Hierarchy = management.Register(t.tenant)
+	subscriptions.Register(t.tenant)
+	t.Access = authorization.Register(t.tenant)
+	t.Store = policy.Register(t.tenant, t.AddBuiltInRoles)
+	t.Registry = locks.Register(t.tenant)
+
+	var err error
+	if t.Server, err = arm.Serve(t.tenant, port); err != nil {
 		return nil, err
 	}
-	t := &Tenant{
-		url:       "http://" + listener.Addr().String(),
-		closed:    make(chan struct{}),
-		behaviour: behaviour,
-		signIn:    newSignIn(),
-	}
-	t.store = newStore(&t.behaviour)
-	t.store.addCatalogue(builtIns)
-	t.store.settle()
-	t.server = &http.Server{
-		Handler:           http.HandlerFunc(t.serve),
-		ReadHeaderTimeout: time.Minute,
-		ErrorLog:          log.New(io.Discard, "", 0), // Clients that hang up are routine here.
-	}
-	go t.accept(listener)
 	return t, nil
 }
 
-func listenOnLoopback(port int) (net.Listener, error) {
-	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
-	if err != nil {
-		return nil, fmt.Errorf("starting the simulated tenant: %w", err)
-	}
-	return listener, nil
+// EnvFor is Env for another caller.
+func (t *Tenant) EnvFor(caller Caller) map[string]string {
+	env := t.Env()
+	maps.Copy(env, map[string]string{"ARM_CLIENT_ID": caller.ClientID, "ARM_CLIENT_SECRET": caller.Secret})
+	return env
 }
 
-func (t *Tenant) accept(listener net.Listener) {
-	if err := t.server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		log.Printf("the simulated tenant stopped listening: %v", err)
-	}
-}
-
-// Close stops the tenant and drops its connections. It can still be inspected.
-func (t *Tenant) Close() {
-	defer t.lock()()
-	select {
-	case <-t.closed:
-	default:
-		close(t.closed)
-		_ = t.server.Close() // It only reports a listener that was already closed.
-	}
-}
-
-// URL is the tenant's address, http://127.0.0.1:port.
-func (t *Tenant) URL() string { return t.url }
-
-// Env is the ARM_* environment that signs azscope in over HTTP as the default caller.
-func (t *Tenant) Env() map[string]string {
-	return map[string]string{
-		"ARM_METADATA_HOSTNAME": t.url,
-		"ARM_TENANT_ID":         TenantID,
-		"ARM_SUBSCRIPTION_ID":   DefaultSubscription,
-		"ARM_CLIENT_ID":         ClientID,
-		"ARM_CLIENT_SECRET":     ClientSecret,
-		"ARM_USE_CLI":           "false",
-		"ARM_USE_MSI":           "false",
-	}
-}
-
-// Adjust changes switches while the tenant runs.
-func (t *Tenant) Adjust(change func(*Behaviour)) {
-	defer t.lock()()
-	change(&t.behaviour)
-}
-
-// Settle finishes running operations and ends all lag from the writes so far.
-func (t *Tenant) Settle() {
-	defer t.lock()()
-	t.store.settle()
-}
-
-// lock takes the tenant, finishes the operations that are due, and returns the way to release it.
-func (t *Tenant) lock() (unlock func()) {
-	t.mu.Lock()
-	t.store.finishOperations(time.Now())
-	return t.mu.Unlock
+// Do runs one Resource Manager request out of band, as the principal with the given object ID, and returns the body of
+// the answer. Azure's rules and stamps apply; permissions, limits, faults, lag, paging and the log do not. The path may
+// carry a query and needs no api-version. A refused request gives a *Refusal.
+func (t *Tenant) Do(objectID, method, path, body string) ([]byte, error) {
+	return t.tenant.Do(objectID, method, path, body)
 }

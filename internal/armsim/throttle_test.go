@@ -23,8 +23,8 @@ func TestEachCallDrawsOnTheBucketThatAzureReports(t *testing.T) {
 	c.delete(groupA1).hasHeader(remaining+"tenant-deletes", "199").hasHeader(counter, "58")
 	c.holding("").post(management+"/getEntities", "").hasHeader(remaining+"tenant-writes", "199").hasHeader(counter, "")
 
-	c.get(subscription+grants).hasHeader(remaining+"subscription-global-reads", "3749").hasHeader(remaining+"subscription-reads", "")
-	c.put(subscription+grants+"/"+numbered(1), grant(armsim.ReaderRole, armsim.PrincipalID)).
+	c.get(subscription+roleAssignments).hasHeader(remaining+"subscription-global-reads", "3749").hasHeader(remaining+"subscription-reads", "")
+	c.put(subscription+roleAssignments+"/"+numbered(1), roleAssignment(armsim.ReaderRole, armsim.PrincipalID)).
 		hasHeader(remaining+"subscription-writes", "199").hasHeader(remaining+"subscription-global-writes", "2999")
 }
 
@@ -36,7 +36,7 @@ func TestAnEmptyBucketThrottlesOnlyItsOwnCalls(t *testing.T) {
 	c.holding(armsim.ReaderRole, root).get(groupA).is(200)
 
 	sequence(t, "reads in a subscription", c.statuses(subscription, 2), 200, 200)
-	c.get(resourceGroup+grants).refused(429, "SubscriptionRequestsThrottled", "Number of 'read' requests for subscription '"+guid+"' actor '"+armsim.CallerID+"' exceeded.")
+	c.get(resourceGroup+roleAssignments).refused(429, "SubscriptionRequestsThrottled", "Number of 'read' requests for subscription '"+guid+"' actor '"+armsim.CallerID+"' exceeded.")
 	c.get("/subscriptions/" + armsim.SubscriptionGUID(1)).is(200)
 
 	c.put(groupA2+subscription, "").is(200)

@@ -129,14 +129,16 @@ func TestItServesWhatItWasGivenUntilInterrupted(t *testing.T) {
 		"seed.json":  `{"groups":[{"name":"seeded","parent":"A2"}]}`,
 		"state.json": `{"resources":[{"mode":"managed","type":"azurerm_management_group","instances":[{"attributes":{"name":"adopted","parent_management_group_id":"` + armsim.GroupID("seeded") + `"}}]}]}`,
 		"more.jsonl": `{"id":"` + builtIn + `","properties":{"displayName":"Loaded"}}`,
-	}, "-founding-case", "-seed", "seed.json", "-state", "state.json", "-built-ins", "more.jsonl", "-env-file", "armsim.env")
+	}, "-cloud", "usgovernment", "-founding-case", "-seed", "seed.json", "-state", "state.json", "-built-ins", "more.jsonl", "-env-file", "armsim.env")
 	env, printed := p.start(t)
 
 	file := filepath.Join(p.Dir, "armsim.env")
 	if written := string(must(os.ReadFile(file))(t)); written != printed || env["ARM_METADATA_HOSTNAME"] != env["ARMSIM_URL"] {
 		t.Errorf("it printed\n%s\nand wrote\n%s", printed, written)
 	}
-	for path, want := range map[string]string{armsim.GroupID("A") + "/descendants": `"name":"adopted"`, builtIn: `"Loaded"`} {
+	for path, want := range map[string]string{
+		armsim.GroupID("A") + "/descendants": `"name":"adopted"`, builtIn: `"Loaded"`, "/metadata/endpoints": `"name":"AzureUSGovernment"`,
+	} {
 		if got := read(t, env, path); !strings.Contains(got, want) {
 			t.Errorf("%s lacks %s: %s", path, want, got)
 		}
@@ -176,6 +178,7 @@ func TestAMistakeEndsItWithOneLine(t *testing.T) {
 	port := strconv.Itoa(taken.Addr().(*net.TCPAddr).Port)
 	for args, want := range map[string]string{
 		"-profile slow":          `there is no profile "slow"; use instant, azure or hostile`,
+		"-cloud germany":         `there is no cloud "germany"; use public, usgovernment or china`,
 		"-sead bad.json":         "-sead; -help lists the flags",
 		"bad.json":               `unexpected argument "bad.json"`,
 		"-port many":             `invalid value "many" for flag -port`,
