@@ -2,7 +2,8 @@
 //
 // Test drives terraform-plugin-testing, for a resource's life cycle. Workspace drives the CLI directly, for what that
 // library hides: warnings, other CLIs, stored state, azurerm, interrupts. A test gets its tenant from Simulated when
-// it needs the simulator's switches or log, and from AnySite when it can also run against Azure.
+// it needs the simulator's switches or log, and from AnySite when it can also run against Azure. Each resource's
+// TestAcc function describes it to [Site.TestStandardSteps].
 package acctest
 
 import (

@@ -12,7 +12,6 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
-	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -20,7 +19,11 @@ import (
 // assignment's name is a GUID, so it starts the description.
 const NamePrefix = "azscope-test-"
 
-const siteTimeout = 30 * time.Minute
+const (
+	siteTimeout = time.Hour
+	// simulatedLag only bounds how long a failing check takes to say so.
+	simulatedLag = 20 * time.Second
+)
 
 // Site is a place where a test may create things: under one group, and with one spare subscription.
 type Site struct {
@@ -29,7 +32,8 @@ type Site struct {
 	Parent       resourceid.ManagementGroup
 	Subscription resourceid.Subscription
 
-	t      testing.TB
+	t      *testing.T
+	api    *api
 	prefix string
 }
 
@@ -40,10 +44,12 @@ func live() bool { return os.Getenv("TF_ACC") != "" }
 
 // AnySite is the real tenant under `make testacc`, and otherwise a simulator of the test's own. Afterwards what the
 // test left is swept, and the subscription is put back.
-func AnySite(t testing.TB) *Site {
+func AnySite(t *testing.T) *Site {
 	t.Helper()
 	site := &Site{t: t, prefix: NamePrefix + strings.ToLower(rand.Text()[:5]) + "-"}
+	lag := simulatedLag
 	if live() {
+		lag = azureLag
 		oneSubscription.Lock()
 		t.Cleanup(oneSubscription.Unlock)
 		site.useRealTenant()
@@ -54,22 +60,44 @@ func AnySite(t testing.TB) *Site {
 	}
 	site.Client = Client(t, site.Env)
 
-	home := site.ParentOfSubscription()
+	var err error
+	if site.api, err = newAPI(site.Env.get, lag); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(site.api.close)
+
+	original := site.ParentOfSubscription()
 	t.Cleanup(func() {
 		ctx, cancel := context.WithTimeout(context.Background(), siteTimeout)
 		defer cancel()
-		// The sweep comes first, because a custom role's grant can block the subscription's way back.
-		if _, err := Sweep(ctx, site.Client, site.Parent, site.Subscription, site.prefix); err != nil {
+		// The sweep comes first, because an assignment of a custom role can block the subscription's way back.
+		if _, err := site.api.sweep(ctx, site.Parent, site.Subscription, site.prefix); err != nil {
 			t.Errorf("run `make sweep`, since cleaning up failed: %v", err)
 		}
-		tree := hierarchy.For(site.Client)
-		if now, err := tree.Locate(ctx, site.Subscription, home); err != nil || !now.Equal(home) {
-			if err := tree.Place(ctx, site.Subscription, home); err != nil {
-				t.Errorf("putting subscription %s back in %s: %v", site.Subscription, home, err)
+		if now, err := site.api.parentOf(ctx, site.Subscription); err != nil || !now.Equal(original) {
+			if err := site.api.move(ctx, site.Subscription, original); err != nil {
+				t.Errorf("putting subscription %s back in %s: %v", site.Subscription, original, err)
 			}
 		}
 	})
 	return site
+}
+
+// Resource is a resource in the spare subscription, to use as a scope. The tests create none, so on a real tenant they
+// skip unless AZSCOPE_TEST_RESOURCE names one.
+func (s *Site) Resource() resourceid.ID {
+	s.t.Helper()
+	id := s.Subscription.ID().String() + "/resourceGroups/rg-files/providers/Microsoft.Storage/storageAccounts/files"
+	if live() {
+		if id = os.Getenv("AZSCOPE_TEST_RESOURCE"); id == "" {
+			s.t.Skip("set AZSCOPE_TEST_RESOURCE to the ID of any resource in the spare subscription")
+		}
+	}
+	resource, err := resourceid.ParseKind(id, resourceid.KindResource)
+	if err != nil || !s.Subscription.ID().Contains(resource) {
+		s.t.Fatalf("AZSCOPE_TEST_RESOURCE is %q, but must be the ID of a resource in subscription %s", id, s.Subscription)
+	}
+	return resource
 }
 
 // RealSite reads from the environment where tests may create things in a real tenant.
@@ -104,42 +132,6 @@ func (s *Site) useRealTenant() {
 
 // Name returns a name that belongs to this test. It is 19 characters longer than the suffix.
 func (s *Site) Name(suffix string) string { return s.prefix + suffix }
-
-// AddGroup creates a group under the site's parent, outside Terraform.
-func (s *Site) AddGroup(suffix string) resourceid.ManagementGroup {
-	s.t.Helper()
-	name := resourceid.ManagementGroup(s.Name(suffix))
-	settings := hierarchy.GroupSettings{Parent: s.Parent}
-	s.Do(func(ctx context.Context) error {
-		if _, err := hierarchy.For(s.Client).CreateGroup(ctx, name, settings); err != nil {
-			return err
-		}
-		_, err := hierarchy.For(s.Client).AwaitGroup(ctx, name, settings)
-		return err
-	})
-	return name
-}
-
-// MoveSubscription moves the spare subscription outside Terraform.
-func (s *Site) MoveSubscription(group resourceid.ManagementGroup) {
-	s.t.Helper()
-	s.Do(func(ctx context.Context) error {
-		if err := hierarchy.For(s.Client).Place(ctx, s.Subscription, group); err != nil {
-			return err
-		}
-		return hierarchy.For(s.Client).AwaitPlacement(ctx, s.Subscription, group)
-	})
-}
-
-// ParentOfSubscription asks the tenant where the spare subscription is.
-func (s *Site) ParentOfSubscription() (parent resourceid.ManagementGroup) {
-	s.t.Helper()
-	s.Do(func(ctx context.Context) (err error) {
-		parent, err = hierarchy.For(s.Client).Locate(ctx, s.Subscription, "")
-		return err
-	})
-	return parent
-}
 
 // Do runs calls to the tenant that must succeed.
 func (s *Site) Do(calls func(context.Context) error) {

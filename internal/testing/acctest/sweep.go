@@ -3,23 +3,31 @@ package acctest
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
-	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 // Sweep deletes what tests left on a site, and returns the IDs. That is the groups under parent whose names start with
-// prefix, with their roles and policy, and the roles and policy at parent or in the subscription that carry the prefix.
-// A subscription found in one of the groups is moved to parent.
-func Sweep(ctx context.Context, client *azure.Client, parent resourceid.ManagementGroup, subscription resourceid.Subscription, prefix string) ([]string, error) {
-	s := sweeper{client: client, tree: hierarchy.For(client), refuge: parent, prefix: prefix, scopes: []resourceid.ID{parent.ID(), subscription.ID()}}
-	if _, err := s.findGroups(ctx, parent); err != nil {
+// NamePrefix, with their roles and policy, and the locks, roles and policy at parent or in the subscription that carry
+// the prefix. A subscription found in one of the groups is moved to parent.
+func Sweep(ctx context.Context, getenv func(string) string, parent resourceid.ManagementGroup, subscription resourceid.Subscription) ([]string, error) {
+	a, err := newAPI(getenv, azureLag)
+	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{s.sweepPolicy, s.sweepRoles, s.sweepGroups} {
+	defer a.close()
+	return a.sweep(ctx, parent, subscription, NamePrefix)
+}
+
+func (a *api) sweep(ctx context.Context, parent resourceid.ManagementGroup, subscription resourceid.Subscription, prefix string) ([]string, error) {
+	s := sweeper{api: a, parent: parent, subscription: subscription, prefix: prefix, scopes: []resourceid.ID{parent.ID(), subscription.ID()}}
+	// Locks go first, because they block the other deletes.
+	for _, step := range []func(context.Context) error{s.sweepLocks, s.findGroups, s.sweepPolicy, s.sweepRoles, s.sweepGroups} {
 		if err := step(ctx); err != nil {
 			return s.deleted, err
 		}
@@ -28,10 +36,10 @@ func Sweep(ctx context.Context, client *azure.Client, parent resourceid.Manageme
 }
 
 type sweeper struct {
-	client *azure.Client
-	tree   *hierarchy.Client
-	refuge resourceid.ManagementGroup
-	prefix string
+	*api
+	parent       resourceid.ManagementGroup
+	subscription resourceid.Subscription
+	prefix       string
 
 	// groups are those to delete, children first. scopes are those to search.
 	groups  []sweptGroup
@@ -50,42 +58,60 @@ func (s *sweeper) isSwept(scope resourceid.ID) bool {
 	return slices.ContainsFunc(s.groups, func(group sweptGroup) bool { return group.name.ID().Equal(scope) })
 }
 
-// findGroups records the marked groups under one, and returns that one.
-func (s *sweeper) findGroups(ctx context.Context, name resourceid.ManagementGroup) (hierarchy.Group, error) {
-	group, err := s.tree.Group(ctx, name)
-	if err != nil {
-		return group, fmt.Errorf("reading %s: %w", name, err)
+func (s *sweeper) findGroups(ctx context.Context) error {
+	// Every wait here rides out a 403, so a caller that may not read the parent is told at once.
+	if _, err := s.client.Do(ctx, request(http.MethodGet, s.parent.ID().String())); err != nil {
+		return fmt.Errorf("reading management group %s: %w", s.parent, err)
 	}
-	for _, childName := range group.Groups {
-		if !s.marks(string(childName)) {
-			continue
+	return s.visit(ctx, s.parent)
+}
+
+// visit records the marked groups under one, and then that one unless it is the site's parent.
+func (s *sweeper) visit(ctx context.Context, name resourceid.ManagementGroup) error {
+	read := request(http.MethodGet, name.ID().String())
+	read.Query = url.Values{"$expand": {"children"}}
+	var group object
+	err := s.wait(ctx, "the children of "+string(name), func(ctx context.Context) (err error) {
+		if group, err = azure.Call[object](ctx, s.client, read); s.showsGone(ctx, name.ID().String(), err) {
+			return nil // Its parent's list of children lags.
 		}
-		child, err := s.findGroups(ctx, childName)
-		if err != nil {
-			return group, err
-		}
-		s.groups, s.scopes = append(s.groups, sweptGroup{childName, child.Subscriptions}), append(s.scopes, childName.ID())
+		return err
+	})
+	if err != nil || group.ID == "" {
+		return err
 	}
-	return group, nil
+	found := sweptGroup{name: name}
+	for _, child := range group.Properties.Children {
+		if strings.Contains(strings.ToLower(child.ID), "/subscriptions/") {
+			found.subscriptions = append(found.subscriptions, resourceid.Subscription(child.Name))
+		} else if s.marks(child.Name) {
+			if err := s.visit(ctx, resourceid.ManagementGroup(child.Name)); err != nil {
+				return err
+			}
+		}
+	}
+	if name != s.parent {
+		s.groups, s.scopes = append(s.groups, found), append(s.scopes, name.ID())
+	}
+	return nil
 }
 
 func (s *sweeper) sweepGroups(ctx context.Context) error {
 	for _, group := range s.groups {
 		for _, subscription := range group.subscriptions {
-			if err := s.tree.Place(ctx, subscription, s.refuge); err != nil {
+			if err := s.move(ctx, subscription, s.parent); err != nil {
 				return fmt.Errorf("moving %s out of %s: %w", subscription, group.name, err)
 			}
 		}
-		if err := s.record(group.name.ID().String(), s.tree.DeleteGroup(ctx, group.name)); err != nil {
+		if err := s.delete(ctx, group.name.ID().String()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// record notes the outcome of a delete.
-func (s *sweeper) record(id string, err error) error {
-	if err != nil {
+func (s *sweeper) delete(ctx context.Context, id string) error {
+	if err := s.write(ctx, http.MethodDelete, id, nil); err != nil {
 		return fmt.Errorf("deleting %s: %w", id, err)
 	}
 	s.deleted = append(s.deleted, id)

@@ -12,12 +12,11 @@ import (
 // addPolicy adds a definition and a set of it at home, and an assignment of that at the scope.
 func addPolicy(t *testing.T, tenant *armsim.Tenant, name, home, scope string) {
 	t.Helper()
-	const authorization = "/providers/Microsoft.Authorization/"
-	definition, set := home+authorization+"policyDefinitions/"+name, home+authorization+"policySetDefinitions/"+name
+	definition, set := home+acctest.Authorization+"policyDefinitions/"+name, home+acctest.Authorization+"policySetDefinitions/"+name
 	for _, object := range []struct{ id, properties string }{
 		{definition, `"mode":"All","policyRule":{"if":{"field":"type","equals":"x"},"then":{"effect":"audit"}}`},
 		{set, fmt.Sprintf(`"policyDefinitions":[{"policyDefinitionId":%q}]`, definition)},
-		{scope + authorization + "policyAssignments/" + name, fmt.Sprintf(`"policyDefinitionId":%q`, set)},
+		{scope + acctest.Authorization + "policyAssignments/" + name, fmt.Sprintf(`"policyDefinitionId":%q`, set)},
 	} {
 		if err := tenant.PutPolicy(object.id, `{"properties":{"displayName":"Audit",`+object.properties+`}}`); err != nil {
 			t.Fatal(err)
@@ -38,8 +37,8 @@ func inventory(tenant *armsim.Tenant) []string {
 	for _, role := range tenant.CustomRoles() {
 		objects = append(objects, role.Name)
 	}
-	for _, grant := range tenant.RoleAssignments() {
-		objects = append(objects, grant.ID())
+	for _, assignment := range tenant.RoleAssignments() {
+		objects = append(objects, assignment.ID())
 	}
 	return objects
 }
@@ -71,7 +70,8 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: spare, RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
 	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(inner), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID})
 
-	deleted, err := acctest.Sweep(t.Context(), acctest.Client(t, tenant.Env()), "Sandbox", armsim.DefaultSubscription, acctest.NamePrefix)
+	getenv := func(name string) string { return tenant.Env()[name] }
+	deleted, err := acctest.Sweep(t.Context(), getenv, "Sandbox", armsim.DefaultSubscription)
 	if err != nil {
 		t.Fatal(err)
 	}

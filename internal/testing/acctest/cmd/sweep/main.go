@@ -27,13 +27,9 @@ func sweep() error {
 	if err != nil {
 		return err
 	}
-	client, err := provider.NewClient(os.Getenv)
-	if err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	defer cancel()
-	deleted, err := acctest.Sweep(ctx, client, parent, subscription, acctest.NamePrefix)
+	deleted, err := acctest.Sweep(ctx, os.Getenv, parent, subscription)
 	for _, id := range deleted {
 		fmt.Println(id)
 	}
