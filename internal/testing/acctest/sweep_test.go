@@ -34,6 +34,9 @@ func inventory(tenant *armsim.Tenant) []string {
 	for _, group := range tenant.Groups() {
 		objects = append(objects, group.Name)
 	}
+	for _, lock := range tenant.Locks() {
+		objects = append(objects, lock.ID())
+	}
 	for _, role := range tenant.CustomRoles() {
 		objects = append(objects, role.Name)
 	}
@@ -57,6 +60,7 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	addAssignedRole(tenant, "Theirs", parent, spare)
 	addAssignedRole(tenant, marked+"-elsewhere", other, other)
 	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(armsim.TenantID), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
+	tenant.Lock(spare + "/resourceGroups/theirs")
 	want := inventory(tenant)
 
 	tenant.AddGroup(outer, "Sandbox")
@@ -69,6 +73,8 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	addAssignedRole(tenant, marked, spare, resourceGroup)
 	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: spare, RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
 	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(inner), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID})
+	tenant.AddLock(armsim.ManagementLock{Scope: spare, Name: marked, Level: armsim.ReadOnly})
+	tenant.AddLock(armsim.ManagementLock{Scope: resourceGroup, Name: marked})
 
 	getenv := func(name string) string { return tenant.Env()[name] }
 	deleted, err := acctest.Sweep(t.Context(), getenv, "Sandbox", armsim.DefaultSubscription)
@@ -78,7 +84,7 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	if got := inventory(tenant); !slices.Equal(got, want) {
 		t.Errorf("the tenant holds\n%q\nwant\n%q", got, want)
 	}
-	if len(deleted) != 16 || tenant.ParentOf(armsim.DefaultSubscription) != "Sandbox" {
+	if len(deleted) != 18 || tenant.ParentOf(armsim.DefaultSubscription) != "Sandbox" {
 		t.Errorf("it deleted %q, and left the subscription in %s", deleted, tenant.ParentOf(armsim.DefaultSubscription))
 	}
 }
