@@ -14,16 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/azscope/terraform-provider-azscope/internal/archetype"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/needs"
 )
-
-func corpus(tb testing.TB, name string) string {
-	tb.Helper()
-	path := filepath.Join("../../../shared/corpus", name)
-	if _, err := os.Stat(path); err != nil {
-		tb.Skipf("the corpus is absent: %v", err)
-	}
-	return path
-}
 
 // reference is what the CAF module returned for some inputs.
 type reference struct {
@@ -63,7 +55,7 @@ type groupInput struct {
 
 func readReference(tb testing.TB, name string) (reference, archetype.Input) {
 	tb.Helper()
-	folder := corpus(tb, "caf-expected")
+	folder := needs.Corpus(tb, "caf-expected")
 	text, err := os.ReadFile(filepath.Join(folder, name))
 	if err != nil {
 		tb.Fatal(err)
@@ -135,7 +127,7 @@ func TestMatchesTheCAFModule(t *testing.T) {
 func TestALZLibrary(t *testing.T) {
 	t.Parallel()
 	result := resolveCleanly(t, archetype.Input{
-		Libraries: []string{corpus(t, "alz-library/platform/alz")}, Architecture: "alz", DefaultLocation: "swedencentral",
+		Libraries: []string{needs.Corpus(t, "alz-library/platform/alz")}, Architecture: "alz", DefaultLocation: "swedencentral",
 		PolicyDefaultValues: json.RawMessage(`{"private_dns_zone_subscription_id": "` + subscription + `",
 			"private_dns_zone_resource_group_name": "dns", "private_dns_zone_region": "swedencentral"}`),
 	})
@@ -157,7 +149,7 @@ func TestALZLibrary(t *testing.T) {
 
 func TestSLZLibraryBuildsOnALZ(t *testing.T) {
 	t.Parallel()
-	alz, slz := corpus(t, "alz-library/platform/alz"), corpus(t, "alz-library/platform/slz")
+	alz, slz := needs.Corpus(t, "alz-library/platform/alz"), needs.Corpus(t, "alz-library/platform/slz")
 	in := archetype.Input{Libraries: []string{alz, slz}, Architecture: "slz", DefaultLocation: "swedencentral"}
 	result := resolveCleanly(t, in)
 	equal(t, len(result.ManagementGroups), 15)

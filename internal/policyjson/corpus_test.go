@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/needs"
 )
 
 // sample is one JSON document of a real definition or set.
@@ -24,9 +25,9 @@ type sample struct {
 
 func landingZoneLibrary(t *testing.T) map[string]policyjson.Value {
 	t.Helper()
-	files, _ := filepath.Glob("../../../shared/corpus/alz-library/platform/*/policy_*definitions/*.json")
+	files, _ := filepath.Glob(filepath.Join(needs.Corpus(t, "alz-library", "platform"), "*", "policy_*definitions", "*.json"))
 	if len(files) == 0 {
-		t.Skip("the corpus of real policies is absent")
+		t.Fatal("the corpus holds no policies")
 	}
 	library := map[string]policyjson.Value{}
 	for _, file := range files {

@@ -1,23 +1,20 @@
 package resourceid_test
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/needs"
 )
 
 // The corpus holds the import IDs in azurerm's documentation, each with what Microsoft's own parser makes of it.
 func TestEveryDocumentedID(t *testing.T) {
 	t.Parallel()
-	corpus, err := os.ReadFile("../../../shared/corpus/resource-ids.tsv")
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("the corpus of documented IDs is absent")
-	} else if err != nil {
+	corpus, err := os.ReadFile(needs.Corpus(t, "resource-ids.tsv"))
+	if err != nil {
 		t.Fatal(err)
 	}
 	rows := slices.Collect(strings.Lines(string(corpus)))[1:]

@@ -9,14 +9,13 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/needs"
 )
 
 // This follows the guide to leaving the CAF module.
 func TestLeavingCAFRecreatesNothing(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("jq"); err != nil {
-		t.Skip("jq is not installed")
-	}
+	program := needs.Program(t, "jq")
 	const arguments = twoGroups + `
   overrides = {
     root = { parameters = { Send-Logs = { logAnalytics = "` + workspaces + `logs" } }, access_control = { Reader = ["` + armsim.PrincipalID + `"] } }
@@ -46,7 +45,7 @@ module "enterprise_scale" {
 }`, arguments, subscription)
 	w.Apply()
 
-	jq := exec.Command("jq", "-r", "--arg", "from", "module.enterprise_scale", "--arg", "to", "module.zone", "-f", "landing-zone/leave-caf.jq", "terraform.tfstate")
+	jq := exec.Command(program, "-r", "--arg", "from", "module.enterprise_scale", "--arg", "to", "module.zone", "-f", "landing-zone/leave-caf.jq", "terraform.tfstate")
 	jq.Dir = w.Dir
 	moved, err := jq.CombinedOutput()
 	if err != nil {

@@ -1,7 +1,6 @@
 package acctest
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/provider"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/needs"
 )
 
 // CLI is a pinned Terraform or OpenTofu, which `make tools` installs.
@@ -34,42 +34,18 @@ const (
 )
 
 // Repository returns the path of a file in the checkout.
-func Repository(elements ...string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(file), "..", "..", ".."}, elements...)...)
-}
+func Repository(elements ...string) string { return needs.Repository(elements...) }
 
-// Corpus returns the path of public data beside the checkout, and skips the test where it is absent.
+// Corpus returns the path of public data beside the checkout, as needs.Corpus does.
 func Corpus(t testing.TB, elements ...string) string {
 	t.Helper()
-	path := filepath.Join(append([]string{Repository("..", "shared", "corpus")}, elements...)...)
-	if _, err := os.Stat(path); err != nil {
-		t.Skipf("the corpus is absent: %v", err)
-	}
-	return path
-}
-
-func toolPath(elements ...string) string {
-	return filepath.Join(append([]string{cmp.Or(os.Getenv("AZSCOPE_TOOLS"), Repository(".tools"))}, elements...)...)
-}
-
-// requireTool skips a test whose tool is not installed. In CI that would hide it, so there it fails.
-func requireTool(t testing.TB, elements ...string) string {
-	t.Helper()
-	path := toolPath(elements...)
-	if _, err := os.Stat(path); err != nil {
-		if os.Getenv("CI") != "" {
-			t.Fatalf("%s is not installed: %v", elements[0], err)
-		}
-		t.Skipf("%s is not installed: run `make tools`", elements[0])
-	}
-	return path
+	return needs.Corpus(t, elements...)
 }
 
 func (c CLI) path(t testing.TB) string {
 	t.Helper()
 	if c.Name != "" {
-		return requireTool(t, c.Name, "bin", c.program)
+		return needs.Tool(t, c.Name, "bin", c.program)
 	}
 	path, err := exec.LookPath("terraform")
 	if err != nil {
@@ -78,14 +54,21 @@ func (c CLI) path(t testing.TB) string {
 	return path
 }
 
-// installedMirror builds the provider into a filesystem mirror. go build leaves a binary that is up to date alone.
+// installedMirror builds the provider into a filesystem mirror, which the tests of other packages may be using. So it
+// builds onto a link, which go build leaves alone if it is up to date, and renames that into place.
 var installedMirror = sync.OnceValues(func() (string, error) {
 	mirror := Repository(".tools", "mirror")
 	binary := filepath.Join(mirror, provider.Address, providerVersion, platform, "terraform-provider-azscope_v"+providerVersion)
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, ".")
+	if err := os.MkdirAll(filepath.Dir(binary), 0o750); err != nil {
+		return "", err
+	}
+	link := Repository(".tools", fmt.Sprintf("provider-%d", os.Getpid()))
+	defer os.Remove(link)
+	_ = os.Link(binary, link) // The first time, there is nothing to link to.
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", link, ".")
 	build.Dir = Repository()
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building the provider: %w\n%s", err, output)
 	}
-	return mirror, nil
+	return mirror, os.Rename(link, binary)
 })

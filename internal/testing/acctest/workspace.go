@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/testing/needs"
 )
 
 // RequiredProviders is the wiring that every module needs. A workspace's root module already has it.
@@ -22,6 +24,7 @@ terraform {
 `
 
 // Options choose how a Workspace runs. The zero value is `terraform` from PATH with the provider in process.
+// Where that Terraform lacks a feature that the configuration uses, the newest pinned one takes over.
 type Options struct {
 	CLI CLI
 	// Installed builds the provider and installs it from a mirror. Benchmarks, kills and several provider blocks need
@@ -42,7 +45,7 @@ type Workspace struct {
 	Env Env
 
 	t           testing.TB
-	cli         string
+	cli         CLI
 	installed   bool
 	initialised bool
 }
@@ -51,7 +54,7 @@ type Workspace struct {
 func NewWorkspace(t testing.TB, env Env, options Options) *Workspace {
 	t.Helper()
 	prepare(t)
-	w := &Workspace{Dir: t.TempDir(), Env: Env{}, t: t, cli: options.CLI.path(t), installed: options.Installed}
+	w := &Workspace{Dir: t.TempDir(), Env: Env{}, t: t, cli: options.CLI, installed: options.Installed}
 	maps.Copy(w.Env, env)
 
 	var mirrors strings.Builder
@@ -77,7 +80,7 @@ func NewWorkspace(t testing.TB, env Env, options Options) *Workspace {
 // azurermMirror offers the one package under both CLIs' default registries.
 func (w *Workspace) azurermMirror() string {
 	release := filepath.Join("hashicorp", "azurerm", "4.74.0", platform)
-	unpacked := requireTool(w.t, "terraform-provider-azurerm-4.74.0", "plugins", "registry.terraform.io", release)
+	unpacked := needs.Tool(w.t, "terraform-provider-azurerm-4.74.0", "plugins", "registry.terraform.io", release)
 	mirror := filepath.Join(w.Dir, ".azurerm")
 	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
 		link := filepath.Join(mirror, registry, release)
@@ -122,6 +125,7 @@ func (w *Workspace) ReadFile(name string) string {
 // Init runs by itself before the first command. Call it again after adding a module or a provider.
 func (w *Workspace) Init() {
 	w.t.Helper()
+	w.upgradeIfNeeded()
 	w.initialised = true
 	w.Run("init").ExpectSuccess()
 }
@@ -169,10 +173,11 @@ type Running struct {
 // Start starts a command, so that the test can signal it.
 func (w *Workspace) Start(arguments ...string) *Running {
 	w.t.Helper()
+	w.upgradeIfNeeded()
 	if !w.initialised {
 		w.Init()
 	}
-	running := &Running{workspace: w, command: exec.Command(w.cli, arguments...), stopProvider: func() {}}
+	running := &Running{workspace: w, command: exec.Command(w.cli.path(w.t), arguments...), stopProvider: func() {}}
 	command := running.command
 	command.Dir, command.Stdout, command.Stderr = w.Dir, &running.output, &running.output
 	for _, entry := range os.Environ() {
