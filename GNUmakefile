@@ -19,7 +19,7 @@ install: ## Build the provider into ~/.terraform.d/plugins, or PLUGIN_DIR
 test: ## Run every test against the simulator. Takes RACE=1, PACKAGES and TESTARGS
 	@scripts/test.sh simulator $(if $(filter-out 0,$(RACE)),-race) $(PACKAGES) $(TESTARGS)
 
-testacc: ## Run the tests against a real tenant. Needs ARM_*, AZSCOPE_TEST_PARENT_GROUP and AZSCOPE_TEST_SUBSCRIPTION
+testacc: ## Run the TestAcc tests against a real tenant. Needs ARM_*, AZSCOPE_TEST_PARENT_GROUP and AZSCOPE_TEST_SUBSCRIPTION
 	@scripts/test.sh azure $(PACKAGES) $(TESTARGS)
 
 sweep: ## Delete what an interrupted testacc left in the tenant
@@ -44,7 +44,7 @@ docs-check: ## Fail if docs/ is out of date or invalid
 	@scripts/docs/generate.sh --check
 
 tools: ## Fetch every pinned tool into .tools, or AZSCOPE_TOOLS
-	@scripts/tools.sh terraform-newest terraform-oldest tofu azurerm golangci-lint shellcheck actionlint goreleaser
+	@scripts/tools.sh terraform-newest terraform-middle terraform-oldest tofu azurerm jq golangci-lint shellcheck actionlint goreleaser
 
 dist: ## Build a release into dist/. Takes VERSION, PLATFORMS, and GPG_FINGERPRINT to sign it
 	@PLATFORMS="$(PLATFORMS)" scripts/release/dist.sh "$(VERSION)"

@@ -9,13 +9,13 @@ if [[ $tenant == azure ]]; then
   [[ -n ${AZSCOPE_TEST_SUBSCRIPTION:-} ]] || fail "set AZSCOPE_TEST_SUBSCRIPTION to a spare subscription, which the tests move and put back"
   [[ -n ${ARM_TENANT_ID:-} ]] || fail "set ARM_TENANT_ID, and the ARM_* variables that sign in to that tenant"
   export TF_ACC=1
-  # One package at a time, because all of them share the spare subscription.
-  set -- -p 1 -timeout 6h "$@"
+  # One package at a time, because all of them share the spare subscription. A later -run replaces this one.
+  set -- -p 1 -timeout 6h -run '^TestAcc[A-Z]' "$@"
 else
   # A TF_ACC left in the shell would aim the tests at a real tenant.
   unset TF_ACC
   # Many tests wait more than they compute.
-  set -- -timeout 20m -parallel 4 "$@"
+  set -- -timeout 20m -p 3 -parallel 8 "$@"
 fi
 
 terraform=$(tool terraform)

@@ -41,6 +41,7 @@ locate() {
     terraform-oldest) fetch terraform-1.3.9 terraform 1.3.9 bin/terraform ;;
     tofu) fetch opentofu-1.11.5 opentofu 1.11.5 bin/tofu ;;
     azurerm) fetch terraform-provider-azurerm-4.74.0 terraform-provider-azurerm 4.74.0 plugins ;;
+    jq) command -v jq || fetch jq jq 1.8.1 bin/jq ;;
     golangci-lint) fetch golangci-lint golangci-lint 2.12.2 bin/golangci-lint ;;
     shellcheck) fetch shellcheck shellcheck 0.11.0 bin/shellcheck ;;
     actionlint) fetch actionlint actionlint 1.7.12 bin/actionlint ;;

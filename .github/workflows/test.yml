@@ -23,7 +23,10 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: bash .ci/run
+      - name: Every check, but for the tests that need the corpus
+        run: bash .ci/run
+        env:
+          AZSCOPE_WITHOUT_CORPUS: "1" # It lies beside the repository, and no runner has it.
 
   install:
     runs-on: ubuntu-latest

@@ -21,7 +21,9 @@ if [[ ${1:-} == --check ]]; then
   cp -R docs examples scripts "$project"
 fi
 
+# go tool would ignore the build flags in GOFLAGS, and so compile every shared dependency again.
+go build -ldflags "-s -w" -o "$scratch/tfplugindocs" github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs
 flags=(--provider-dir "$project" --provider-name azscope --providers-schema "$scratch/schema.json")
-quietly go tool tfplugindocs generate "${flags[@]}" --website-source-dir scripts/docs/templates
-quietly go tool tfplugindocs validate "${flags[@]}"
+quietly "$scratch/tfplugindocs" generate "${flags[@]}" --website-source-dir scripts/docs/templates
+quietly "$scratch/tfplugindocs" validate "${flags[@]}"
 diff -ru docs "$project/docs" || fail "docs/ is out of date. Edit the schema, examples/ or scripts/docs/templates, then run make docs"
