@@ -24,7 +24,7 @@ func (s *Site) AddGroup(suffix string) resourceid.ManagementGroup {
 	s.Do(func(ctx context.Context) error {
 		return s.api.write(ctx, http.MethodPut, id, fmt.Appendf(nil, `{"properties":{"details":{"parent":{"id":%q}}}}`, parent))
 	})
-	s.Do(func(ctx context.Context) error { return s.api.await(ctx, id, Properties{"details.parent.id": parent}) })
+	s.Do(func(ctx context.Context) error { return s.api.awaitSteady(ctx, id, Properties{"details.parent.id": parent}) })
 	return name
 }
 
@@ -55,7 +55,7 @@ func (s *Site) Caller() (objectID string) {
 	return objectID
 }
 
-// Edit changes one string among an object's properties outside Terraform, and waits until a read shows it.
+// Edit changes one string among an object's properties outside Terraform, and waits until reads show it.
 func (s *Site) Edit(id, property, value string) {
 	s.t.Helper()
 	s.Do(func(ctx context.Context) error {
@@ -77,7 +77,7 @@ func (s *Site) Edit(id, property, value string) {
 		if err := s.api.write(ctx, http.MethodPut, id, body); err != nil {
 			return err
 		}
-		return s.api.await(ctx, id, Properties{property: value})
+		return s.api.awaitSteady(ctx, id, Properties{property: value})
 	})
 }
 
@@ -86,25 +86,43 @@ func (a *api) move(ctx context.Context, subscription resourceid.Subscription, gr
 	if err := a.write(ctx, http.MethodPut, id, nil); err != nil {
 		return err
 	}
-	return a.await(ctx, id, Properties{"parent.id": group.ID().String()})
+	return a.awaitSteady(ctx, id, Properties{"parent.id": group.ID().String()})
 }
 
 // await polls until Azure shows the object with these properties, in any case.
 func (a *api) await(ctx context.Context, id string, want Properties) error {
+	return a.wait(ctx, id+" to read as expected", func(ctx context.Context) error { return a.shows(ctx, id, want) })
+}
+
+// awaitSteady wants several such reads in a row. A stale one can follow a fresh one, and would hide a change from a plan.
+func (a *api) awaitSteady(ctx context.Context, id string, want Properties) error {
+	const enough = 4
+	agreeing := 0
 	return a.wait(ctx, id+" to read as expected", func(ctx context.Context) error {
-		got, err := azure.Call[struct{ Properties json.RawMessage }](ctx, a.client, request(http.MethodGet, id))
-		if azure.IsNotFound(err) || azure.Status(err) == http.StatusBadRequest {
-			return azure.NotYet(err)
-		} else if err != nil {
+		if err := a.shows(ctx, id, want); err != nil {
+			agreeing = 0
 			return err
 		}
-		for path, value := range want {
-			if shown := valueAt(got.Properties, path); !strings.EqualFold(shown, value) {
-				return azure.NotYet(fmt.Errorf("%s is %q, want %q", path, shown, value))
-			}
+		if agreeing++; agreeing < enough {
+			return azure.NotYet(fmt.Errorf("only %d reads in a row agree", agreeing))
 		}
 		return nil
 	})
+}
+
+func (a *api) shows(ctx context.Context, id string, want Properties) error {
+	got, err := azure.Call[struct{ Properties json.RawMessage }](ctx, a.client, request(http.MethodGet, id))
+	if azure.IsNotFound(err) || azure.Status(err) == http.StatusBadRequest {
+		return azure.NotYet(err)
+	} else if err != nil {
+		return err
+	}
+	for path, value := range want {
+		if shown := valueAt(got.Properties, path); !strings.EqualFold(shown, value) {
+			return azure.NotYet(fmt.Errorf("%s is %q, want %q", path, shown, value))
+		}
+	}
+	return nil
 }
 
 // awaitGone polls, since a delete returns before reads agree with it.
