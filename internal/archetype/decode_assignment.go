@@ -107,7 +107,7 @@ func decodeEffectOverride(n node) EffectOverride {
 	field := n.fields("kind", "value", "selectors")
 	value := field("value").requiredText()
 	// The assignment resource has no kind: it tells the two apart by the value.
-	switch kind, versionErr := field("kind").oneOf("policyEffect", "definitionVersion"), policyjson.CheckPin(value); {
+	switch kind, versionErr := field("kind").oneOf("policyEffect", "definitionVersion"), policyjson.CheckVersion(value); {
 	case kind == "definitionVersion" && versionErr != nil:
 		field("value").errorf("An override of the kind %q takes a version: %v.", kind, versionErr)
 	case kind == "policyEffect" && versionErr == nil:

@@ -1,9 +1,8 @@
-// Package azure is the provider's one way to reach Resource Manager: sign-in, retries, the rate limit, errors, waiting,
-// shared reads and claims. Its subpackages hold the typed calls to each service.
+// Package azure is the provider's one way to reach Resource Manager: sign-in, retries, the rate limit, errors and
+// waiting, and the Store through which every object is read and written. Its subpackages hold each service's calls.
 //
-// go-azure-sdk signs in and names the clouds, but requests go out through net/http. The SDK's client gives up on
-// throttling after a fixed number of attempts, follows links to any host with the token, and loses an error whose
-// details are a string.
+// go-azure-sdk's typed clients run over this package's transport. The SDK's own gives up on throttling after a fixed
+// number of attempts, follows links to any host with the token, and loses an error whose details are a string.
 package azure
 
 import (
@@ -18,18 +17,17 @@ import (
 
 // Client holds everything that one configured provider shares between its resources.
 type Client struct {
-	Claims Claims
-
 	config   Config
 	http     *http.Client
 	limiter  limiter
 	session  session
 	services sync.Map
+	run      run
 }
 
 // NewClient makes no request: it signs in on the first call that needs Azure.
 func NewClient(config Config) *Client {
-	return &Client{config: config, http: newHTTPClient(), session: session{config: config, turn: newGate()}}
+	return &Client{config: config, http: newHTTPClient(), session: session{config: config, turn: newGate()}, run: run{writes: map[string]write{}}}
 }
 
 // Service returns the client's one value of type T, so that a service's caches last as long as the provider does.
@@ -47,6 +45,21 @@ func Service[T any](c *Client, build func(*Client) *T) *T {
 // ConfiguredSubscription is the provider block's subscription, or empty. It needs no sign-in.
 func (c *Client) ConfiguredSubscription() resourceid.Subscription {
 	return c.config.Subscription
+}
+
+// PolicyAPIVersion is the provider block's, else the newest that the cloud is known to have.
+func (c *Client) PolicyAPIVersion(ctx context.Context) (string, error) {
+	if c.config.PolicyAPIVersion != "" {
+		return c.config.PolicyAPIVersion, nil
+	}
+	token, err := c.session.token(ctx)
+	switch {
+	case err != nil:
+		return "", err
+	case token.sovereign:
+		return "2023-04-01", nil
+	}
+	return "2025-01-01", nil
 }
 
 // ErrNoSubscription means that neither the provider block nor the Azure CLI names a subscription.

@@ -21,6 +21,8 @@ type Config struct {
 	MetadataHost string
 	Subscription resourceid.Subscription
 
+	PolicyAPIVersion string
+
 	TenantID, ClientID, ClientSecret, OIDCToken Setting
 	AuxiliaryTenantIDs                          []string
 
@@ -101,6 +103,11 @@ func NamedCloud(name string) (*environments.Environment, error) {
 		return nil, fmt.Errorf("%q is not a cloud: use public, usgovernment or china, or set metadata_host", name)
 	}
 	return cloud, nil
+}
+
+// isSovereign reports US Government or China, under the SDK's name or the one in their metadata.
+func isSovereign(cloud *environments.Environment) bool {
+	return strings.Contains(cloud.Name, environments.AzureUSGovernmentCloud) || strings.Contains(cloud.Name, environments.AzureChinaCloud)
 }
 
 func (c Config) cloud(ctx context.Context) (*environments.Environment, error) {

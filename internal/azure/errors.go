@@ -28,10 +28,26 @@ func (e *Error) Error() string {
 	if e.Details != "" {
 		text += "\nDetails: " + e.Details
 	}
+	if cause := e.cause(); cause != "" {
+		text += "\n" + cause
+	}
 	if e.RequestID != "" {
 		text += "\nRequest ID: " + e.RequestID
 	}
 	return text
+}
+
+// cause explains a 404 that says nothing of the object, or is empty.
+func (e *Error) cause() string {
+	switch {
+	case e.Status != http.StatusNotFound:
+		return ""
+	case e.Code == "":
+		return "This 404 has no Azure error code, so it says nothing of the object. It probably comes from a proxy or gateway: check HTTPS_PROXY and metadata_host."
+	case HasCode(e, "InvalidResourceType", "InvalidResourceNamespace", "NoRegisteredProviderFound", "InvalidApiVersionParameter"):
+		return "This cloud lacks that resource type or API version, which says nothing of the object. For policy, set policy_api_version in the provider block to a version that it lists."
+	}
+	return ""
 }
 
 // Refusal returns the answer from Azure behind an error, or the zero Error when there is none.
@@ -45,8 +61,16 @@ func Refusal(err error) Error {
 // Status is the HTTP status behind an error, or 0.
 func Status(err error) int { return Refusal(err).Status }
 
-// IsNotFound reports a 404.
-func IsNotFound(err error) bool { return Status(err) == http.StatusNotFound }
+// IsNotFound reports a 404 that is about the object or its scope. Only a Store may conclude that an object is gone.
+func IsNotFound(err error) bool {
+	refusal := Refusal(err)
+	return refusal.Status == http.StatusNotFound && refusal.cause() == ""
+}
+
+// IsScopeNotFound reports that the subscription, resource group or resource that would hold an object is missing.
+func IsScopeNotFound(err error) bool {
+	return IsNotFound(err) && HasCode(err, "SubscriptionNotFound", "ResourceGroupNotFound", "ResourceNotFound", "ParentResourceNotFound")
+}
 
 // IsForbidden reports a 403, which under a management group may also mean missing or too new.
 func IsForbidden(err error) bool { return Status(err) == http.StatusForbidden }
@@ -65,6 +89,12 @@ func InDoubt(err error) bool {
 	var doubt *inDoubtError
 	return errors.As(err, &doubt)
 }
+
+// Doubtful marks an error as InDoubt.
+func Doubtful(err error) error { return &inDoubtError{err} }
+
+// ErrUnreadable means that Azure completed a write, but its answer could not be read.
+var ErrUnreadable = errors.New("the answer to the write is unreadable")
 
 type inDoubtError struct{ error }
 

@@ -52,8 +52,8 @@ func (k bucketKey) level() string {
 	return "subscription"
 }
 
-// admit waits until the request's bucket has a token. Call settle with the answer, or with nil if there was none.
-func (l *limiter) admit(ctx context.Context, request *http.Request) (settle func(*Response), err error) {
+// admit waits until the request's bucket has a token. Call done with the answer, or with nil if there was none.
+func (l *limiter) admit(ctx context.Context, request *http.Request) (done func(*Response), err error) {
 	key := keyOf(request)
 	what := fmt.Sprintf("Azure's rate limit on %s %s", key.level(), key.class)
 	for ctx.Err() == nil {
@@ -65,7 +65,7 @@ func (l *limiter) admit(ctx context.Context, request *http.Request) (settle func
 			return func(response *Response) {
 				l.mu.Lock()
 				defer l.mu.Unlock()
-				b.settle(time.Now(), key, doneBefore, response)
+				b.correct(time.Now(), key, doneBefore, response)
 			}, nil
 		}
 		logWait(ctx, pause, what)
@@ -106,7 +106,7 @@ func (b *bucket) take(now time.Time) time.Duration {
 	return 0
 }
 
-func (b *bucket) settle(now time.Time, key bucketKey, doneBefore int, response *Response) {
+func (b *bucket) correct(now time.Time, key bucketKey, doneBefore int, response *Response) {
 	b.done++
 	if response == nil {
 		return

@@ -51,7 +51,7 @@ func Call[T any](ctx context.Context, c *Client, request Request) (T, error) {
 
 const maxPages = 1000
 
-// List gathers the items of every page.
+// List gathers the items of every page, bypassing caches, since a cached listing can hide a delete for minutes.
 func List[T any](ctx context.Context, c *Client, request Request) ([]T, error) {
 	type page struct {
 		Value     []T    `json:"value"`
@@ -59,6 +59,7 @@ func List[T any](ctx context.Context, c *Client, request Request) ([]T, error) {
 		GroupNext string `json:"@nextLink"` // The management group list alone spells it so.
 	}
 	var items []T
+	request.Fresh = true
 	followed := map[string]bool{}
 	for {
 		got, err := Call[page](ctx, c, request)
@@ -81,7 +82,7 @@ func List[T any](ctx context.Context, c *Client, request Request) ([]T, error) {
 	}
 }
 
-// Quote makes text a string literal for $filter.
+// Quote makes its argument a string literal for $filter.
 func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }

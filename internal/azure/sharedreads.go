@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 // Memo fetches each key once, however many callers ask at the same time. Failures are not kept. Its zero value is ready.
@@ -64,13 +66,13 @@ type Listing[V any] struct {
 	Fetch func(context.Context) (map[string]V, error)
 }
 
-// NewListing indexes what list returns by each object's key.
-func NewListing[V any](name string, key func(V) string, list func(context.Context) ([]V, error)) Listing[V] {
+// NewListing indexes what list returns by the key of each object's ID.
+func NewListing[V any](name string, id func(V) resourceid.ID, list func(context.Context) ([]V, error)) Listing[V] {
 	return Listing[V]{Name: name, Fetch: func(ctx context.Context) (map[string]V, error) {
 		objects, err := list(ctx)
 		byKey := make(map[string]V, len(objects))
 		for _, object := range objects {
-			byKey[key(object)] = object
+			byKey[id(object).Key()] = object
 		}
 		return byKey, err
 	}}

@@ -7,11 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-azure-sdk/sdk/auth"
 	"github.com/hashicorp/go-azure-sdk/sdk/claims"
 	"github.com/hashicorp/go-azure-sdk/sdk/environments"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"golang.org/x/oauth2"
 )
 
@@ -23,6 +25,8 @@ type session struct {
 	cloud   *environments.Environment
 	current *token
 	refusal error
+	// cannotRenew is set once signing in again has failed, or has given the same token.
+	cannotRenew atomic.Bool
 }
 
 type token struct {
@@ -30,11 +34,20 @@ type token struct {
 	auxiliary       []*oauth2.Token
 	resourceManager *url.URL
 	cliSubscription string
+	sovereign       bool
 	issued, renewAt time.Time
 }
 
 func (s *session) token(ctx context.Context) (*token, error) {
 	return s.tokenSince(ctx, time.Time{})
+}
+
+// renew tries for a token that is newer than the given time. A fixed ID token expires long before the access token
+// that it bought, and the Azure CLI and managed identities hand back the one they have, so it may get none.
+func (s *session) renew(ctx context.Context, since time.Time) {
+	if !s.cannotRenew.Load() {
+		_, _ = s.tokenSince(ctx, since) // The next request reports a failure, if the token it has is no good.
+	}
 }
 
 // tokenSince returns a token that was asked for after the given time.
@@ -53,10 +66,11 @@ func (s *session) tokenSince(ctx context.Context, since time.Time) (*token, erro
 	go func() {
 		defer s.turn.leave()
 		var err error
-		if fresh, err = s.signIn(ctx); err == nil {
-			s.current = fresh
-		} else if err = fmt.Errorf("signing in: %w", err); s.current == nil && ctx.Err() == nil {
-			s.refusal = err // Wrong credentials are tried once, not once for every resource.
+		if fresh, err = s.signIn(ctx); err != nil {
+			err = fmt.Errorf("signing in: %w", err)
+		}
+		if ctx.Err() == nil {
+			fresh, err = s.accept(ctx, fresh, err, since)
 		}
 		done <- err
 	}()
@@ -66,6 +80,26 @@ func (s *session) tokenSince(ctx context.Context, since time.Time) (*token, erro
 	case <-ctx.Done():
 		return nil, fmt.Errorf("signing in: %w", ctx.Err())
 	}
+}
+
+// accept keeps the result of a sign-in, and returns the token to use.
+func (s *session) accept(ctx context.Context, fresh *token, err error, since time.Time) (*token, error) {
+	held := s.current
+	if held != nil && (err != nil || fresh.access.AccessToken == held.access.AccessToken) && !s.cannotRenew.Swap(true) {
+		tflog.Info(ctx, fmt.Sprintf("signing in again gave no new token, so Azure's cache of the hierarchy may last %s: %v", HierarchyCacheTime, err))
+	}
+	switch {
+	case err == nil:
+		s.current = fresh
+	case held == nil:
+		s.refusal = err // Wrong credentials are tried once, not once for every resource.
+	case since.IsZero() && time.Now().Before(held.access.Expiry):
+		lasting := *held // It is due but still good, so it serves until it expires.
+		lasting.renewAt = held.access.Expiry
+		s.current = &lasting
+		return s.current, nil
+	}
+	return fresh, err
 }
 
 func (s *session) signIn(ctx context.Context) (*token, error) {
@@ -91,7 +125,7 @@ func (s *session) signIn(ctx context.Context) (*token, error) {
 	if err != nil {
 		return nil, withoutSecrets(err, credentials)
 	}
-	fresh.resourceManager = resourceManager
+	fresh.resourceManager, fresh.sovereign = resourceManager, isSovereign(s.cloud)
 	return fresh, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -89,7 +90,7 @@ func (c *Client) attempt(ctx context.Context, request Request, token *token) (*R
 	if err != nil {
 		return nil, err
 	}
-	settle, err := c.limiter.admit(ctx, outgoing)
+	done, err := c.limiter.admit(ctx, outgoing)
 	if err != nil {
 		return nil, err
 	}
@@ -99,13 +100,16 @@ func (c *Client) attempt(ctx context.Context, request Request, token *token) (*R
 		outgoing = outgoing.WithContext(graceful)
 	}
 	response, err := c.exchange(outgoing)
-	settle(response)
+	done(response)
 	if err != nil {
 		return nil, err
 	}
 	tflog.Debug(ctx, fmt.Sprintf("%s %s: %d", request.Method, outgoing.URL.Path, response.Status))
 	if response.Status/100 != 2 {
 		return nil, newError(response)
+	}
+	if request.Method == http.MethodDelete && len(response.Body) > 0 && !json.Valid(response.Body) {
+		return nil, fmt.Errorf("the answer to a delete is not JSON, so it probably comes from a proxy or gateway: %w", newError(response))
 	}
 	return response, nil
 }

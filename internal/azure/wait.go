@@ -64,31 +64,6 @@ func WaitUpTo(ctx context.Context, limit time.Duration, what string, check func(
 	}
 }
 
-// RetryLag repeats an operation for up to limit while it fails in a way that lagging recognises. Azure caches access
-// and the hierarchy with the token, so each retry has a fresh one. Once an attempt is in doubt, so is every error.
-func (c *Client) RetryLag(ctx context.Context, limit time.Duration, what string, lagging func(error) bool, operation func(context.Context) error) error {
-	var failedAt time.Time
-	inDoubt := false
-	err := WaitUpTo(ctx, limit, what, func(ctx context.Context) error {
-		if _, err := c.session.tokenSince(ctx, failedAt); err != nil {
-			return err
-		}
-		err := operation(ctx)
-		if inDoubt = inDoubt || InDoubt(err); err != nil && inDoubt {
-			err = &inDoubtError{err}
-		}
-		if err != nil && lagging(err) {
-			failedAt = time.Now()
-			return NotYet(err)
-		}
-		return err
-	})
-	if err != nil && inDoubt {
-		return &inDoubtError{err}
-	}
-	return err
-}
-
 func outOfTime(ctx context.Context, what string, seen error) error {
 	return fmt.Errorf("%w while waiting for %s. Last seen: %w", &endedError{ctx.Err()}, what, seen)
 }

@@ -49,13 +49,13 @@ func TestOverTheCorpus(t *testing.T) {
 		}
 		usage := policyjson.RuleUsage(properties.Get("policyRule"))
 		if array := properties.Get("policyDefinitions"); !array.IsZero() {
-			members, err := policyjson.ParseMembers(array.String())
+			references, err := policyjson.ParseReferences(array.String())
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
-			usage = policyjson.MemberUsage(members)
-			for _, member := range members {
-				samples = append(samples, sample{name, policyjson.Arguments, member.Arguments})
+			usage = policyjson.ReferenceUsage(references)
+			for _, reference := range references {
+				samples = append(samples, sample{name, policyjson.ParameterValues, reference.ParameterValues})
 			}
 		}
 		if wrong := slices.Concat(usage.Undeclared(properties.Get("parameters")), usage.Unused(properties.Get("parameters"))); len(wrong) > 0 {

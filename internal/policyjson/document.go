@@ -13,8 +13,8 @@ const (
 	Rule Document = iota
 	// Declarations are the parameters that a definition or set declares.
 	Declarations
-	// Arguments are the parameter values that an assignment or a set's member passes.
-	Arguments
+	// ParameterValues are the parameter values that an assignment or a set's reference passes.
+	ParameterValues
 	// Metadata is the free-form metadata of a definition, set or assignment.
 	Metadata
 )
@@ -32,7 +32,7 @@ func (d Document) checkShape(value Value) error {
 	if value.kind > Null && value.kind != Object {
 		return fmt.Errorf("expected a JSON object, but this is %s", value.kind)
 	}
-	if d != Declarations && d != Arguments {
+	if d != Declarations && d != ParameterValues {
 		return nil
 	}
 	seen := map[string]string{}
@@ -45,7 +45,7 @@ func (d Document) checkShape(value Value) error {
 		switch {
 		case d == Declarations && parameter.Value.Get("type").kind != String:
 			return fmt.Errorf(`the parameter %q needs a type, as in {%[1]q: {"type": "String"}}`, name)
-		case d == Arguments && parameter.Value.kind != Object:
+		case d == ParameterValues && parameter.Value.kind != Object:
 			return fmt.Errorf(`the parameter %q is %s, but Azure expects its value wrapped, as in {%[1]q: {"value": ...}}`, name, parameter.Value.kind)
 		}
 	}
@@ -57,7 +57,7 @@ func (d Document) Key(value Value) string {
 	switch d {
 	case Declarations:
 		value = value.mapFields(func(f Field) Field { return Field{f.Key, f.Value.mapFields(normalDeclarationField)} })
-	case Arguments:
+	case ParameterValues:
 		value = value.mapFields(func(f Field) Field { return Field{f.Key, f.Value.mapFields(lowerKey)} })
 	case Metadata:
 		value = WithoutServerMetadata(value)

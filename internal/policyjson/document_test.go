@@ -16,7 +16,7 @@ func ExampleDocument_Equal() {
 }
 
 func TestWhatCountsAsAChange(t *testing.T) {
-	const rule, declarations, arguments, metadata = policyjson.Rule, policyjson.Declarations, policyjson.Arguments, policyjson.Metadata
+	const rule, declarations, values, metadata = policyjson.Rule, policyjson.Declarations, policyjson.ParameterValues, policyjson.Metadata
 	for name, c := range map[string]struct {
 		document policyjson.Document
 		a, b     string
@@ -42,9 +42,9 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		"empty object default":          {declarations, `{"p":{"type":"Object","defaultValue":{}}}`, `{"p":{"type":"Object"}}`, true},
 		"type inside a default":         {declarations, `{"p":{"type":"Object","defaultValue":{"type":"a"}}}`, `{"p":{"type":"Object","defaultValue":{"type":"A"}}}`, true},
 		"unknown parameter metadata":    {declarations, `{"p":{"type":"String","metadata":{"deprecated":true}}}`, `{"p":{"type":"String","metadata":{}}}`, true},
-		"no arguments":                  {arguments, ` `, `{}`, false},
-		"ID in an argument":             {arguments, `{"p":{"value":"/subscriptions/A"}}`, `{"p":{"value":"/subscriptions/a"}}`, true},
-		"empty argument":                {arguments, `{"p":{"value":[]}}`, `{}`, true},
+		"no values":                     {values, ` `, `{}`, false},
+		"ID in an argument":             {values, `{"p":{"value":"/subscriptions/A"}}`, `{"p":{"value":"/subscriptions/a"}}`, true},
+		"empty argument":                {values, `{"p":{"value":[]}}`, `{}`, true},
 		"Azure's stamps":                {metadata, `{"createdBy":"a","createdOn":"b","updatedBy":null,"updatedOn":null,"lastSyncedToArgOn":"c"}`, ``, false},
 		"a nested key named like those": {metadata, `{"a":{"createdBy":"x"}}`, `{"a":{"createdBy":"y"}}`, true},
 		"removed metadata":              {metadata, `{"category":"Tags"}`, ``, true},
@@ -67,7 +67,7 @@ func TestDocumentsOfTheWrongShapeAreRefused(t *testing.T) {
 		{policyjson.Metadata, `[]`, "this is an array"},
 		{policyjson.Declarations, `{"p":{"value":1}}`, `"p" needs a type`},
 		{policyjson.Declarations, `{"p":{"type":"String"},"P":{"type":"String"}}`, `"p" is repeated as "P"`},
-		{policyjson.Arguments, `{"p":"Deny"}`, `{"p": {"value": ...}}`},
+		{policyjson.ParameterValues, `{"p":"Deny"}`, `{"p": {"value": ...}}`},
 	} {
 		_, err := c.document.Parse(c.text)
 		expectError(t, err, c.want)

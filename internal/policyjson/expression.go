@@ -16,7 +16,7 @@ var (
 	templatePath = []string{"then", "details", "deployment", "properties", "template"}
 )
 
-// Usage is which parameters a rule, or the members of a set, refer to.
+// Usage is which parameters a rule, or the references of a set, refer to.
 type Usage struct {
 	names []string
 	// partial is set where a name is computed or not known yet, so that any parameter may be in use.
@@ -30,12 +30,12 @@ func RuleUsage(rule Value) Usage {
 	return usage
 }
 
-// MemberUsage finds the set's parameters that its members use.
-func MemberUsage(members []Member) Usage {
+// ReferenceUsage finds the set's parameters that its references use.
+func ReferenceUsage(references []Reference) Usage {
 	var usage Usage
-	for _, member := range members {
-		usage.partial = usage.partial || member.Unknown.Arguments
-		usage.scan(member.Arguments, nil)
+	for _, reference := range references {
+		usage.partial = usage.partial || reference.Unknown.ParameterValues
+		usage.scan(reference.ParameterValues, nil)
 	}
 	return usage
 }
@@ -97,12 +97,12 @@ func hasExpression(v Value) bool {
 
 // Resolve replaces a value that is just [parameters('name')] with that parameter's argument, or else its default.
 // Any other value, and a parameter with neither, comes back as it is.
-func Resolve(value, declarations, arguments Value) Value {
+func Resolve(value, declarations, values Value) Value {
 	match := soleParameter.FindStringSubmatch(value.Text())
 	if match == nil {
 		return value
 	}
-	for _, candidate := range []Value{arguments.Get(match[1], "value"), declarations.Get(match[1], "defaultValue")} {
+	for _, candidate := range []Value{values.Get(match[1], "value"), declarations.Get(match[1], "defaultValue")} {
 		if candidate.kind > Null {
 			return candidate
 		}
@@ -110,9 +110,9 @@ func Resolve(value, declarations, arguments Value) Value {
 	return value
 }
 
-// ResolveArguments returns a member's arguments with the set's parameters passed through, as far as Resolve can.
-func (m Member) ResolveArguments(setDeclarations, setArguments Value) Value {
-	return m.Arguments.mapFields(func(f Field) Field {
-		return Field{f.Key, NewObject(Field{"value", Resolve(f.Value.Get("value"), setDeclarations, setArguments)})}
+// ResolveParameterValues returns a reference's values with the set's parameters passed through, as far as Resolve can.
+func (m Reference) ResolveParameterValues(setDeclarations, setValues Value) Value {
+	return m.ParameterValues.mapFields(func(f Field) Field {
+		return Field{f.Key, NewObject(Field{"value", Resolve(f.Value.Get("value"), setDeclarations, setValues)})}
 	})
 }

@@ -41,6 +41,17 @@ func ManagedMetadata(actual, configured Value) Value {
 	return WithoutServerMetadata(actual.Without(unconfigured...))
 }
 
+// WithClientMetadata returns the configured metadata, and the keys that other clients gave the object besides.
+func WithClientMetadata(configured, actual Value) Value {
+	fields := slices.Clone(configured.Fields())
+	for _, field := range actual.Fields() {
+		if containsFold(clientKeys, field.Key) && !configured.Has(field.Key) {
+			fields = append(fields, field)
+		}
+	}
+	return NewObject(fields...)
+}
+
 func absentIfEmpty(value Value) Value {
 	if value.IsEmpty() {
 		return Value{}

@@ -24,10 +24,10 @@ func RefusedUpdates(before, after Value) []string {
 	return refused
 }
 
-// CheckArguments describes, a sentence each, what Azure would refuse in the arguments passed to a definition or set.
-func CheckArguments(declarations, arguments Value) []string {
+// CheckParameterValues describes, a sentence each, what Azure would refuse in the values passed to a definition or set.
+func CheckParameterValues(declarations, values Value) []string {
 	var problems []string
-	for _, argument := range arguments.fields {
+	for _, argument := range values.fields {
 		declared, value := declarations.Get(argument.Key), argument.Value.Get("value")
 		switch allowed := declared.Get("allowedValues"); {
 		case declared.kind == Absent:
@@ -38,7 +38,7 @@ func CheckArguments(declarations, arguments Value) []string {
 		}
 	}
 	for _, declared := range declarations.fields {
-		if !hasDefault(declared.Value) && !arguments.Has(declared.Key) {
+		if !hasDefault(declared.Value) && !values.Has(declared.Key) {
 			problems = append(problems, fmt.Sprintf("The parameter %q has no default, and is given no value.", declared.Key))
 		}
 	}

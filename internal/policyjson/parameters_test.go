@@ -32,8 +32,8 @@ func TestRuleUsage(t *testing.T) {
 	}
 }
 
-func TestAMemberWithUnknownArgumentsMayUseAnyParameter(t *testing.T) {
-	usage := policyjson.MemberUsage([]policyjson.Member{{Unknown: policyjson.Unknown{Arguments: true}}})
+func TestAReferenceWithUnknownArgumentsMayUseAnyParameter(t *testing.T) {
+	usage := policyjson.ReferenceUsage([]policyjson.Reference{{Unknown: policyjson.Unknown{ParameterValues: true}}})
 	if unused := usage.Unused(mustParse(t, `{"a":{}}`)); len(unused) > 0 {
 		t.Errorf("%v reported as unused", unused)
 	}
@@ -53,12 +53,12 @@ func TestRefusedUpdates(t *testing.T) {
 	}
 }
 
-func TestCheckArguments(t *testing.T) {
+func TestCheckParameterValues(t *testing.T) {
 	declarations := mustParse(t, `{
 		"effect": {"type": "String", "allowedValues": ["Audit", "Deny"]},
 		"regions": {"type": "Array", "allowedValues": ["a", "b"], "defaultValue": []},
 		"pairs": {"type": "Array", "allowedValues": [["a", "b"], ["c"]], "defaultValue": ["c"]}}`)
-	for arguments, want := range map[string]string{
+	for values, want := range map[string]string{
 		`{"EFFECT":{"value":"Deny"},"regions":{"value":["b"]},"pairs":{"value":["a","b"]}}`: "",
 		`{"effect":{"value":"[parameters('x')]"}}`:                                          "",
 		`{}`:                          `"effect" has no default`,
@@ -67,9 +67,9 @@ func TestCheckArguments(t *testing.T) {
 		`{"effect":{"value":"Deny"},"regions":{"value":["a","z"]}}`: `"regions" does not allow ["a","z"]`,
 		`{"effect":{"value":"Deny"},"pairs":{"value":["a"]}}`:       `"pairs" does not allow ["a"]`,
 	} {
-		got := policyjson.CheckArguments(declarations, mustParse(t, arguments))
+		got := policyjson.CheckParameterValues(declarations, mustParse(t, values))
 		if len(got) != min(len(want), 1) || !strings.Contains(strings.Join(got, ""), want) {
-			t.Errorf("%s: got %q, want %q", arguments, got, want)
+			t.Errorf("%s: got %q, want %q", values, got, want)
 		}
 	}
 }
@@ -78,13 +78,13 @@ func TestEffectFollowsArgumentsThroughASet(t *testing.T) {
 	rule := mustParse(t, `{"then":{"effect":"[parameters('Effect')]"}}`)
 	declarations := mustParse(t, `{"effect":{"defaultValue":"Audit"}}`)
 	set := mustParse(t, `{"mode":{"defaultValue":"Modify"}}`)
-	member := policyjson.Member{Arguments: mustParse(t, `{"effect":{"value":"[parameters('mode')]"}}`)}
-	for want, arguments := range map[string]policyjson.Value{
+	reference := policyjson.Reference{ParameterValues: mustParse(t, `{"effect":{"value":"[parameters('mode')]"}}`)}
+	for want, values := range map[string]policyjson.Value{
 		"Audit":    {},
-		"Modify":   member.ResolveArguments(set, policyjson.Value{}),
-		"Disabled": member.ResolveArguments(set, mustParse(t, `{"mode":{"value":"Disabled"}}`)),
+		"Modify":   reference.ResolveParameterValues(set, policyjson.Value{}),
+		"Disabled": reference.ResolveParameterValues(set, mustParse(t, `{"mode":{"value":"Disabled"}}`)),
 	} {
-		if got := policyjson.Effect(rule, declarations, arguments); got != want || policyjson.NeedsIdentity(got) != (want == "Modify") {
+		if got := policyjson.Effect(rule, declarations, values); got != want || policyjson.NeedsIdentity(got) != (want == "Modify") {
 			t.Errorf("got %q, want %q, needing an identity only for Modify", got, want)
 		}
 	}
@@ -92,14 +92,14 @@ func TestEffectFollowsArgumentsThroughASet(t *testing.T) {
 
 func TestVersions(t *testing.T) {
 	versions := []string{"2.0.0-preview", "1.9.0", "1.10.1", "1.0.3", "1.0.12"}
-	for pin, want := range map[string]string{"1.*.*": "1.10.1", "1.0.*": "1.0.12", "2.*.*-preview": "2.0.0-preview", "3.*.*": "", "latest": ""} {
-		if got := policyjson.NewestVersion(pin, versions); got != want {
-			t.Errorf("%s selects %q, want %q", pin, got, want)
+	for selector, want := range map[string]string{"1.*.*": "1.10.1", "1.0.*": "1.0.12", "2.*.*-preview": "2.0.0-preview", "3.*.*": "", "latest": ""} {
+		if got := policyjson.NewestVersion(selector, versions); got != want {
+			t.Errorf("%s selects %q, want %q", selector, got, want)
 		}
 	}
-	for pin, want := range map[string]string{"1.2.*": "1.*.*", "12.*.*": "12.*.*", "2.0.*-preview": "2.*.*-preview", "": ""} {
-		if got := policyjson.Unpinned(pin); got != want {
-			t.Errorf("%s unpinned is %q, want %q", pin, got, want)
+	for selector, want := range map[string]string{"1.2.*": "1.*.*", "12.*.*": "12.*.*", "2.0.*-preview": "2.*.*-preview", "": ""} {
+		if got := policyjson.MajorVersionOf(selector); got != want {
+			t.Errorf("%s unpinned is %q, want %q", selector, got, want)
 		}
 	}
 }

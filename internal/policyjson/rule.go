@@ -1,8 +1,8 @@
 package policyjson
 
-// Effect returns a rule's effect under the arguments. It is an expression where that cannot be told.
-func Effect(rule, declarations, arguments Value) string {
-	return Resolve(rule.Get("then", "effect"), declarations, arguments).Text()
+// Effect returns a rule's effect under the values. It is an expression where that cannot be told.
+func Effect(rule, declarations, values Value) string {
+	return Resolve(rule.Get("then", "effect"), declarations, values).Text()
 }
 
 // NeedsIdentity reports whether an effect changes resources, which an assignment does through a managed identity.

@@ -7,23 +7,25 @@ import (
 	"strconv"
 )
 
-// versionForm covers versions, such as 1.2.0-preview, and the pins that select among them, such as 1.*.*.
+// versionForm covers versions, such as 1.2.0-preview, and the selectors that select among them, such as 1.*.*.
 var versionForm = regexp.MustCompile(`^(\d+)\.(\d+|\*)\.(\d+|\*)(-[A-Za-z]+)?$`)
 
-// CheckPin says why the text cannot select a version of a definition, if it cannot.
-func CheckPin(pin string) error {
-	if !versionForm.MatchString(pin) {
-		return fmt.Errorf("%q is not a version such as 1.*.*, 1.2.* or 1.*.*-preview", pin)
+// CheckVersion says why the text cannot select a version of a definition, if it cannot.
+func CheckVersion(selector string) error {
+	if !versionForm.MatchString(selector) {
+		return fmt.Errorf("%q is not a version such as 1.*.*, 1.2.* or 1.*.*-preview", selector)
 	}
 	return nil
 }
 
-// Unpinned returns what Azure stamps for a pin's major version when nothing is pinned: 1.*.* for 1.2.*.
-func Unpinned(pin string) string { return versionForm.ReplaceAllString(pin, "$1.*.*$4") }
+// MajorVersionOf returns what Azure stamps for a selector's major version when no version is given: 1.*.* for 1.2.*.
+func MajorVersionOf(selector string) string {
+	return versionForm.ReplaceAllString(selector, "$1.*.*$4")
+}
 
-// NewestVersion returns the newest of the versions that the pin selects, or "" if it selects none.
-func NewestVersion(pin string, versions []string) string {
-	wanted := versionNumbers(pin)
+// NewestVersion returns the newest of the versions that the selector selects, or "" if it selects none.
+func NewestVersion(selector string, versions []string) string {
+	wanted := versionNumbers(selector)
 	var newest string
 	for _, version := range versions {
 		numbers := versionNumbers(version)

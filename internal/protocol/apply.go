@@ -18,12 +18,15 @@ type appliedKey struct{}
 
 func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	s.applying.Store(true)
-	ctx, err := withReplacementMark(ctx, req.PlannedPrivate)
+	private, err := decodePrivate(req.PlannedPrivate)
 	if err != nil {
 		return nil, err
 	}
 	var outcome applied
-	response, err := s.ProviderServer.ApplyResourceChange(context.WithValue(ctx, appliedKey{}, &outcome), req)
+	response, err := s.ProviderServer.ApplyResourceChange(context.WithValue(context.WithValue(ctx, privateKey{}, &private), appliedKey{}, &outcome), req)
+	if err == nil {
+		response.Private, err = Private{WrittenAt: private.WrittenAt}.into(response.Private)
+	}
 	if err != nil || len(response.Diagnostics) == 0 || outcome.data == nil || outcome.data.Id() == "" {
 		return response, err
 	}
@@ -48,7 +51,7 @@ func restoreSets(newState *tfprotov5.DynamicValue, data *schema.ResourceData, st
 		if !value.Type().IsSetType() {
 			return value, nil
 		}
-		if set, err := path.Apply(recorded); err == nil && (hasMembers(set) || hasMembers(value)) {
+		if set, err := path.Apply(recorded); err == nil && (hasElements(set) || hasElements(value)) {
 			if set.IsNull() {
 				return cty.SetValEmpty(value.Type().ElementType()), nil
 			}
@@ -62,4 +65,4 @@ func restoreSets(newState *tfprotov5.DynamicValue, data *schema.ResourceData, st
 	return encode(state, stateType)
 }
 
-func hasMembers(set cty.Value) bool { return set.IsKnown() && !set.IsNull() && set.LengthInt() > 0 }
+func hasElements(set cty.Value) bool { return set.IsKnown() && !set.IsNull() && set.LengthInt() > 0 }

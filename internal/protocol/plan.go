@@ -25,9 +25,13 @@ type Plan struct {
 	Prior, Config, Planned cty.Value
 	Client                 *azure.Client
 
+	// Private is the prior private state, to which a hook may add marks.
+	Private Private
+	// Applying is set once the apply is under way, when the user has already read the plan. Refreshed is set if the run
+	// has refreshed anything, and so is surely not the apply.
+	Applying, Refreshed bool
+
 	response *tfprotov5.PlanResourceChangeResponse
-	mark     *string
-	applying bool
 }
 
 // Creating reports the plan of a create, or of the create half of a replacement.
@@ -85,15 +89,15 @@ func (p *Plan) Fail(name, summary, detail string) {
 	p.response.Diagnostics = append(p.response.Diagnostics, diagnostic)
 }
 
-// MarkReplacement, in the plan of a create, leaves a note for the delete half of the same replacement: see Replacement.
-func (p *Plan) MarkReplacement(note string) { p.mark = &note }
+// Replacing reports the plan of an update that needs a replacement.
+func (p *Plan) Replacing() bool { return !p.Creating() && len(p.response.RequiresReplace) > 0 }
 
 const checkLimit = 10 * time.Second
 
 // Check runs reads of Azure that can only lead to warnings, and gives them ten seconds. It skips them once the apply
-// is under way, when the user has already read the plan.
+// is under way.
 func (p *Plan) Check(ctx context.Context, check func(context.Context)) {
-	if p.applying {
+	if p.Applying {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, checkLimit)
@@ -110,15 +114,17 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if resource.Plan == nil {
 		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
+	end := s.client().BeginOperation()
+	defer end(false)
 	stateType := resource.stateType()
 	prior, priorErr := decode(req.PriorState, stateType)
 	config, configErr := decode(req.Config, stateType)
-	shown, shownErr := resource.shownForPlan(req, prior, config)
-	if err := errors.Join(priorErr, configErr, shownErr); err != nil {
+	private, privateErr := decodePrivate(req.PriorPrivate)
+	if err := errors.Join(priorErr, configErr, privateErr); err != nil {
 		return nil, fmt.Errorf("reading the state and configuration of %s: %w", req.TypeName, err)
 	}
 
-	response, err := s.ProviderServer.PlanResourceChange(ctx, shown)
+	response, err := s.ProviderServer.PlanResourceChange(ctx, req)
 	if err != nil || slices.ContainsFunc(response.Diagnostics, isError) {
 		return response, err
 	}
@@ -126,8 +132,8 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if err != nil {
 		return nil, fmt.Errorf("reading the plan of %s: %w", req.TypeName, err)
 	}
-	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), response: response, applying: s.applying.Load()}
-	if plan.applying && plan.Destroying() {
+	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), Private: private, Applying: s.applying.Load(), Refreshed: s.refreshed.Load(), response: response}
+	if plan.Applying && plan.Destroying() {
 		return response, nil // Under create_before_destroy, Terraform plans a replacement's delete again as if it were a real one.
 	}
 	resource.Plan(ctx, plan)
@@ -135,9 +141,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if response.PlannedState, err = encode(plan.Planned, stateType); err != nil {
 		return nil, fmt.Errorf("writing the plan of %s: %w", req.TypeName, err)
 	}
-	if plan.mark != nil && plan.Creating() {
-		response.PlannedPrivate, err = addReplacementMark(response.PlannedPrivate, *plan.mark)
-	}
+	response.PlannedPrivate, err = plan.Private.into(response.PlannedPrivate)
 	return response, err
 }
 
@@ -146,4 +150,9 @@ func decode(value *tfprotov5.DynamicValue, stateType cty.Type) (cty.Value, error
 		return cty.NullVal(stateType), nil
 	}
 	return msgpack.Unmarshal(value.MsgPack, stateType)
+}
+
+func encode(value cty.Value, stateType cty.Type) (*tfprotov5.DynamicValue, error) {
+	encoded, err := msgpack.Marshal(value, stateType)
+	return &tfprotov5.DynamicValue{MsgPack: encoded}, err
 }

@@ -21,6 +21,6 @@ func TestChecksGiveUpAfterTenSecondsEvenWhenNested(t *testing.T) {
 }
 
 func TestChecksAreSkippedDuringApply(t *testing.T) {
-	plan := &Plan{applying: true}
+	plan := &Plan{Applying: true}
 	plan.Check(t.Context(), func(context.Context) { t.Error("the check ran") })
 }

@@ -1,5 +1,5 @@
 // Package protocol wraps the muxed server to give SDKv2 resources what that library cannot: state conversion for
-// moved blocks and aliases, a hook on every plan, and a mark that tells a replacement's delete from a real one.
+// moved blocks and aliases, a hook on every plan, and private state of their own.
 package protocol
 
 import (
@@ -23,10 +23,6 @@ type Resource struct {
 	MovesFrom map[string]int64
 	Convert   StateConverter
 	Plan      PlanHook
-
-	// LongList names a list of blocks that is kept from SDKv2's plans and reads, whose time grows with the square of its
-	// length. Plan must plan it. A read finds it in RawState, and leaves it as it is unless it sets at least one block.
-	LongList string
 }
 
 // Operation adapts a create, read, update or delete to SDKv2, which passes the client untyped.
@@ -36,7 +32,10 @@ func Operation(run func(context.Context, *schema.ResourceData, *azure.Client) di
 			outcome.data = d
 		}
 		client, _ := meta.(*azure.Client)
-		return run(ctx, d, client)
+		end := client.BeginOperation()
+		diags := run(ctx, d, client)
+		end(diags.HasError())
+		return diags
 	}
 }
 
@@ -58,6 +57,8 @@ type server struct {
 	// applying is set by the first write of a run. Nothing else tells the plan that Terraform repeats during apply
 	// from the one that the user reads.
 	applying atomic.Bool
+	// refreshed is set by the first refresh, which Terraform never runs during apply.
+	refreshed atomic.Bool
 }
 
 type servedResource struct {
@@ -76,6 +77,7 @@ func Wrap(inner tfprotov5.ProviderServer, resources map[string]Resource, client 
 
 func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov5.ConfigureProviderRequest) (*tfprotov5.ConfigureProviderResponse, error) {
 	s.applying.Store(false)
+	s.refreshed.Store(false)
 	return s.ProviderServer.ConfigureProvider(ctx, req)
 }
 

@@ -27,16 +27,16 @@ type StoredState struct {
 
 // String returns a string attribute, or "" when it is absent, null or of another type.
 func (s *StoredState) String(name string) string {
-	var text string
-	if json.Unmarshal(s.Attributes[name], &text) != nil {
+	var value string
+	if json.Unmarshal(s.Attributes[name], &value) != nil {
 		return ""
 	}
-	return text
+	return value
 }
 
 // SetString sets a string attribute.
-func (s *StoredState) SetString(name, text string) {
-	s.Attributes[name], _ = json.Marshal(text) // A string always encodes.
+func (s *StoredState) SetString(name, value string) {
+	s.Attributes[name], _ = json.Marshal(value) // A string always encodes.
 }
 
 // DefaultToEmpty makes a list or set that is absent or null an empty one.

@@ -56,6 +56,9 @@ var arguments = map[string]argument{
 	"msi_api_version": text("The API version for the managed identity's token address.", "ARM_MSI_API_VERSION"),
 	"use_cli":         flag("Allow signing in through the Azure CLI. Defaults to `true`.", "ARM_USE_CLI"),
 
+	"policy_api_version": text("The API version for policy definitions, sets and assignments, such as `2023-04-01`. "+
+		"Defaults to `2025-01-01`, or to `2023-04-01` in US Government and China.", "ARM_POLICY_API_VERSION"),
+
 	"partner_id":                     text("A partner GUID to add to the user agent.", "ARM_PARTNER_ID"),
 	"disable_correlation_request_id": flag("Do not send `x-ms-correlation-request-id`, which ties a run's requests together in the activity log.", "ARM_DISABLE_CORRELATION_REQUEST_ID"),
 }

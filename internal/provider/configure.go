@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,11 +15,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 const maxAuxiliaryTenants = 3
+
+var apiVersionForm = regexp.MustCompile(`^\d{4}-\d{2}-\d{2}(-preview)?$`)
 
 // blockReader reads each argument from the block, else from its variables, and gathers what is wrong with them.
 type blockReader struct {
@@ -32,6 +35,8 @@ func readBlock(block cty.Value, getenv func(string) string, product string) (azu
 	config := azure.Config{
 		Environment:  cmp.Or(r.text("environment"), "public"),
 		MetadataHost: r.text("metadata_host"),
+
+		PolicyAPIVersion: r.text("policy_api_version"),
 
 		TenantID:           r.setting("tenant ID", "tenant_id"),
 		ClientID:           r.setting("client ID", "client_id", "client_id_file_path"),
@@ -65,6 +70,9 @@ func readBlock(block cty.Value, getenv func(string) string, product string) (azu
 	if given := r.text("subscription_id"); given != "" {
 		config.Subscription, err = resourceid.ParseSubscription(given)
 		r.check("subscription_id", err)
+	}
+	if version := config.PolicyAPIVersion; version != "" && !apiVersionForm.MatchString(version) {
+		r.check("policy_api_version", fmt.Errorf("%q is not an API version such as 2023-04-01", version))
 	}
 	if config.MetadataHost != "" {
 		_, err = azure.MetadataURL(config.MetadataHost)
@@ -116,7 +124,7 @@ func (r *blockReader) verbatim(name string) string {
 	if r.block.GetAttr(name).IsNull() {
 		return r.variable(name)
 	}
-	given, _ := attribute.Text(r.block, name)
+	given, _ := attribute.KnownString(r.block, name)
 	return given
 }
 
@@ -147,7 +155,7 @@ func (r *blockReader) setting(what, name string, files ...string) azure.Setting 
 
 func (r *blockReader) auxiliaryTenants() []string {
 	const name = "auxiliary_tenant_ids"
-	tenants, _ := attribute.Texts(r.block, name)
+	tenants, _ := attribute.KnownStrings(r.block, name)
 	if len(tenants) == 0 {
 		tenants = strings.FieldsFunc(r.variable(name), func(c rune) bool { return strings.ContainsRune(";, \t\r\n", c) })
 	}

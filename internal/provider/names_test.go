@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/locks"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -28,10 +30,13 @@ func TestEveryCallKeepsANameWhole(t *testing.T) {
 	tree, policy, rbac := hierarchy.For(client), policies.For(client), roles.For(client)
 	scope, group := must(resourceid.Parse(oddScope)), resourceid.ManagementGroup(oddName)
 	assignment := must(policies.Assignment.ID(scope, oddName))
-	grant := roles.Assignment{Scope: scope, Name: oddName, Role: armsim.ReaderRole, Principal: oddName}
+	roleAssignment := roles.Assignment{Scope: scope, Name: oddName, Role: armsim.ReaderRole, Principal: oddName}
+
+	association := hierarchy.Association{Subscription: armsim.DefaultSubscription, Group: group}
+	lock := locks.Lock{ID: must(resourceid.Build(scope, azure.LockType, oddName))}
 
 	groupPath := "/providers/Microsoft.Management/managementGroups/" + oddName
-	placementPath := groupPath + "/subscriptions/" + armsim.DefaultSubscription
+	associationPath := groupPath + "/subscriptions/" + armsim.DefaultSubscription
 	authorization := oddScope + "/providers/Microsoft.Authorization/"
 	for _, test := range []struct {
 		call         func()
@@ -40,18 +45,24 @@ func TestEveryCallKeepsANameWhole(t *testing.T) {
 		{func() { _, _ = tree.Group(ctx, group) }, "GET " + groupPath, ""},
 		{func() { _, _ = tree.Ancestors(ctx, group.ID()) }, "GET " + groupPath, ""},
 		{func() { _, _ = tree.Descendants(ctx, group) }, "GET " + groupPath + "/descendants", ""},
-		{func() { _ = tree.UpdateGroup(ctx, group, hierarchy.GroupSettings{}) }, "PATCH " + groupPath, ""},
-		{func() { _ = tree.Place(ctx, armsim.DefaultSubscription, group) }, "PUT " + placementPath, ""},
+		{func() {
+			_, _ = tree.Groups.Put(ctx, hierarchy.Group{Name: group, DisplayName: "New"}, &hierarchy.Group{})
+		}, "PATCH " + groupPath, ""},
+		{func() { _, _ = tree.Associations.Put(ctx, association, &hierarchy.Association{}) }, "PUT " + associationPath, ""},
 		{func() { _, _ = tree.Locate(ctx, oddName, "") }, "POST /providers/Microsoft.Management/getEntities", "name eq " + oddNameQuoted},
 
 		{func() { _, _ = policy.Get(ctx, assignment) }, "GET " + authorization + "policyAssignments/" + oddName, ""},
-		{func() { _, _ = policy.Put(ctx, assignment, policies.Object{}) }, "PUT " + authorization + "policyAssignments/" + oddName, ""},
+		{func() {
+			_, _ = policy.Store(policies.Assignment).Put(ctx, policies.Object{ID: assignment.String()}, nil)
+		}, "PUT " + authorization + "policyAssignments/" + oddName, ""},
 		{func() { _, _ = policy.AssignmentsInForce(ctx, scope) }, "GET " + authorization + "policyAssignments", "atScope()"},
 
 		{func() { _, _ = rbac.GetDefinition(ctx, scope, oddName) }, "GET " + authorization + "roleDefinitions/" + oddName, ""},
 		{func() { _, _ = rbac.Named(ctx, scope, oddName) }, "GET " + authorization + "roleDefinitions", "roleName eq " + oddNameQuoted},
-		{func() { _ = rbac.DeleteAssignment(ctx, grant) }, "DELETE " + authorization + "roleAssignments/" + oddName, ""},
-		{func() { _, _, _ = rbac.FindGrant(ctx, grant) }, "GET " + authorization + "roleAssignments", "principalId eq " + oddNameQuoted},
+		{func() { _ = rbac.Assignments.Delete(ctx, roleAssignment) }, "DELETE " + authorization + "roleAssignments/" + oddName, ""},
+		{func() { _, _ = rbac.Assignments.FindConflict(ctx, roleAssignment) }, "GET " + authorization + "roleAssignments", "principalId eq " + oddNameQuoted},
+
+		{func() { _, _ = locks.For(client).Locks.Get(ctx, lock) }, "GET " + authorization + "locks/" + oddName, ""},
 	} {
 		tenant.ResetLog()
 		test.call()

@@ -24,7 +24,7 @@ type Reference struct {
 type Policy struct {
 	Declarations policyjson.Value
 	Rule         policyjson.Value
-	Members      []policyjson.Member
+	Members      []policyjson.Reference
 }
 
 // Assignment is what decides an identity's roles.
@@ -97,7 +97,7 @@ func (e *evaluation) assignment(a Assignment) {
 	e.definition(policy, assigned, policyjson.Value{}, nil)
 	for _, member := range policy.Members {
 		if definition := e.find(Reference{member.DefinitionID, member.Version}); definition != nil {
-			e.definition(definition, values(definition.Declarations, member.Arguments, assigned), member.Arguments, markedParameters(policy))
+			e.definition(definition, values(definition.Declarations, member.ParameterValues, assigned), member.ParameterValues, markedParameters(policy))
 		}
 	}
 }

@@ -41,13 +41,13 @@ func TestNeeds(t *testing.T) {
 			`{"target": {"defaultValue": "", "metadata": {"assignPermissions": true}}}`),
 		definitions + "read": needing("/subscriptions/11111111-5ab5-4c00-8000-00000000abcd/providers/Microsoft.Authorization/roleDefinitions/"+reader, `{"from": {}}`),
 	}
-	member := func(name, arguments string) policyjson.Member {
-		return policyjson.Member{DefinitionID: definitions + name, Arguments: parse(t, arguments)}
+	member := func(name, arguments string) policyjson.Reference {
+		return policyjson.Reference{DefinitionID: definitions + name, ParameterValues: parse(t, arguments)}
 	}
 	const set = group + "/providers/Microsoft.Authorization/policySetDefinitions/Set"
 	given := map[string]*policyroles.Policy{strings.ToLower(set): {
 		Declarations: parse(t, `{"group": {"defaultValue": "logs"}, "source": {"metadata": {"assignPermissions": true}}}`),
-		Members: []policyjson.Member{
+		Members: []policyjson.Reference{
 			member("send", `{"target": {"value": "[concat('`+strings.TrimSuffix(logs, "logs")+`', parameters('GROUP'))]"}}`),
 			member("send", `{"target": {"value": "[resourceGroup().id]"}}`),
 			member("read", `{"from": {"value": "[parameters('source')]"}}`),

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 
-	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/hashicorp/go-azure-helpers/lang/pointer"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/managementgroups"
+
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -24,18 +25,14 @@ func (c *Client) Ancestors(ctx context.Context, scope resourceid.ID) ([]resource
 	if !ok {
 		return nil, nil
 	}
-	request := get(group.ID().EscapedPath())
-	request.Query = url.Values{"$expand": {"path"}}
-	body, err := azure.Call[groupBody](ctx, c.azure, request)
-	if c.showsMissing(ctx, group, err) {
-		err = ErrGroupMissing
-	}
+	model, err := c.getGroup(ctx, group, managementgroups.ManagementGroupExpandTypePath)
+	err = c.orMissing(ctx, group, err)
 	if err != nil {
 		return nil, fmt.Errorf("reading the groups above %s: %w", group, err)
 	}
 	ancestors := []resourceid.ManagementGroup{group}
-	for _, above := range slices.Backward(body.Properties.Details.Path) {
-		ancestors = append(ancestors, above.Name)
+	for _, above := range slices.Backward(pointer.From(pointer.From(pointer.From(model.Properties).Details).Path)) {
+		ancestors = append(ancestors, groupIn(above.Name))
 	}
 	return ancestors, nil
 }

@@ -3,34 +3,62 @@ package hierarchy
 
 import (
 	"context"
-	"net/http"
+	"net/url"
 	"strings"
+	"sync/atomic"
+
+	"github.com/hashicorp/go-azure-helpers/lang/pointer"
+	"github.com/hashicorp/go-azure-helpers/resourcemanager/commonids"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/hierarchysettingsoperationgroup"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/managementgroups"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/managements"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/subscriptionundermanagementgroups"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/resources/2022-12-01/subscriptions"
+	"github.com/hashicorp/go-azure-sdk/sdk/client/resourcemanager"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-const (
-	apiVersion = "2023-04-01"
-	service    = "/providers/Microsoft.Management"
-)
-
-// Client makes the calls, and remembers what this run has changed.
+// Client makes the calls, and holds the stores of groups and associations.
 type Client struct {
-	azure *azure.Client
+	Groups       *azure.Store[Group]
+	Associations *azure.Store[Association]
 
-	refresh          azure.SharedReads[Node]
+	azure           *azure.Client
+	groupAPI        *managementgroups.ManagementGroupsClient
+	associationAPI  *subscriptionundermanagementgroups.SubscriptionUnderManagementGroupsClient
+	nameAPI         *managements.ManagementsClient
+	settingsAPI     *hierarchysettingsoperationgroup.HierarchySettingsOperationGroupClient
+	subscriptionAPI *subscriptions.SubscriptionsClient
+
+	tree             azure.Memo[struct{}, []node]
 	ancestry         azure.Memo[string, ancestry]
 	defaultGroup     azure.Memo[struct{}, resourceid.ManagementGroup]
 	nameCheckSeesAll azure.Memo[struct{}, bool]
-
-	changes changes
+	reparented       atomic.Bool
 }
 
 // For returns the provider's one hierarchy client.
 func For(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
-		return &Client{azure: client, changes: changes{byID: map[string]change{}}}
+		c := &Client{azure: client}
+		c.groupAPI = azure.NewSDKClient(client, managementgroups.NewManagementGroupsClientWithBaseURI,
+			func(api *managementgroups.ManagementGroupsClient) *resourcemanager.Client { return api.Client })
+		c.associationAPI = azure.NewSDKClient(client, subscriptionundermanagementgroups.NewSubscriptionUnderManagementGroupsClientWithBaseURI,
+			func(api *subscriptionundermanagementgroups.SubscriptionUnderManagementGroupsClient) *resourcemanager.Client {
+				return api.Client
+			})
+		c.nameAPI = azure.NewSDKClient(client, managements.NewManagementsClientWithBaseURI,
+			func(api *managements.ManagementsClient) *resourcemanager.Client { return api.Client })
+		c.settingsAPI = azure.NewSDKClient(client, hierarchysettingsoperationgroup.NewHierarchySettingsOperationGroupClientWithBaseURI,
+			func(api *hierarchysettingsoperationgroup.HierarchySettingsOperationGroupClient) *resourcemanager.Client {
+				return api.Client
+			})
+		c.subscriptionAPI = azure.NewSDKClient(client, subscriptions.NewSubscriptionsClientWithBaseURI,
+			func(api *subscriptions.SubscriptionsClient) *resourcemanager.Client { return api.Client })
+		c.Groups, c.Associations = azure.NewStore(client, c.groupKind()), azure.NewStore(client, c.associationKind())
+		return c
 	})
 }
 
@@ -47,34 +75,38 @@ func (c *Client) DefaultGroup(ctx context.Context) (resourceid.ManagementGroup, 
 		if err != nil {
 			return "", err
 		}
-		settings, err := azure.Call[struct {
-			Properties struct {
-				Default string `json:"defaultManagementGroup"`
-			} `json:"properties"`
-		}](ctx, c.azure, get(root.ID().EscapedPath()+"/settings/default"))
-		if azure.IsNotFound(err) || err == nil && settings.Properties.Default == "" {
+		answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (hierarchysettingsoperationgroup.HierarchySettingsGetOperationResponse, error) {
+			return c.settingsAPI.HierarchySettingsGet(ctx, sdkGroupID(root))
+		})
+		group := groupIn(pointer.From(pointer.From(answer.Model).Properties).DefaultManagementGroup)
+		if azure.IsNotFound(err) || err == nil && group == "" {
 			return root, nil
 		}
-		return groupIn(settings.Properties.Default), err
+		return group, err
 	})
 }
 
-func get(path string) azure.Request {
-	return azure.Request{Method: http.MethodGet, Path: path, APIVersion: apiVersion, Fresh: true}
+// TenantOf returns the tenant that a subscription belongs to.
+func (c *Client) TenantOf(ctx context.Context, subscription resourceid.Subscription) (string, error) {
+	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (subscriptions.GetOperationResponse, error) {
+		return c.subscriptionAPI.Get(ctx, commonids.NewSubscriptionID(url.PathEscape(string(subscription))))
+	})
+	return pointer.From(pointer.From(answer.Model).TenantId), err
 }
 
-type reference struct {
-	ID string `json:"id"`
+func sdkGroupID(group resourceid.ManagementGroup) commonids.ManagementGroupId {
+	return commonids.NewManagementGroupID(url.PathEscape(string(group)))
 }
 
 // groupIn takes the name from Azure's own spelling of a group, which is a bare name in some answers and an ID in others.
-func groupIn(nameOrID string) resourceid.ManagementGroup {
-	return resourceid.ManagementGroup(nameOrID[strings.LastIndex(nameOrID, "/")+1:])
+func groupIn(nameOrID *string) resourceid.ManagementGroup {
+	spelling := pointer.From(nameOrID)
+	return resourceid.ManagementGroup(spelling[strings.LastIndex(spelling, "/")+1:])
 }
 
 // subscriptionIn goes by the ID, because the type that Azure gives a subscription varies between listings.
-func subscriptionIn(id string) (resourceid.Subscription, bool) {
-	parsed, err := resourceid.Parse(id)
+func subscriptionIn(id *string) (resourceid.Subscription, bool) {
+	parsed, err := resourceid.Parse(pointer.From(id))
 	if err != nil {
 		return "", false
 	}

@@ -2,67 +2,97 @@ package hierarchy
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-azure-helpers/lang/pointer"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/managementgroups"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/managements"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 // ErrGroupMissing means that the group does not exist, and that more than a 403 says so.
-var ErrGroupMissing = errors.New("the management group does not exist")
+var ErrGroupMissing = fmt.Errorf("the management group %w", azure.ErrGone)
 
-// Group is a management group with its direct children.
+// Group is a management group with its direct children. In a write, an empty field is left as it is.
 type Group struct {
-	Node
-	TenantID string
-	Groups   []resourceid.ManagementGroup
+	Name        resourceid.ManagementGroup
+	DisplayName string
+	// Parent is empty for the root group.
+	Parent        resourceid.ManagementGroup
+	TenantID      string
+	Groups        []resourceid.ManagementGroup
+	Subscriptions []resourceid.Subscription
 }
 
-type groupBody struct {
-	Name       resourceid.ManagementGroup `json:"name"`
-	Properties struct {
-		TenantID    string `json:"tenantId"`
-		DisplayName string `json:"displayName"`
-		Details     struct {
-			Parent reference `json:"parent"`
-			Path   []struct {
-				Name resourceid.ManagementGroup `json:"name"`
-			} `json:"path"`
-		} `json:"details"`
-		Children []reference `json:"children"`
-	} `json:"properties"`
+// ID is the zero ID for a group that has no name yet.
+func (g Group) ID() resourceid.ID {
+	if g.Name == "" {
+		return resourceid.ID{}
+	}
+	return g.Name.ID()
+}
+
+// keys lets a group whose name was generated be known by its display name and parent, which are all that its
+// configuration has. Without a parent in that, any parent will do.
+func (g Group) keys() []string {
+	var keys []string
+	if g.Name != "" {
+		keys = append(keys, g.ID().Key())
+	}
+	if _, err := resourceid.ParseGUID(string(g.Name)); g.DisplayName != "" && (err == nil || g.Name == "") {
+		displayed := "displayed as " + strings.ToLower(g.DisplayName)
+		if g.Parent != "" {
+			keys = append(keys, displayed+" under "+g.Parent.Key())
+		}
+		keys = append(keys, displayed)
+	}
+	return keys
+}
+
+func (c *Client) groupKind() azure.Kind[Group] {
+	return azure.Kind[Group]{
+		Noun:            "management group",
+		ID:              Group.ID,
+		Keys:            Group.keys,
+		Get:             func(ctx context.Context, at Group) (Group, error) { return c.Group(ctx, at.Name) },
+		GetBeforeCreate: c.groupWithName,
+		Put:             c.putGroup,
+		Patches:         true,
+		Delete:          c.deleteGroup,
+		Listings:        func(Group) []azure.Listing[Group] { return []azure.Listing[Group]{c.groupListing()} },
+		ReadLag:         15 * time.Minute,
+		Shows: func(read, written Group) bool {
+			return (written.DisplayName == "" || read.DisplayName == written.DisplayName) && (written.Parent == "" || read.Parent.Equal(written.Parent))
+		},
+		WithName: func(group Group, name string) Group {
+			group.Name = resourceid.ManagementGroup(name)
+			return group
+		},
+	}
 }
 
 // Group reads a group afresh. Azure answers 403 for a group that is missing, too new or forbidden: the first becomes
-// ErrGroupMissing, the second is waited out, and only the third is returned as the 403.
-func (c *Client) Group(ctx context.Context, name resourceid.ManagementGroup) (Group, error) {
-	var group Group
-	err := c.RetryAccessLag(ctx, name.ID(), func(ctx context.Context) (err error) {
+// ErrGroupMissing, the second is waited out, and only the third is azure.ErrHidden.
+func (c *Client) Group(ctx context.Context, name resourceid.ManagementGroup) (group Group, err error) {
+	err = c.retryDenial(ctx, name.ID(), func(ctx context.Context) (err error) {
 		group, err = c.readGroup(ctx, name)
-		if c.showsMissing(ctx, name, err) {
-			return ErrGroupMissing
-		}
-		return err
+		return c.orMissing(ctx, name, err)
 	})
+	if azure.IsMissingOrForbidden(err) {
+		err = fmt.Errorf("%w: %w", azure.ErrHidden, err)
+	}
 	return group, err
 }
 
-// DeniedForMissingGroup reports a 403 that Azure gave because the scope lies in a group that does not exist.
-func (c *Client) DeniedForMissingGroup(ctx context.Context, scope resourceid.ID, refusal error) bool {
-	group, inGroup := scope.ManagementGroup()
-	if !inGroup || !azure.IsForbidden(refusal) {
-		return false
+func (c *Client) orMissing(ctx context.Context, name resourceid.ManagementGroup, readErr error) error {
+	if azure.IsMissingOrForbidden(readErr) && c.azure.OutcomeOf(name.ID()) != azure.Created && c.isMissing(ctx, name) {
+		return ErrGroupMissing
 	}
-	_, err := c.Group(ctx, group)
-	return errors.Is(err, ErrGroupMissing)
-}
-
-func (c *Client) showsMissing(ctx context.Context, name resourceid.ManagementGroup, readErr error) bool {
-	return azure.IsMissingOrForbidden(readErr) && !c.Created(name) && c.isMissing(ctx, name)
+	return readErr
 }
 
 // isMissing wants two witnesses: the name is free, and the tree does not list the group.
@@ -70,8 +100,8 @@ func (c *Client) isMissing(ctx context.Context, name resourceid.ManagementGroup)
 	if free, err := c.nameIsFree(ctx, name); err != nil || !free || !c.trustsNameCheck(ctx) {
 		return false
 	}
-	listed, err := c.entityNamed(ctx, name.ID())
-	return listed.ID == "" && (err == nil || azure.IsForbidden(err))
+	_, listed, err := c.entityNamed(ctx, name.ID())
+	return !listed && (err == nil || azure.IsForbidden(err))
 }
 
 // trustsNameCheck tests whether the name check hides forbidden groups, which is not known, by asking it about the
@@ -88,61 +118,53 @@ func (c *Client) trustsNameCheck(ctx context.Context) bool {
 	return err == nil && trusted
 }
 
+func (c *Client) getGroup(ctx context.Context, name resourceid.ManagementGroup, expand managementgroups.ManagementGroupExpandType) (managementgroups.ManagementGroup, error) {
+	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (managementgroups.GetOperationResponse, error) {
+		return c.groupAPI.Get(ctx, sdkGroupID(name), managementgroups.GetOperationOptions{Expand: &expand})
+	})
+	return pointer.From(answer.Model), err
+}
+
 func (c *Client) readGroup(ctx context.Context, name resourceid.ManagementGroup) (Group, error) {
-	request := get(name.ID().EscapedPath())
-	request.Query = url.Values{"$expand": {"children"}}
-	body, err := azure.Call[groupBody](ctx, c.azure, request)
-	if err != nil {
-		return Group{}, err
-	}
+	model, err := c.getGroup(ctx, name, managementgroups.ManagementGroupExpandTypeChildren)
+	properties := pointer.From(model.Properties)
 	group := Group{
-		Node:     Node{ID: body.Name.ID(), DisplayName: body.Properties.DisplayName, Parent: groupIn(body.Properties.Details.Parent.ID)},
-		TenantID: body.Properties.TenantID,
+		Name: groupIn(model.Name), DisplayName: pointer.From(properties.DisplayName), TenantID: pointer.From(properties.TenantId),
+		Parent: groupIn(pointer.From(pointer.From(properties.Details).Parent).Id),
 	}
-	for _, child := range body.Properties.Children {
-		if subscription, ok := subscriptionIn(child.ID); ok {
+	for _, child := range pointer.From(properties.Children) {
+		if subscription, ok := subscriptionIn(child.Id); ok {
 			group.Subscriptions = append(group.Subscriptions, subscription)
 		} else {
-			group.Groups = append(group.Groups, groupIn(child.ID))
+			group.Groups = append(group.Groups, groupIn(child.Id))
 		}
 	}
-	return group, nil
+	return group, err
 }
 
-// ListedGroup looks for the group in the listing that refreshes share. The result can only confirm state.
-func (c *Client) ListedGroup(ctx context.Context, name resourceid.ManagementGroup) (Node, bool) {
-	return c.refresh.Listed(ctx, name.ID().Key(), c.wholeTree())
-}
-
-// NameIsTaken reports whether a group has the name, whoever may see it. It errs towards taken, since a create would
-// take that group over.
-func (c *Client) NameIsTaken(ctx context.Context, name resourceid.ManagementGroup) (bool, error) {
-	if done, _ := c.changeOf(name.ID()); done.kind != untouched {
-		return done.kind != deleted, nil
-	}
-	_, err := c.readGroup(ctx, name)
+// groupWithName finds out whether a group has the name, whoever may see it. It errs towards yes.
+func (c *Client) groupWithName(ctx context.Context, want Group) (Group, error) {
+	group, err := c.readGroup(ctx, want.Name)
 	if !azure.IsMissingOrForbidden(err) {
-		return err == nil, err
+		return group, err
 	}
-	free, err := c.nameIsFree(ctx, name)
-	if azure.IsForbidden(err) {
-		return false, nil // A caller that can neither read the group nor ask about it cannot overwrite it either.
+	// A caller that can neither read the group nor ask about it cannot overwrite it either.
+	free, err := c.nameIsFree(ctx, want.Name)
+	if free || azure.IsForbidden(err) {
+		err = ErrGroupMissing
 	}
-	return !free, err
+	return Group{Name: want.Name}, err
 }
 
 func (c *Client) nameIsFree(ctx context.Context, name resourceid.ManagementGroup) (bool, error) {
-	question, err := json.Marshal(map[string]string{"name": string(name), "type": "Microsoft.Management/managementGroups"})
-	if err != nil {
-		return false, err
+	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (managements.CheckNameAvailabilityOperationResponse, error) {
+		return c.nameAPI.CheckNameAvailability(ctx, managements.CheckNameAvailabilityRequest{
+			Name: new(string(name)), Type: new(managements.CheckNameAvailabilityRequestTypeMicrosoftPointManagementManagementGroups),
+		})
+	})
+	result := pointer.From(answer.Model)
+	if pointer.From(result.Reason) == managements.ReasonInvalid {
+		return false, fmt.Errorf("the name %q is not valid: %s", name, pointer.From(result.Message))
 	}
-	answer, err := azure.Call[struct {
-		Free    bool   `json:"nameAvailable"`
-		Reason  string `json:"reason"`
-		Message string `json:"message"`
-	}](ctx, c.azure, azure.Request{Method: http.MethodPost, Path: service + "/checkNameAvailability", APIVersion: apiVersion, Body: question})
-	if answer.Reason == "Invalid" {
-		return false, fmt.Errorf("the name %q is not valid: %s", name, answer.Message)
-	}
-	return answer.Free, err
+	return pointer.From(result.NameAvailable), err
 }

@@ -5,98 +5,118 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/hashicorp/go-azure-helpers/lang/pointer"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/managementgroups"
+
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-// Node is a group or a subscription, and its place in the tree.
-type Node struct {
-	ID          resourceid.ID
-	DisplayName string
-	// Parent is empty for the root group.
-	Parent resourceid.ManagementGroup
-	// Subscriptions are a group's direct members.
-	Subscriptions []resourceid.Subscription
+const (
+	apiVersion = "2023-04-01"
+	service    = "/providers/Microsoft.Management"
+)
+
+// node is a group or a subscription, and its place in the tree.
+type node struct {
+	id          resourceid.ID
+	displayName string
+	parent      resourceid.ManagementGroup
 }
 
-// entity is the shape that placements, descendants and getEntities share.
-type entity struct {
-	ID         string `json:"id"`
-	Properties struct {
-		DisplayName string    `json:"displayName"`
-		Parent      reference `json:"parent"`
-	} `json:"properties"`
-}
-
-func (e entity) parent() resourceid.ManagementGroup { return groupIn(e.Properties.Parent.ID) }
-
-func (e entity) node() Node {
-	node := Node{ID: groupIn(e.ID).ID(), DisplayName: e.Properties.DisplayName, Parent: e.parent()}
-	if subscription, ok := subscriptionIn(e.ID); ok {
-		node.ID = subscription.ID()
-	}
-	return node
-}
-
-func entitiesRequest(query url.Values) azure.Request {
-	return azure.Request{Method: http.MethodPost, Path: service + "/getEntities", APIVersion: apiVersion, Query: query, Fresh: true}
-}
-
-// entityNamed returns the zero entity when the caller cannot see the group or subscription.
-func (c *Client) entityNamed(ctx context.Context, id resourceid.ID) (entity, error) {
-	found, err := azure.List[entity](ctx, c.azure, entitiesRequest(url.Values{"$filter": {"name eq " + azure.Quote(id.Name())}}))
-	for _, candidate := range found {
-		if candidate.node().ID.Equal(id) {
-			return candidate, nil
+// list reads any of the service's listings with the model of descendants, whose fields they all share.
+func (c *Client) list(ctx context.Context, method, path string, query url.Values) ([]node, error) {
+	entities, err := azure.List[managementgroups.DescendantInfo](ctx, c.azure, azure.Request{Method: method, Path: path, APIVersion: apiVersion, Query: query})
+	nodes := make([]node, len(entities))
+	for i, entity := range entities {
+		properties := pointer.From(entity.Properties)
+		nodes[i] = node{groupIn(entity.Id).ID(), pointer.From(properties.DisplayName), groupIn(pointer.From(properties.Parent).Id)}
+		if subscription, ok := subscriptionIn(entity.Id); ok {
+			nodes[i].id = subscription.ID()
 		}
-	}
-	return entity{}, err
-}
-
-func (c *Client) nodes(ctx context.Context, request azure.Request) ([]Node, error) {
-	entities, err := azure.List[entity](ctx, c.azure, request)
-	nodes := make([]Node, len(entities))
-	for i, e := range entities {
-		nodes[i] = e.node()
 	}
 	return nodes, err
 }
 
-// Descendants lists everything under a group, at any depth, without Subscriptions filled in.
-func (c *Client) Descendants(ctx context.Context, group resourceid.ManagementGroup) ([]Node, error) {
-	return c.nodes(ctx, get(group.ID().EscapedPath()+"/descendants"))
+// entityNamed finds nothing when the caller cannot see the group or subscription.
+func (c *Client) entityNamed(ctx context.Context, id resourceid.ID) (entity node, found bool, err error) {
+	candidates, err := c.list(ctx, http.MethodPost, service+"/getEntities", url.Values{"$filter": {"name eq " + azure.Quote(id.Name())}})
+	for _, candidate := range candidates {
+		if candidate.id.Equal(id) {
+			return candidate, true, nil
+		}
+	}
+	return node{}, false, err
 }
 
-// Groups lists every group that the caller can read, without Parent or Subscriptions filled in.
-func (c *Client) Groups(ctx context.Context) ([]Node, error) {
-	return c.nodes(ctx, get(service+"/managementGroups"))
+// Descendants lists the groups and subscriptions under a group, at any depth.
+func (c *Client) Descendants(ctx context.Context, group resourceid.ManagementGroup) ([]resourceid.ID, error) {
+	nodes, err := c.list(ctx, http.MethodGet, group.ID().EscapedPath()+"/descendants", nil)
+	ids := make([]resourceid.ID, len(nodes))
+	for i, n := range nodes {
+		ids[i] = n.id
+	}
+	return ids, err
+}
+
+// AllGroups lists the name and display name of every group that the caller can read.
+func (c *Client) AllGroups(ctx context.Context) ([]Group, error) {
+	nodes, err := c.list(ctx, http.MethodGet, service+"/managementGroups", nil)
+	return groupsAmong(nodes, ""), err
 }
 
 // wholeTree uses getEntities rather than the root's descendants: it needs no rights at the root, and honours no-cache.
-func (c *Client) wholeTree() azure.Listing[Node] {
-	return c.listing("the management group tree", entitiesRequest(nil))
+func (c *Client) wholeTree(ctx context.Context) ([]node, error) {
+	return c.tree.Get(ctx, struct{}{}, func(ctx context.Context) ([]node, error) {
+		return c.list(ctx, http.MethodPost, service+"/getEntities", nil)
+	})
 }
 
-func (c *Client) subscriptionsOf(group resourceid.ManagementGroup) azure.Listing[Node] {
-	return c.listing("the subscriptions of "+group.Key(), get(group.ID().EscapedPath()+"/subscriptions"))
+func (c *Client) groupListing() azure.Listing[Group] {
+	return azure.NewListing("the management groups", Group.ID, func(ctx context.Context) ([]Group, error) {
+		nodes, err := c.wholeTree(ctx)
+		if err != nil {
+			return nil, err
+		}
+		root, err := c.Root(ctx)
+		return groupsAmong(nodes, string(root)), err
+	})
 }
 
-func (c *Client) listing(name string, request azure.Request) azure.Listing[Node] {
-	return azure.Listing[Node]{Name: name, Fetch: func(ctx context.Context) (map[string]Node, error) {
-		nodes, err := c.nodes(ctx, request)
-		members := map[string][]resourceid.Subscription{}
-		for _, node := range nodes {
-			if subscription, ok := node.ID.Subscription(); ok {
-				members[node.Parent.Key()] = append(members[node.Parent.Key()], subscription)
-			}
+func (c *Client) associationListings(at Association) []azure.Listing[Association] {
+	return []azure.Listing[Association]{
+		azure.NewListing("the subscriptions", Association.ID, func(ctx context.Context) ([]Association, error) {
+			nodes, err := c.wholeTree(ctx)
+			return associationsAmong(nodes), err
+		}),
+		azure.NewListing("the subscriptions of "+at.Group.Key(), Association.ID, func(ctx context.Context) ([]Association, error) {
+			nodes, err := c.list(ctx, http.MethodGet, at.Group.ID().EscapedPath()+"/subscriptions", nil)
+			return associationsAmong(nodes), err
+		}),
+	}
+}
+
+func associationsAmong(nodes []node) []Association {
+	var found []Association
+	for _, n := range nodes {
+		if subscription, ok := n.id.Subscription(); ok {
+			found = append(found, Association{Subscription: subscription, Group: n.parent})
 		}
-		byID := make(map[string]Node, len(nodes))
-		for _, node := range nodes {
-			if group, ok := node.ID.ManagementGroup(); ok {
-				node.Subscriptions = members[group.Key()]
-			}
-			byID[node.ID.Key()] = node
+	}
+	return found
+}
+
+// groupsAmong fills in each group's subscriptions, but not its groups.
+func groupsAmong(nodes []node, tenantID string) []Group {
+	subscriptions := map[string][]resourceid.Subscription{}
+	for _, association := range associationsAmong(nodes) {
+		subscriptions[association.Group.Key()] = append(subscriptions[association.Group.Key()], association.Subscription)
+	}
+	var groups []Group
+	for _, n := range nodes {
+		if name, ok := n.id.ManagementGroup(); ok {
+			groups = append(groups, Group{Name: name, DisplayName: n.displayName, Parent: n.parent, TenantID: tenantID, Subscriptions: subscriptions[name.Key()]})
 		}
-		return byID, err
-	}}
+	}
+	return groups
 }

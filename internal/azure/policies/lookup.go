@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -18,27 +17,27 @@ import (
 var errNoMatch = errors.New("nothing matches")
 
 // FindByID waits briefly for a custom object, which another provider may only just have created.
-func (s *Service) FindByID(ctx context.Context, id resourceid.ID) (Object, error) {
-	object, err := s.Referenced(ctx, id, "")
+func (c *Client) FindByID(ctx context.Context, id resourceid.ID) (Object, error) {
+	object, err := c.Referenced(ctx, id, "")
 	if azure.IsMissingOrForbidden(err) && !IsBuiltIn(id) {
-		return s.getSinceBriefly(ctx, id, time.Time{})
+		return c.stores[KindOf(id)].Read(ctx, Object{ID: id.String()})
 	}
 	return object, err
 }
 
 // FindByName looks at the scope, then among the built-ins, then above the scope. At the tenant root there are only
 // built-ins.
-func (s *Service) FindByName(ctx context.Context, kind Kind, scope resourceid.ID, name string) (Object, error) {
+func (c *Client) FindByName(ctx context.Context, kind Kind, scope resourceid.ID, name string) (Object, error) {
 	for _, at := range []resourceid.ID{scope, {}} {
 		id, err := kind.ID(at, name)
 		if err != nil {
 			return Object{}, err
 		}
-		if object, err := s.Probe(ctx, id, ""); !azure.IsMissingOrForbidden(err) {
+		if object, err := c.Probe(ctx, id, ""); !azure.IsMissingOrForbidden(err) {
 			return object, err
 		}
 	}
-	return s.search(ctx, kind, scope, func(custom []Object) (Object, error) {
+	return c.search(ctx, kind, scope, func(custom []Object) (Object, error) {
 		return pick(kind, scope, custom, name, func(o Object) string { return o.Name })
 	})
 }
@@ -48,12 +47,12 @@ var stageTag = regexp.MustCompile(`(?i)^(\s*\[(preview|deprecated)\]\s*:?)+`)
 
 // FindByDisplayName looks among the built-ins and the custom objects at or above the scope. If no display name is the
 // given one, it compares again without their [Preview] and [Deprecated] tags, and reports retagged.
-func (s *Service) FindByDisplayName(ctx context.Context, kind Kind, scope resourceid.ID, displayName string) (found Object, retagged bool, err error) {
-	builtIn, err := s.list(ctx, kind, resourceid.ID{}, unfiltered)
+func (c *Client) FindByDisplayName(ctx context.Context, kind Kind, scope resourceid.ID, displayName string) (found Object, retagged bool, err error) {
+	builtIn, err := c.list(ctx, kind, resourceid.ID{}, unfiltered)
 	if err != nil {
 		return Object{}, false, fmt.Errorf("listing the built-ins: %w", err)
 	}
-	found, err = s.search(ctx, kind, scope, func(custom []Object) (Object, error) {
+	found, err = c.search(ctx, kind, scope, func(custom []Object) (Object, error) {
 		all, spell := slices.Concat(custom, builtIn), strings.TrimSpace
 		if retagged = !slices.ContainsFunc(all, func(o Object) bool { return strings.EqualFold(spell(o.Properties.DisplayName), spell(displayName)) }); retagged {
 			spell = func(name string) string { return strings.TrimSpace(stageTag.ReplaceAllString(name, "")) }
@@ -65,27 +64,27 @@ func (s *Service) FindByDisplayName(ctx context.Context, kind Kind, scope resour
 
 // search lets choose pick among the custom objects at or above the scope. Their listing may be stale, so it is fetched
 // again if nothing matches, and what this run has written is not taken from it.
-func (s *Service) search(ctx context.Context, kind Kind, scope resourceid.ID, choose func(custom []Object) (Object, error)) (Object, error) {
+func (c *Client) search(ctx context.Context, kind Kind, scope resourceid.ID, choose func(custom []Object) (Object, error)) (Object, error) {
 	if scope.Kind() == resourceid.KindTenant {
 		return choose(nil)
 	}
-	isMiss := func(err error) bool { return errors.Is(err, errNoMatch) }
-	found, err := briefly(ctx, "a listing to show the "+kind.Noun(), isMiss, func(ctx context.Context) (Object, error) {
+	isMiss := func(_ Object, err error) bool { return errors.Is(err, errNoMatch) }
+	found, err := azure.RetryStaleRead(ctx, azure.StaleReadLimit, "the "+kind.Noun()+"s at "+scope.String(), func(ctx context.Context) (Object, error) {
 		var custom []Object
-		if err := s.withAccess(ctx, scope, func(ctx context.Context) (err error) {
-			custom, err = s.list(ctx, kind, scope, customOnly)
+		if err := c.tree.WithAccessRetry(ctx, scope, func(ctx context.Context) (err error) {
+			custom, err = c.list(ctx, kind, scope, customOnly)
 			return err
 		}); err != nil {
 			return Object{}, fmt.Errorf("listing the custom ones at %s: %w", scope, err)
 		}
 		found, err := choose(custom)
-		if isMiss(err) {
-			s.listings.Forget(s.listingKey(kind, scope, customOnly))
+		if isMiss(found, err) {
+			c.listings.Forget(c.listingKey(kind, scope, customOnly))
 		}
 		return found, err
-	})
-	if id, parseErr := resourceid.Parse(found.ID); parseErr == nil && s.wrote(id) {
-		return s.Referenced(ctx, id, "")
+	}, isMiss)
+	if _, outcome := c.written(found.ID); outcome != azure.NotWritten {
+		return c.Referenced(ctx, found.ResourceID(), "")
 	}
 	return found, err
 }

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -76,17 +79,17 @@ type Properties struct {
 	DisplayName string           `json:"displayName,omitzero"`
 	Description string           `json:"description,omitzero"`
 	Metadata    policyjson.Value `json:"metadata,omitzero"`
-	// Parameters are declarations in a definition or set, and arguments in an assignment.
+	// Parameters are declarations in a definition or set, and values in an assignment.
 	Parameters policyjson.Value `json:"parameters,omitzero"`
 
 	// Definitions and sets.
-	PolicyType string              `json:"policyType,omitzero"`
-	Version    string              `json:"version,omitzero"`
-	Versions   []string            `json:"versions,omitzero"`
-	Mode       string              `json:"mode,omitzero"`
-	Rule       policyjson.Value    `json:"policyRule,omitzero"`
-	Members    []policyjson.Member `json:"policyDefinitions,omitzero"`
-	Groups     []Group             `json:"policyDefinitionGroups,omitzero"`
+	PolicyType string                 `json:"policyType,omitzero"`
+	Version    string                 `json:"version,omitzero"`
+	Versions   []string               `json:"versions,omitzero"`
+	Mode       string                 `json:"mode,omitzero"`
+	Rule       policyjson.Value       `json:"policyRule,omitzero"`
+	References []policyjson.Reference `json:"policyDefinitions,omitzero"`
+	Groups     []Group                `json:"policyDefinitionGroups,omitzero"`
 
 	// Assignments.
 	Scope             string             `json:"scope,omitzero"`
@@ -97,39 +100,98 @@ type Properties struct {
 	Messages          []Message          `json:"nonComplianceMessages,omitzero"`
 	Overrides         []Override         `json:"overrides,omitzero"`
 	ResourceSelectors []ResourceSelector `json:"resourceSelectors,omitzero"`
+
+	// unmodelled holds the properties that have no field here.
+	unmodelled policyjson.Value
 }
 
-// Encode returns the object as a request body, with no more escapes than JSON needs, since its size is limited.
+// modelledProperties has the fields of Properties, without its methods.
+type modelledProperties Properties
+
+// notCarriedOver are the keys that have a field, and those that Azure writes itself.
+var notCarriedOver = func() []string {
+	keys := []string{"instanceId", "latestDefinitionVersion", "effectiveDefinitionVersion"}
+	for field := range reflect.TypeFor[Properties]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		keys = append(keys, key)
+	}
+	return keys
+}()
+
+// UnmarshalJSON also keeps the properties that have no field.
+func (p *Properties) UnmarshalJSON(data []byte) error {
+	var all map[string]json.RawMessage
+	if err := errors.Join(json.Unmarshal(data, (*modelledProperties)(p)), json.Unmarshal(data, &all)); err != nil {
+		return err
+	}
+	var others []policyjson.Field
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		if !slices.ContainsFunc(notCarriedOver, func(known string) bool { return strings.EqualFold(known, key) }) {
+			value, err := policyjson.Stored(string(all[key]))
+			if err != nil {
+				return err
+			}
+			others = append(others, policyjson.Field{Key: key, Value: value})
+		}
+	}
+	p.unmodelled = policyjson.NewObject(others...)
+	return nil
+}
+
+// MarshalJSON also writes the properties that have no field.
+func (p Properties) MarshalJSON() ([]byte, error) {
+	modelled, err := encode(modelledProperties(p))
+	if err != nil || p.unmodelled.IsEmpty() {
+		return modelled, err
+	}
+	all, err := policyjson.Stored(string(modelled))
+	if err != nil {
+		return nil, err
+	}
+	return policyjson.NewObject(slices.Concat(all.Fields(), p.unmodelled.Fields())...).MarshalJSON()
+}
+
+// ResourceID is the zero ID for an object whose scope is not known yet.
+func (o Object) ResourceID() resourceid.ID {
+	id, _ := resourceid.Parse(o.ID)
+	return id
+}
+
+// Encode returns the object as a request body.
 func (o Object) Encode() ([]byte, error) {
+	o.ID, o.Name = "", ""
+	return encode(o)
+}
+
+// encode uses no more escapes than JSON needs, since a body's size is limited.
+func encode[T Object | modelledProperties](value T) ([]byte, error) {
 	var body bytes.Buffer
 	encoder := json.NewEncoder(&body)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(o)
+	err := encoder.Encode(value)
 	return body.Bytes(), err
 }
 
-// references returns the IDs of what an assignment applies, or of a set's members.
-func (o Object) references() []string {
+// definitionIDs returns the IDs of what an assignment applies, or of a set's references.
+func (o Object) definitionIDs() []string {
 	var ids []string
 	if o.Properties.DefinitionID != "" {
 		ids = append(ids, o.Properties.DefinitionID)
 	}
-	for _, member := range o.Properties.Members {
-		ids = append(ids, member.DefinitionID)
+	for _, reference := range o.Properties.References {
+		ids = append(ids, reference.DefinitionID)
 	}
 	return ids
 }
 
 // WrittenAt is when Azure last stored the object, or the zero time for a built-in.
-func (o Object) WrittenAt() time.Time { return WrittenAt(policyjson.AuditOf(o.Properties.Metadata)) }
-
-// WrittenAt is the time of the last write in an audit record, or the zero time if it holds none.
-func WrittenAt(audit policyjson.Audit) time.Time {
+func (o Object) WrittenAt() time.Time {
+	audit := policyjson.AuditOf(o.Properties.Metadata)
 	at, _ := time.Parse(time.RFC3339Nano, cmp.Or(audit.UpdatedOn, audit.CreatedOn))
 	return at
 }
 
-// Group is a heading under which a set's members are reported.
+// Group is a heading under which a set's references are reported.
 type Group struct {
 	Name                 string `json:"name"`
 	DisplayName          string `json:"displayName,omitzero"`

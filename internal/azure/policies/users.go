@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
-	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -27,10 +26,10 @@ type Users struct {
 }
 
 // UsersOf searches the object's scope and every scope under it, since no one list covers a group's descendants.
-func (s *Service) UsersOf(ctx context.Context, id resourceid.ID) Users {
+func (c *Client) UsersOf(ctx context.Context, id resourceid.ID) Users {
 	ctx, cancel := context.WithTimeout(ctx, searchLimit)
 	defer cancel()
-	scopes, err := s.scopesUnder(ctx, id.Scope())
+	scopes, err := c.scopesUnder(ctx, id.Scope())
 
 	var mu sync.Mutex
 	users := Users{Incomplete: err}
@@ -38,7 +37,7 @@ func (s *Service) UsersOf(ctx context.Context, id resourceid.ID) Users {
 	searches.SetLimit(concurrentListings)
 	search := func(kind Kind, scope resourceid.ID, filter string) {
 		searches.Go(func() error {
-			ids, err := s.usersAt(ctx, id, kind, scope, filter)
+			ids, err := c.usersAt(ctx, id, kind, scope, filter)
 			mu.Lock()
 			defer mu.Unlock()
 			users.IDs = append(users.IDs, ids...)
@@ -59,29 +58,24 @@ func (s *Service) UsersOf(ctx context.Context, id resourceid.ID) Users {
 	return Users{IDs: slices.Compact(slices.Sorted(slices.Values(users.IDs))), Incomplete: cmp.Or(users.Incomplete, err)}
 }
 
-func (s *Service) scopesUnder(ctx context.Context, top resourceid.ID) ([]resourceid.ID, error) {
+func (c *Client) scopesUnder(ctx context.Context, top resourceid.ID) ([]resourceid.ID, error) {
 	scopes := []resourceid.ID{top}
 	group, isGroup := top.ManagementGroup()
 	if !isGroup {
 		return scopes, nil
 	}
-	nodes, err := s.subtrees.Get(ctx, top.Key(), func(ctx context.Context) ([]hierarchy.Node, error) {
-		return hierarchy.For(s.client).Descendants(ctx, group)
-	})
-	for _, node := range nodes {
-		scopes = append(scopes, node.ID)
-	}
-	return scopes, err
+	under, err := c.subtrees.Get(ctx, top.Key(), func(ctx context.Context) ([]resourceid.ID, error) { return c.tree.Descendants(ctx, group) })
+	return append(scopes, under...), err
 }
 
-func (s *Service) usersAt(ctx context.Context, id resourceid.ID, kind Kind, scope resourceid.ID, filter string) ([]string, error) {
+func (c *Client) usersAt(ctx context.Context, id resourceid.ID, kind Kind, scope resourceid.ID, filter string) ([]string, error) {
 	refers := func(o Object) bool {
-		return slices.ContainsFunc(o.references(), func(reference string) bool { return resourceid.Key(reference) == id.Key() })
+		return slices.ContainsFunc(o.definitionIDs(), func(reference string) bool { return resourceid.Key(reference) == id.Key() })
 	}
-	listed, err := s.list(ctx, kind, scope, filter)
+	listed, err := c.list(ctx, kind, scope, filter)
 	var ids []string
 	for _, object := range listed {
-		if refers(object) && s.stillRefers(ctx, object.ID, refers) {
+		if refers(object) && c.stillRefers(object.ID, refers) {
 			ids = append(ids, object.ID)
 		}
 	}
@@ -89,11 +83,7 @@ func (s *Service) usersAt(ctx context.Context, id resourceid.ID, kind Kind, scop
 }
 
 // stillRefers doubts a listing only about what this run has just rewritten or deleted.
-func (s *Service) stillRefers(ctx context.Context, user string, refers func(Object) bool) bool {
-	id, err := resourceid.Parse(user)
-	if err != nil || !s.wrote(id) {
-		return true
-	}
-	current, err := s.Get(ctx, id)
-	return err == nil && refers(current) || err != nil && !azure.IsNotFound(err)
+func (c *Client) stillRefers(user string, refers func(Object) bool) bool {
+	written, outcome := c.written(user)
+	return outcome != azure.Deleted && (written.ID == "" || refers(written))
 }

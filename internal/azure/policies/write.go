@@ -1,98 +1,75 @@
 package policies
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/hashicorp/go-azure-helpers/resourcemanager/location"
+
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-// readLag bounds the wait for a completed write to show in reads and in Azure's own checks.
-const readLag = time.Minute
-
-var (
-	// ErrExists means that a create found its ID taken, and wrote nothing.
-	ErrExists = errors.New("it already exists")
-	// ErrUnreadable means that Azure completed a write, but its answer could not be read.
-	ErrUnreadable = errors.New("the answer to the write is unreadable")
-)
-
-// Create writes an object that must not exist yet. If the error is azure.InDoubt, it may exist all the same.
-func (s *Service) Create(ctx context.Context, id resourceid.ID, object Object) (Object, error) {
-	// A read may still show what this run deleted in order to replace it.
-	if last, _ := s.lastWrite.Load(id.Key()); last != http.MethodDelete {
-		if _, err := s.getWithAccess(ctx, id); err == nil && !s.vanishes(ctx, id) {
-			return Object{}, ErrExists
-		} else if err != nil && !azure.IsNotFound(err) {
-			return Object{}, err
-		}
+// keys also knows a subscription's definition or set by its name alone, which is all that the plan of a new one has.
+func (k Kind) keys(object Object) []string {
+	var keys []string
+	id := object.ResourceID()
+	if object.ID != "" {
+		keys = append(keys, id.Key())
 	}
-	stored, err := s.Put(ctx, id, object)
-	if azure.InDoubt(err) {
-		// The ID was free, so what holds it now is this write, whose answer was lost.
-		if found, readErr := s.getSinceBriefly(ctx, id, time.Time{}); readErr == nil {
-			return found, nil
-		}
+	if k != Assignment && id.Scope().Kind() != resourceid.KindManagementGroup {
+		keys = append(keys, "in a subscription, named "+strings.ToLower(object.Name))
 	}
-	return stored, err
+	return keys
 }
 
-// vanishes reports that an object which one read showed was the stale trace of a delete. It wants two reads in a row
-// to miss it, since a wrong answer would overwrite somebody's policy.
-func (s *Service) vanishes(ctx context.Context, id resourceid.ID) bool {
-	misses := 0
-	_, err := briefly(ctx, "a second opinion on "+id.String(), func(err error) bool { return err != nil }, func(ctx context.Context) (Object, error) {
-		if _, err := s.Get(ctx, id); !azure.IsNotFound(err) {
-			misses = 0
-		} else if misses++; misses == 2 {
-			return Object{}, nil
-		}
-		return Object{}, ErrExists
-	})
-	return err == nil
+func (k Kind) canUpdate(want, current Object) bool {
+	if k != Assignment {
+		return len(policyjson.RefusedUpdates(current.Properties.Parameters, want.Properties.Parameters)) == 0
+	}
+	return resourceid.Equal(want.Properties.DefinitionID, current.Properties.DefinitionID) &&
+		(want.Location == "" || current.Location == "" || location.Normalize(want.Location) == location.Normalize(current.Location))
 }
 
-// Put writes an object and returns it as Azure stored it. Sending it twice does no harm.
-func (s *Service) Put(ctx context.Context, id resourceid.ID, object Object) (Object, error) {
-	body, err := object.Encode()
+// put returns the object as Azure stored it. Sending it twice does no harm.
+func (c *Client) put(ctx context.Context, want Object, current *Object) (Object, error) {
+	id := want.ResourceID()
+	if current != nil {
+		want = want.over(*current)
+	}
+	body, err := want.Encode()
 	if err != nil {
 		return Object{}, err
 	}
-	var stored Object
-	started := time.Now()
-	lagging := func(err error) bool {
-		return errors.Is(err, errScopeLags) || time.Since(started) < readLag && s.missesNewDefinition(err, object)
+	response, err := c.write(ctx, http.MethodPut, id, body)
+	if err != nil {
+		return Object{}, c.explainOutOfScope(ctx, err, id.Scope(), want)
 	}
-	err = s.client.RetryLag(ctx, hierarchyLag, "Azure Policy to catch up with a recent change", lagging, func(ctx context.Context) error {
-		response, err := s.write(ctx, http.MethodPut, id, body)
-		if err != nil {
-			return s.explainOutOfScope(ctx, err, id.Scope(), object)
-		}
-		if stored, err = azure.Decode[Object](response); err != nil {
-			return fmt.Errorf("%w: %w", ErrUnreadable, err)
-		}
-		s.remember(ctx, id, stored)
-		return nil
-	})
-	return stored, err
+	stored, err := azure.Decode[Object](response)
+	if err != nil {
+		return Object{}, fmt.Errorf("%w: %w", azure.ErrUnreadable, err)
+	}
+	stored.ID = id.String()
+	return stored, nil
 }
 
-// Confirm waits until reads show what Put stored.
-func (s *Service) Confirm(ctx context.Context, id resourceid.ID, stored Object) error {
-	return azure.WaitUpTo(ctx, readLag, "reads to show the last write to "+id.String(), func(ctx context.Context) error {
-		_, err := s.getSince(ctx, id, stored.WrittenAt())
-		if missesWrite(err) {
-			return azure.NotYet(err)
-		}
-		return err
-	})
+// over keeps what an existing object has that the provider does not manage, since a PUT without it may erase it.
+func (o Object) over(current Object) Object {
+	o.Location = cmp.Or(o.Location, current.Location)
+	o.Properties.Version = current.Properties.Version
+	o.Properties.Metadata = policyjson.WithClientMetadata(o.Properties.Metadata, current.Properties.Metadata)
+	o.Properties.unmodelled = current.Properties.unmodelled
+	if o.Properties.Parameters.IsZero() && !current.Properties.Parameters.IsEmpty() {
+		o.Properties.Parameters = policyjson.NewObject() // An update may keep what it leaves out.
+	}
+	return o
 }
 
 // InUseError is Azure's refusal to delete a definition or set that others refer to.
@@ -103,59 +80,51 @@ type InUseError struct {
 
 func (e *InUseError) Unwrap() error { return e.error }
 
-// Delete removes an object, if it is still there, and waits until reads agree.
-func (s *Service) Delete(ctx context.Context, id resourceid.ID) error {
-	err := azure.WaitUpTo(ctx, readLag, "Azure to see that nothing refers to "+id.String(), func(ctx context.Context) error {
-		_, err := s.write(ctx, http.MethodDelete, id, nil)
-		if !azure.HasCode(err, "InvalidDeletePolicyDefinitionRequest", "InvalidDeletePolicySetDefinitionRequest") {
-			return err
-		}
-		inUse := &InUseError{err, s.UsersOf(ctx, id)}
-		if len(inUse.Users.IDs) == 0 && inUse.Users.Incomplete == nil {
-			return azure.NotYet(inUse) // Its last user has only just let go.
-		}
-		return inUse
-	})
-	if err != nil && !IsGone(err) {
-		return err
+func (c *Client) delete(ctx context.Context, at Object) error {
+	_, err := c.write(ctx, http.MethodDelete, at.ResourceID(), nil)
+	if azure.HasCode(err, "InvalidDeletePolicyDefinitionRequest", "InvalidDeletePolicySetDefinitionRequest") {
+		return &InUseError{err, c.UsersOf(ctx, at.ResourceID())}
 	}
-	// The delete is complete whatever reads say, so their failure is not reported.
-	_ = azure.WaitUpTo(ctx, readLag, "reads to show that "+id.String()+" is gone", func(ctx context.Context) error {
-		if _, err := s.Get(ctx, id); err != nil {
-			return err
-		}
-		return azure.NotYet(errOlder)
-	})
-	return nil
+	return err
 }
 
-func (s *Service) write(ctx context.Context, method string, id resourceid.ID, body []byte) (response *azure.Response, err error) {
-	err = s.withAccess(ctx, id.Scope(), func(ctx context.Context) (err error) {
-		response, err = s.client.Do(ctx, azure.Request{Method: method, Path: id.EscapedPath(), APIVersion: apiVersion, Body: body})
-		return err
-	})
-	if err == nil {
-		s.lastWrite.Store(id.Key(), method)
+func (c *Client) write(ctx context.Context, method string, id resourceid.ID, body []byte) (*azure.Response, error) {
+	request, err := c.request(ctx, method, id.EscapedPath())
+	if err != nil {
+		return nil, err
 	}
+	request.Body = body
+	response, err := c.azure.Do(ctx, request)
 	if err == nil || azure.InDoubt(err) {
-		s.referenced.Forget(id.Key())
-		s.probes.Forget(id.Key())
-		s.writes.Add(1)
+		c.referenced.Forget(id.Key())
+		c.probes.Forget(id.Key())
+		c.generation.Add(1)
 	}
 	return response, err
 }
 
-// wrote reports whether this run has put or deleted the object.
-func (s *Service) wrote(id resourceid.ID) bool {
-	_, written := s.lastWrite.Load(id.Key())
-	return written
+func (c *Client) lag(_ context.Context, object Object, err error) time.Duration {
+	isNew := func(id string) bool {
+		_, outcome := c.written(id)
+		return outcome == azure.Created || outcome == azure.Updated
+	}
+	inUse, isInUse := errors.AsType[*InUseError](err)
+	switch {
+	case errors.Is(err, errScopeLags):
+		return azure.HierarchyCacheTime
+	case azure.HasCode(err, "PolicyDefinitionNotFound", "PolicySetDefinitionNotFound") && slices.ContainsFunc(object.definitionIDs(), isNew):
+		return readLag
+	case isInUse && len(inUse.Users.IDs) == 0 && inUse.Users.Incomplete == nil:
+		return readLag // Its last user has only just let go.
+	}
+	return 0
 }
 
-// missesNewDefinition reports a refusal for want of a definition or set that this run has written.
-func (s *Service) missesNewDefinition(err error, object Object) bool {
-	isNew := func(id string) bool {
-		last, _ := s.lastWrite.Load(resourceid.Key(id))
-		return last == http.MethodPut && strings.Contains(strings.ToLower(azure.Refusal(err).Message), path.Base(resourceid.Key(id)))
+// written returns this run's last write to an object of any kind.
+func (c *Client) written(id string) (Object, azure.Outcome) {
+	parsed, err := ParseID(id, Definition, Set, Assignment)
+	if err != nil {
+		return Object{}, azure.NotWritten
 	}
-	return azure.HasCode(err, "PolicyDefinitionNotFound", "PolicySetDefinitionNotFound") && slices.ContainsFunc(object.references(), isNew)
+	return c.stores[KindOf(parsed)].Written(parsed)
 }

@@ -1,11 +1,15 @@
 package roles
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+
+	"github.com/hashicorp/go-azure-helpers/lang/pointer"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/authorization/2022-04-01/roleassignments"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -20,92 +24,137 @@ type Assignment struct {
 	Description, Condition, ConditionVersion string
 	// DelegatedIdentity and Tenant are set for an assignment made across tenants. Tenant is the scope's.
 	DelegatedIdentity, Tenant string
+
+	// The rest is not Azure's. RoleName is set where the configuration or state has it.
+	RoleName string
+	// AssumedType is sent if neither this nor an existing assignment has a principal type.
+	AssumedType string
+	// AwaitsPrincipal has a write wait for an unknown principal until its timeout.
+	AwaitsPrincipal bool
 }
 
-// ID returns the assignment's resource ID.
-func (a Assignment) ID() string { return under(a.Scope, assignmentsPath+"/"+a.Name) }
+// ID is the zero ID for an assignment that has no name yet.
+func (a Assignment) ID() resourceid.ID {
+	id, _ := resourceid.Build(a.Scope, AssignmentType, a.Name)
+	return id
+}
 
-// Grant is a map key for the access given. Azure holds at most one assignment for each.
-func (a Assignment) Grant() string { return a.Role + " " + a.Principal + " " + a.Scope.Key() }
-
-func (a Assignment) request(method string) azure.Request {
-	request := azure.Request{Method: method, Path: a.Scope.EscapedPath() + assignmentsPath + "/" + url.PathEscape(a.Name), APIVersion: assignmentsVersion}
-	if a.Tenant != "" && method != http.MethodPut {
-		request.Query = url.Values{"tenantId": {a.Tenant}}
+// keys go by scope, role and principal, for which Azure holds at most one assignment.
+func (a Assignment) keys() []string {
+	var keys []string
+	for _, role := range []string{a.Role, strings.ToLower(a.RoleName)} {
+		if role != "" {
+			keys = append(keys, fmt.Sprintf("%q %s %s", role, a.Principal, a.Scope.Key()))
+		}
 	}
-	return request
+	return keys
 }
 
-// A PUT replaces the description and the condition, so leaving one out clears it.
-type assignmentProperties struct {
-	Scope             string `json:"scope,omitempty"`
-	RoleDefinitionID  string `json:"roleDefinitionId"`
-	PrincipalID       string `json:"principalId"`
-	PrincipalType     string `json:"principalType,omitempty"`
-	Description       string `json:"description,omitempty"`
-	Condition         string `json:"condition,omitempty"`
-	ConditionVersion  string `json:"conditionVersion,omitempty"`
-	DelegatedIdentity string `json:"delegatedManagedIdentityResourceId,omitempty"`
+// SameAccess reports whether both give one principal one role at one scope.
+func (a Assignment) SameAccess(other Assignment) bool {
+	return a.Role == other.Role && a.Principal == other.Principal && a.Scope.Equal(other.Scope)
 }
 
-func decodeAssignment(wire envelope[assignmentProperties], tenant string) (Assignment, error) {
-	properties := wire.Properties
-	scope, err := resourceid.Parse(properties.Scope)
-	if err != nil {
-		return Assignment{}, fmt.Errorf("reading the scope of role assignment %s: %w", wire.Name, err)
+// NormalCondition overlooks a heredoc's last newline, and the line ends that a Windows checkout gives it.
+func NormalCondition(condition string) string {
+	return strings.TrimSpace(strings.ReplaceAll(condition, "\r\n", "\n"))
+}
+
+func (a Assignment) shows(written Assignment) bool {
+	return a.SameAccess(written) && a.Description == written.Description && NormalCondition(a.Condition) == NormalCondition(written.Condition) &&
+		(a.Condition == "" || a.ConditionVersion == written.ConditionVersion)
+}
+
+func (a Assignment) sdkID() roleassignments.ScopedRoleAssignmentId {
+	return roleassignments.NewScopedRoleAssignmentID(a.Scope.EscapedPath(), url.PathEscape(a.Name))
+}
+
+func (c *Client) assignmentKind() azure.Kind[Assignment] {
+	return azure.Kind[Assignment]{
+		Noun:         "role assignment",
+		ID:           Assignment.ID,
+		Keys:         Assignment.keys,
+		Get:          c.getAssignment,
+		Put:          c.putAssignment,
+		Delete:       c.deleteAssignment,
+		Listings:     c.assignmentListings,
+		Shows:        Assignment.shows,
+		NotFoundCode: "RoleAssignmentNotFound",
+		ConflictCode: "RoleAssignmentExists",
+		FindConflict: c.findByAccess,
+		ReadLag:      replicationLag,
+		WithAccess:   c.tree.WithAccessRetry,
+		Lag:          c.assignmentLag,
+		Reliance:     c.reliance,
+		CanUpdate: func(want, current Assignment) bool {
+			return resourceid.Equal(want.DelegatedIdentity, current.DelegatedIdentity)
+		},
+		WithName: func(a Assignment, name string) Assignment {
+			a.Name = name
+			return a
+		},
 	}
-	role, err := resourceid.ParseRole(properties.RoleDefinitionID)
+}
+
+func assignmentOf(model *roleassignments.RoleAssignment, tenant string) (Assignment, error) {
+	name, properties := pointer.From(pointer.From(model).Name), pointer.From(pointer.From(model).Properties)
+	scope, err := resourceid.Parse(pointer.From(properties.Scope))
 	if err != nil {
-		return Assignment{}, fmt.Errorf("reading the role of role assignment %s: %w", wire.Name, err)
+		return Assignment{}, fmt.Errorf("reading the scope of role assignment %s: %w", name, err)
+	}
+	role, err := resourceid.ParseRole(properties.RoleDefinitionId)
+	if err != nil {
+		return Assignment{}, fmt.Errorf("reading the role of role assignment %s: %w", name, err)
 	}
 	return Assignment{
-		Scope: scope, Name: normalGUID(wire.Name), Role: role, Principal: normalGUID(properties.PrincipalID),
-		PrincipalType: properties.PrincipalType, Description: properties.Description,
-		Condition: properties.Condition, ConditionVersion: properties.ConditionVersion,
-		DelegatedIdentity: properties.DelegatedIdentity, Tenant: tenant,
+		Scope: scope, Name: normalGUID(name), Role: role, Principal: normalGUID(properties.PrincipalId),
+		PrincipalType: pointer.FromEnum(properties.PrincipalType), Description: pointer.From(properties.Description),
+		Condition: pointer.From(properties.Condition), ConditionVersion: pointer.From(properties.ConditionVersion),
+		DelegatedIdentity: pointer.From(properties.DelegatedManagedIdentityResourceId), Tenant: tenant,
 	}, nil
 }
 
-func normalGUID(text string) string {
-	if guid, err := resourceid.ParseGUID(text); err == nil {
-		return guid
-	}
-	return strings.ToLower(text)
-}
-
-func (c *Client) callAssignment(ctx context.Context, request azure.Request, tenant string) (Assignment, error) {
-	wire, err := azure.Call[envelope[assignmentProperties]](ctx, c.azure, request)
+func (c *Client) getAssignment(ctx context.Context, at Assignment) (Assignment, error) {
+	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (roleassignments.GetOperationResponse, error) {
+		return c.assignmentAPI.Get(ctx, at.sdkID(), roleassignments.GetOperationOptions{TenantId: optional(at.Tenant)})
+	})
 	if err != nil {
 		return Assignment{}, err
 	}
-	return decodeAssignment(wire, tenant)
+	return assignmentOf(answer.Model, at.Tenant)
 }
 
-// GetAssignment reads the assignment that has the scope and name of at, asking Azure to bypass its caches.
-func (c *Client) GetAssignment(ctx context.Context, at Assignment) (Assignment, error) {
-	request := at.request(http.MethodGet)
-	request.Fresh = true
-	return c.callAssignment(ctx, request, at.Tenant)
-}
-
-// PutAssignment creates the assignment, or changes the description and condition of the one that has its name.
-func (c *Client) PutAssignment(ctx context.Context, a Assignment) (Assignment, error) {
-	request := a.request(http.MethodPut)
-	request.Body = body(assignmentProperties{
-		RoleDefinitionID: DefinitionID(a.Scope, a.Role), PrincipalID: a.Principal, PrincipalType: a.PrincipalType,
-		Description: a.Description, Condition: a.Condition, ConditionVersion: a.ConditionVersion,
-		DelegatedIdentity: a.DelegatedIdentity,
+// putAssignment replaces the description and the condition, so leaving one out clears it.
+func (c *Client) putAssignment(ctx context.Context, want Assignment, current *Assignment) (Assignment, error) {
+	want.PrincipalType = cmp.Or(want.PrincipalType, pointer.From(current).PrincipalType, want.AssumedType)
+	_, err := azure.SendSDK(ctx, func(ctx context.Context) (roleassignments.CreateOperationResponse, error) {
+		answer, err := c.assignmentAPI.Create(ctx, want.sdkID(), roleassignments.RoleAssignmentCreateParameters{Properties: roleassignments.RoleAssignmentProperties{
+			RoleDefinitionId: DefinitionID(want.Scope, want.Role), PrincipalId: want.Principal, PrincipalType: optional(roleassignments.PrincipalType(want.PrincipalType)),
+			Description: optional(want.Description), Condition: optional(want.Condition), ConditionVersion: optional(want.ConditionVersion),
+			DelegatedManagedIdentityResourceId: optional(want.DelegatedIdentity),
+		}})
+		if stored, err := assignmentOf(answer.Model, want.Tenant); err == nil {
+			want.PrincipalType, want.ConditionVersion = stored.PrincipalType, stored.ConditionVersion
+		}
+		return answer, err
 	})
-	return c.callAssignment(ctx, request, a.Tenant)
+	return want, err
 }
 
-// DeleteAssignment succeeds when the assignment is already gone.
-func (c *Client) DeleteAssignment(ctx context.Context, a Assignment) error {
-	_, err := c.azure.Do(ctx, a.request(http.MethodDelete))
-	if azure.IsNotFound(err) {
-		return nil
-	}
+func (c *Client) deleteAssignment(ctx context.Context, at Assignment) error {
+	_, err := azure.SendSDK(ctx, func(ctx context.Context) (roleassignments.DeleteOperationResponse, error) {
+		return c.assignmentAPI.Delete(ctx, at.sdkID(), roleassignments.DeleteOperationOptions{TenantId: optional(at.Tenant)})
+	})
 	return err
+}
+
+// findByAccess looks for the assignment, under any name, that gives the same access.
+func (c *Client) findByAccess(ctx context.Context, like Assignment) (Assignment, error) {
+	assignments, err := c.listAssignments(ctx, like.Scope, "principalId eq "+azure.Quote(like.Principal), like.Tenant)
+	if at := slices.IndexFunc(assignments, like.SameAccess); at >= 0 {
+		return assignments[at], nil
+	}
+	return Assignment{}, cmp.Or(err, azure.ErrNotListed)
 }
 
 // AssignmentsAtAndAbove lists the assignments that apply at the scope: its own and those it inherits.
@@ -119,70 +168,37 @@ func (c *Client) AllAssignments(ctx context.Context, scope resourceid.ID) ([]Ass
 	return c.listAssignments(ctx, scope, "", "")
 }
 
-// FindGrant looks for the assignment, under any name, that gives the same access as like.
-func (c *Client) FindGrant(ctx context.Context, like Assignment) (found Assignment, ok bool, err error) {
-	assignments, err := c.listAssignments(ctx, like.Scope, "principalId eq "+azure.Quote(like.Principal), like.Tenant)
-	for _, assignment := range assignments {
-		if assignment.Grant() == like.Grant() {
-			return assignment, true, nil
-		}
-	}
-	return Assignment{}, false, err
-}
-
 func (c *Client) listAssignments(ctx context.Context, scope resourceid.ID, filter, tenant string) ([]Assignment, error) {
-	request := listing(scope, assignmentsPath, assignmentsVersion, filter)
+	request := listing(scope, AssignmentType, assignmentsVersion, filter)
 	if tenant != "" {
 		request.Query.Set("tenantId", tenant)
 	}
-	items, err := azure.List[envelope[assignmentProperties]](ctx, c.azure, request)
+	models, err := azure.List[roleassignments.RoleAssignment](ctx, c.azure, request)
 	if err != nil {
 		return nil, fmt.Errorf("listing the role assignments of %s: %w", scope, err)
 	}
-	assignments := make([]Assignment, len(items))
-	for i, item := range items {
-		if assignments[i], err = decodeAssignment(item, tenant); err != nil {
+	assignments := make([]Assignment, len(models))
+	for i := range models {
+		if assignments[i], err = assignmentOf(&models[i], tenant); err != nil {
 			return nil, err
 		}
 	}
 	return assignments, nil
 }
 
-// ListedAssignment serves a refresh from a shared listing, which may be stale. It reports false when the assignment
-// should be read singly.
-func (c *Client) ListedAssignment(ctx context.Context, at Assignment) (Assignment, bool) {
+// assignmentListings are the subscription's, if there is one, and then the scope's own.
+func (c *Client) assignmentListings(at Assignment) []azure.Listing[Assignment] {
 	if at.Tenant != "" {
-		return Assignment{}, false
+		return nil
 	}
 	var listings []azure.Listing[Assignment]
+	add := func(where string, scope resourceid.ID, list func(context.Context, resourceid.ID) ([]Assignment, error)) {
+		listings = append(listings, azure.NewListing("the role assignments "+where+" "+scope.Key(), Assignment.ID,
+			func(ctx context.Context) ([]Assignment, error) { return list(ctx, scope) }))
+	}
 	if subscription, ok := at.Scope.Subscription(); ok {
-		listings = append(listings, assignmentListing("in", subscription.ID(), c.AllAssignments))
+		add("in", subscription.ID(), c.AllAssignments)
 	}
-	listings = append(listings, assignmentListing("at", at.Scope, c.AssignmentsAtAndAbove))
-	return c.assignmentReads.Listed(ctx, at.Name, listings...)
-}
-
-// ListedAtScope is ListedAssignment without the subscription's listing, which may be older than the scope itself.
-func (c *Client) ListedAtScope(ctx context.Context, at Assignment) (Assignment, bool) {
-	if at.Tenant != "" {
-		return Assignment{}, false
-	}
-	return c.assignmentReads.Listed(ctx, at.Name, assignmentListing("at", at.Scope, c.AssignmentsAtAndAbove))
-}
-
-func assignmentListing(where string, scope resourceid.ID, list func(context.Context, resourceid.ID) ([]Assignment, error)) azure.Listing[Assignment] {
-	return azure.NewListing("the role assignments "+where+" "+scope.Key(),
-		func(a Assignment) string { return a.Name },
-		func(ctx context.Context) ([]Assignment, error) { return list(ctx, scope) })
-}
-
-// TenantOf returns the tenant that a subscription belongs to.
-func (c *Client) TenantOf(ctx context.Context, subscription resourceid.Subscription) (string, error) {
-	answer, err := azure.Call[struct {
-		Tenant string `json:"tenantId"`
-	}](ctx, c.azure, azure.Request{Method: http.MethodGet, Path: subscription.ID().EscapedPath(), APIVersion: "2022-12-01"})
-	if err != nil {
-		return "", fmt.Errorf("reading the tenant of subscription %s: %w", subscription, err)
-	}
-	return answer.Tenant, nil
+	add("at", at.Scope, c.AssignmentsAtAndAbove)
+	return listings
 }

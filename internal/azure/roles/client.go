@@ -1,85 +1,102 @@
-// Package roles holds the typed calls to Azure's role assignments and role definitions.
+// Package roles holds the calls to Azure's role assignments and role definitions.
 //
 // A role is its GUID throughout: Azure prefixes a role's ID with the subscription of whichever request asked for it.
 package roles
 
 import (
-	"encoding/json"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/go-azure-sdk/resource-manager/authorization/2022-04-01/roleassignments"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/authorization/2022-05-01-preview/roledefinitions"
+	"github.com/hashicorp/go-azure-sdk/sdk/client/resourcemanager"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 const (
-	assignmentsPath    = "/providers/Microsoft.Authorization/roleAssignments"
+	// AssignmentType is the resource type of a role assignment.
+	AssignmentType     = "Microsoft.Authorization/roleAssignments"
 	assignmentsVersion = "2022-04-01"
-	definitionsPath    = "/providers/Microsoft.Authorization/roleDefinitions"
+	definitionType     = "Microsoft.Authorization/roleDefinitions"
 	// The stable version leaves out the conditions of a role's permissions.
 	definitionsVersion = "2022-05-01-preview"
+
+	// replicationLag is how long Azure documents that a change to a role or an assignment may take to show.
+	replicationLag = 10 * time.Minute
 )
 
-// Client makes the calls, and keeps what one run may share between them.
+// Client makes the calls, and holds the stores of role assignments and custom roles.
 type Client struct {
-	azure *azure.Client
+	Assignments *azure.Store[Assignment]
+	Definitions *azure.Store[Definition]
 
-	assignmentReads azure.SharedReads[Assignment]
-	definitionReads azure.SharedReads[Definition]
+	azure         *azure.Client
+	tree          *hierarchy.Client
+	assignmentAPI *roleassignments.RoleAssignmentsClient
+	definitionAPI *roledefinitions.RoleDefinitionsClient
 
 	byGUID, byName azure.Memo[string, Definition]
 	catalogues     azure.Memo[string, []Definition]
 	lookups        atomic.Int64
 
 	mu sync.Mutex
-	// listed and written hold definitions by GUID. A deleted role is written as the zero Definition.
-	listed, written map[string]Definition
+	// listed holds, by GUID, the roles of every catalogue that has been read.
+	listed map[string]Definition
 }
 
 // For returns the provider's one roles client.
 func For(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
-		return &Client{azure: client, listed: map[string]Definition{}, written: map[string]Definition{}}
+		c := &Client{azure: client, tree: hierarchy.For(client), listed: map[string]Definition{}}
+		c.assignmentAPI = azure.NewSDKClient(client, roleassignments.NewRoleAssignmentsClientWithBaseURI,
+			func(api *roleassignments.RoleAssignmentsClient) *resourcemanager.Client { return api.Client })
+		c.definitionAPI = azure.NewSDKClient(client, roledefinitions.NewRoleDefinitionsClientWithBaseURI,
+			func(api *roledefinitions.RoleDefinitionsClient) *resourcemanager.Client { return api.Client })
+		c.Assignments, c.Definitions = azure.NewStore(client, c.assignmentKind()), azure.NewStore(client, c.definitionKind())
+		return c
 	})
 }
 
 // DefinitionID is a role's ID as Azure gives it to a request at the scope.
 func DefinitionID(scope resourceid.ID, guid string) string {
-	if subscription, ok := scope.Subscription(); ok {
-		return ScopedDefinitionID(subscription.ID(), guid)
+	subscription, _ := scope.Ancestor(resourceid.KindSubscription)
+	if lower, ok := subscription.Subscription(); ok {
+		subscription = lower.ID()
 	}
-	return ScopedDefinitionID(resourceid.ID{}, guid)
+	return ScopedDefinitionID(subscription, guid)
 }
 
 // ScopedDefinitionID is a role's ID under the whole of the scope.
 func ScopedDefinitionID(scope resourceid.ID, guid string) string {
-	return under(scope, definitionsPath+"/"+guid)
+	return strings.TrimSuffix(scope.String(), "/") + "/providers/" + definitionType + "/" + guid
 }
 
-func under(scope resourceid.ID, path string) string {
-	if scope.Kind() == resourceid.KindTenant {
-		return path
-	}
-	return scope.String() + path
-}
-
-func listing(scope resourceid.ID, path, version, filter string) azure.Request {
-	request := azure.Request{Method: http.MethodGet, Path: scope.EscapedPath() + path, APIVersion: version}
+func listing(scope resourceid.ID, resourceType, version, filter string) azure.Request {
+	request := azure.Request{Method: http.MethodGet, Path: scope.EscapedPath() + "/providers/" + resourceType, APIVersion: version, Query: url.Values{}}
 	if filter != "" {
-		request.Query = url.Values{"$filter": {filter}}
+		request.Query.Set("$filter", filter)
 	}
 	return request
 }
 
-// envelope is how Azure wraps both kinds of object.
-type envelope[P any] struct {
-	Name       string `json:"name,omitempty"`
-	Properties P      `json:"properties"`
+func normalGUID(spelling string) string {
+	if guid, err := resourceid.ParseGUID(spelling); err == nil {
+		return guid
+	}
+	return strings.ToLower(spelling)
 }
 
-func body[P any](properties P) json.RawMessage {
-	encoded, _ := json.Marshal(envelope[P]{Properties: properties}) // Strings and lists of them always encode.
-	return encoded
+// optional leaves an empty string out of a request.
+func optional[S ~string](value S) *S {
+	if value == "" {
+		return nil
+	}
+	return &value
 }

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
+
+	"github.com/hashicorp/go-azure-sdk/resource-manager/authorization/2022-05-01-preview/roledefinitions"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -19,7 +22,7 @@ var ErrNoSuchName = errors.New("no role has that name")
 
 // Definition returns a role that is assignable at the scope, reading each role once per process.
 func (c *Client) Definition(ctx context.Context, scope resourceid.ID, guid string) (Definition, error) {
-	if role, _ := c.Written(guid); role.GUID != "" {
+	if role, written := c.Definitions.FindWritten(func(role Definition) bool { return role.GUID == guid }); written {
 		return role, nil
 	}
 	return c.byGUID.Get(ctx, guid, func(ctx context.Context) (Definition, error) {
@@ -56,7 +59,7 @@ func (c *Client) fromCatalogues(guid string) (Definition, bool) {
 // Named returns the role of that name, ignoring case, or ErrNoSuchName. Names are unique in a tenant, so a role that
 // was found once answers for every scope.
 func (c *Client) Named(ctx context.Context, scope resourceid.ID, name string) (Definition, error) {
-	if role, ok := c.writtenAs(name); ok {
+	if role, ok := c.Definitions.FindWritten(func(role Definition) bool { return strings.EqualFold(role.Name, name) }); ok {
 		return role, nil
 	}
 	key := strings.ToLower(name)
@@ -87,34 +90,36 @@ func (c *Client) Named(ctx context.Context, scope resourceid.ID, name string) (D
 	return role, err
 }
 
-// Written reports whether this process wrote the role, and returns what it wrote: the zero Definition for a delete.
-// Azure's reads lag behind it by minutes.
-func (c *Client) Written(guid string) (Definition, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	role, ok := c.written[guid]
-	return role, ok
-}
-
-// lostName reports a role that this process has since renamed or deleted.
+// lostName reports a role that this run has since renamed or deleted.
 func (c *Client) lostName(role Definition) bool {
-	now, ok := c.Written(role.GUID)
-	return ok && !strings.EqualFold(now.Name, role.Name)
+	now, outcome := c.Definitions.Written(role.ID())
+	return outcome == azure.Deleted || now.GUID != "" && !strings.EqualFold(now.Name, role.Name)
 }
 
-func (c *Client) writtenAs(name string) (Definition, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, role := range c.written {
-		if role.GUID != "" && strings.EqualFold(role.Name, name) {
-			return role, true
-		}
+func (c *Client) listDefinitions(ctx context.Context, scope resourceid.ID, filter string) ([]Definition, error) {
+	models, err := azure.List[roledefinitions.RoleDefinition](ctx, c.azure, listing(scope, definitionType, definitionsVersion, filter))
+	if err != nil {
+		return nil, fmt.Errorf("listing the roles at %s: %w", scope, err)
 	}
-	return Definition{}, false
+	definitions := make([]Definition, len(models))
+	for i, model := range models {
+		definitions[i] = definitionOf(model)
+	}
+	return definitions, nil
 }
 
-func (c *Client) recordWrite(guid string, role Definition) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.written[guid] = role
+// Await repeats a look-up of a role at a scope, allowing for one that is too new to be found.
+func (c *Client) Await(ctx context.Context, scope resourceid.ID, look func(context.Context) (Definition, error)) (role Definition, err error) {
+	err = c.azure.RetryLag(ctx, "a role to be found at "+scope.String(), func(err error) time.Duration {
+		if errors.Is(err, ErrNoSuchName) || azure.HasCode(err, noSuchRoleCode) {
+			return azure.BriefLag
+		}
+		return 0
+	}, func(ctx context.Context) error {
+		return c.tree.WithAccessRetry(ctx, scope, func(ctx context.Context) (err error) {
+			role, err = look(ctx)
+			return err
+		})
+	})
+	return role, err
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/archetype/policyroles"
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
 func policyRolesSource() *schema.Resource {
@@ -95,7 +95,7 @@ func readPolicyRoles(ctx context.Context, d *schema.ResourceData, client *azure.
 	return append(diagnostics, diag.FromErr(attribute.Set(d, attribute.Values{"grants": needed, "unevaluated": unevaluated}))...)
 }
 
-func readerOf(service *policies.Service) policyroles.Reader {
+func readerOf(service *policies.Client) policyroles.Reader {
 	return func(ctx context.Context, ref policyroles.Reference) (*policyroles.Policy, error) {
 		id, err := policies.ParseID(ref.ID, policies.Definition, policies.Set)
 		if err != nil {
@@ -109,6 +109,6 @@ func readerOf(service *policies.Service) policyroles.Reader {
 			return nil, fmt.Errorf("reading %s: %w", id, err)
 		}
 		p := object.Properties
-		return &policyroles.Policy{Declarations: p.Parameters, Rule: p.Rule, Members: p.Members}, nil
+		return &policyroles.Policy{Declarations: p.Parameters, Rule: p.Rule, Members: p.References}, nil
 	}
 }

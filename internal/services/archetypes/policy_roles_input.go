@@ -15,8 +15,8 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/archetype"
 	"github.com/azscope/terraform-provider-azscope/internal/archetype/policyroles"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
@@ -57,7 +57,7 @@ func readRoleInputs(d *schema.ResourceData) (map[string]policyroles.Assignment, 
 			return errors.Join(in("policy_rule", err), give(definition.PolicyHeader, policies.Definition, &policyroles.Policy{Rule: rule}))
 		}),
 		eachEntry(d, setsArgument, func(_ string, set archetype.PolicySetDefinition) error {
-			members, err := policyjson.ParseMembers(set.Members)
+			members, err := policyjson.ParseReferences(set.Members)
 			if err == nil && len(members) == 0 {
 				err = errors.New("a set needs at least one member")
 			}
@@ -70,10 +70,10 @@ func readRoleInputs(d *schema.ResourceData) (map[string]policyroles.Assignment, 
 func parseAssignment(a archetype.PolicyAssignment) (policyroles.Assignment, error) {
 	scope, scopeErr := policies.ParseScope(a.Scope)
 	id, idErr := policies.ParseID(a.PolicyDefinitionID, policies.Definition, policies.Set)
-	arguments, argumentsErr := policyjson.Arguments.Parse(a.Parameters)
+	arguments, argumentsErr := policyjson.ParameterValues.Parse(a.Parameters)
 	var versionErr error
 	if a.DefinitionVersion != "" {
-		versionErr = policyjson.CheckPin(a.DefinitionVersion)
+		versionErr = policyjson.CheckVersion(a.DefinitionVersion)
 	}
 	return policyroles.Assignment{Policy: policyroles.Reference{ID: id.String(), Version: a.DefinitionVersion}, Scope: scope.String(), Arguments: arguments},
 		errors.Join(in("scope", scopeErr), in("policy_definition_id", idErr), in("definition_version", versionErr), in("parameters", argumentsErr))

@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 // source is an ID data source. It parses resource_id when that is given, and otherwise builds an ID.

@@ -117,11 +117,12 @@ func TestRefreshDropsOnlyASubscriptionThatIsGone(t *testing.T) {
 
 	tenant.Place(sub0, "B")
 	tenant.RemoveSubscription(sub1)
+	w.LeaveLagWindows()
 	w.Env = tenant.EnvFor(callerWith(tenant, readerRole, groups+"A"))
-	w.Plan().ExpectChanges(map[string]string{associationType + ".gone": "create"}).ExpectWarning("Cannot see where subscription " + sub0)
+	w.Plan().ExpectChanges(map[string]string{associationType + ".gone": "create"}).ExpectWarning("Cannot read the association of subscription " + sub0)
 
 	tenant.Inject(armsim.Fault{Status: 403, Code: "AuthorizationFailed"})
-	w.Plan().ExpectEmpty().ExpectWarning("Cannot see where subscription " + sub1)
+	w.Plan().ExpectEmpty().ExpectWarning("Cannot read the association of subscription " + sub1)
 }
 
 func TestSharedReadsOfPlacements(t *testing.T) {

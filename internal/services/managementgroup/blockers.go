@@ -12,26 +12,26 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/parallel"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
-// grant is an assignment with its role.
-type grant struct {
+// assignedRole is an assignment with its role.
+type assignedRole struct {
 	assignment roles.Assignment
 	role       roles.Definition
 }
 
-func (g grant) String() string {
+func (g assignedRole) String() string {
 	return fmt.Sprintf("custom role %q (%s) is assigned to %s at %s, by assignment %s",
 		g.role.Name, g.role.GUID, g.assignment.Principal, g.assignment.Scope, g.assignment.Name)
 }
 
 // findBlockers returns the assignments that moving a subscription or a group under the given groups would cut off from
 // their custom role, for which Azure refuses the move. With an error, it still returns those that it could see.
-func findBlockers(ctx context.Context, client *azure.Client, item resourceid.ID, newAncestors []resourceid.ManagementGroup) ([]grant, error) {
+func findBlockers(ctx context.Context, client *azure.Client, item resourceid.ID, newAncestors []resourceid.ManagementGroup) ([]assignedRole, error) {
 	moving, err := subtree(ctx, client, item)
 	if err != nil {
 		return nil, err
@@ -39,27 +39,26 @@ func findBlockers(ctx context.Context, client *azure.Client, item resourceid.ID,
 	assignments, err := assignmentsIn(ctx, client, moving)
 	problems := []error{err}
 
-	// A role stays assignable through a group that moves along, or that is above the new place.
-	reachable := slices.Clone(moving)
+	// A role stays assignable through a group that moves along, or that is above the new parent.
+	inScope := slices.Clone(moving)
 	for _, group := range newAncestors {
-		reachable = append(reachable, group.ID())
+		inScope = append(inScope, group.ID())
 	}
-	var blockers []grant
+	var blockers []assignedRole
 	for _, assignment := range assignments {
 		role, err := roles.For(client).Definition(ctx, assignment.Scope, assignment.Role)
 		if err != nil {
 			problems = append(problems, fmt.Errorf("reading role %s: %w", assignment.Role, err))
-		} else if role.IsCustom() && !staysAssignable(role, assignment.Scope, reachable) {
-			blockers = append(blockers, grant{assignment, role})
+		} else if role.IsCustom() && !staysAssignable(role, assignment.Scope, inScope) {
+			blockers = append(blockers, assignedRole{assignment, role})
 		}
 	}
 	return blockers, errors.Join(problems...)
 }
 
-func staysAssignable(role roles.Definition, at resourceid.ID, reachable []resourceid.ID) bool {
-	return slices.ContainsFunc(role.AssignableScopes, func(text string) bool {
-		scope, err := resourceid.Parse(text)
-		return err == nil && (scope.Contains(at) || scope.Kind() == resourceid.KindManagementGroup && slices.ContainsFunc(reachable, scope.Equal))
+func staysAssignable(role roles.Definition, at resourceid.ID, inScope []resourceid.ID) bool {
+	return slices.ContainsFunc(role.AssignableScopes, func(scope resourceid.ID) bool {
+		return scope.Contains(at) || scope.Kind() == resourceid.KindManagementGroup && slices.ContainsFunc(inScope, scope.Equal)
 	})
 }
 
@@ -69,14 +68,11 @@ func subtree(ctx context.Context, client *azure.Client, item resourceid.ID) ([]r
 	if !ok {
 		return all, nil
 	}
-	nodes, err := hierarchy.For(client).Descendants(ctx, group)
+	under, err := hierarchy.For(client).Descendants(ctx, group)
 	if err != nil {
 		return nil, fmt.Errorf("listing what is under %s: %w", group, err)
 	}
-	for _, node := range nodes {
-		all = append(all, node.ID)
-	}
-	return all, nil
+	return append(all, under...), nil
 }
 
 // assignmentsIn lists each scope by itself, because a group's list may not reach into what is under it.
@@ -93,7 +89,7 @@ func assignmentsIn(ctx context.Context, client *azure.Client, scopes []resourcei
 	}) {
 		problems = append(problems, listed.err)
 		for _, assignment := range listed.own {
-			byID[assignment.ID()] = assignment
+			byID[assignment.ID().String()] = assignment
 		}
 	}
 	var assignments []roles.Assignment
@@ -140,5 +136,5 @@ func obstacleTo(ctx context.Context, client *azure.Client, item resourceid.ID, n
 	for i, b := range blockers {
 		lines[i] = b.String()
 	}
-	return report.Paragraphs("These roles are not assignable in the new place. Unless this apply deals with them first, the move fails:\n"+report.Bullets(lines...), customRoleWaysOut)
+	return report.Paragraphs("These roles are not assignable under the new group. Unless this apply deals with them first, the move fails:\n"+report.Bullets(lines...), customRoleWaysOut)
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 // destination is where a released subscription goes: the value of on_destroy or on_remove. The zero value detaches.
@@ -21,40 +21,36 @@ type destination struct {
 	unknown bool
 }
 
-func destinationIn(object cty.Value, name string) (destination, error) {
-	if _, known := attribute.Text(object, name); !known {
-		return destination{unknown: true}, nil
-	}
-	return attribute.Parsed(object, name, parseDestination)
+// destinationIn reads an argument that has passed validation.
+func destinationIn(values cty.Value, name string) destination {
+	value, known := attribute.KnownString(values, name)
+	parsed, _ := parseDestination(value)
+	parsed.unknown = !known
+	return parsed
 }
 
-func parseDestination(text string) (destination, error) {
-	switch word := strings.ToLower(strings.TrimSpace(text)); {
+func parseDestination(value string) (destination, error) {
+	switch word := strings.ToLower(strings.TrimSpace(value)); {
 	case word == "" || word == "detach":
 		return destination{}, nil
 	case word == "keep":
 		return destination{keep: true}, nil
 	case !strings.Contains(word, "/"):
 		// A bare name is refused here alone: a misspelt "keep" would otherwise be a group.
-		return destination{}, fmt.Errorf(`%q must be "detach", "keep" or a management group's full ID, such as %s`, text, resourceid.ManagementGroup(word).ID())
+		return destination{}, fmt.Errorf(`%q must be "detach", "keep" or a management group's full ID, such as %s`, value, resourceid.ManagementGroup(word).ID())
 	}
-	group, err := resourceid.ParseManagementGroup(text)
+	group, err := resourceid.ParseManagementGroup(value)
 	return destination{group: group}, err
 }
 
-func (d destination) equal(other destination) bool {
-	return d.keep == other.keep && d.group.Equal(other.group)
-}
+var validDestination = attribute.Valid("destination", parseDestination)
 
-func destinationSchema(description string) *schema.Schema {
-	return &schema.Schema{
-		Type:             schema.TypeString,
-		Optional:         true,
-		Description:      description,
-		ValidateDiagFunc: attribute.Valid("destination", parseDestination),
-		DiffSuppressFunc: attribute.Same(parseDestination, destination.equal),
+var destinationSpelling = lifecycle.ParsedSpelling(parseDestination, func(d destination) string {
+	if d.keep {
+		return "/keep"
 	}
-}
+	return d.group.Key()
+})
 
 // resolve returns the group that the subscription would end in, or "" when that is unknown or cannot be read.
 func (d destination) resolve(ctx context.Context, tree *hierarchy.Client) resourceid.ManagementGroup {

@@ -27,7 +27,7 @@ func TestADisabledSubscriptionThatCannotMoveKeepsItsPlace(t *testing.T) {
 	tenant.SetSubscriptionState(sub0, "Disabled")
 	w.Plan().ExpectEmpty()
 	w.Write(association("this", sub0, "B"))
-	w.TryApply().ExpectError("Cannot move subscription "+sub0, "disabled")
+	w.TryApply().ExpectError("Cannot update the association of subscription "+sub0, "disabled")
 	w.ExpectAttributes(placement, map[string]string{"managed_group_id": groups + "A"})
 	expectVisits(t, tenant, sub0, "A")
 }

@@ -3,191 +3,155 @@ package managementgroup
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"time"
 
 	"github.com/google/uuid"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
-type groupResource struct {
-	typeName string
-}
+type groupOperation = lifecycle.Operation[hierarchy.Group]
 
-func (r groupResource) resource() protocol.Resource {
-	return protocol.Resource{
-		Resource: &schema.Resource{
-			Description: "A management group. It is renamed and re-parented in place.",
-			Schema: map[string]*schema.Schema{
-				"name": attribute.ManagementGroup(&schema.Schema{
-					Optional: true, Computed: true, ForceNew: true,
-					Description: "The name, unique in the tenant: up to 90 letters, digits and `-_().`. Defaults to a new GUID. A change other than of letter case replaces the group.",
-				}),
-				"display_name": {Type: schema.TypeString, Optional: true, Computed: true, Description: "The name that people see. Defaults to `name`."},
-				"parent_management_group_id": attribute.ManagementGroup(&schema.Schema{
-					Optional: true, Computed: true,
-					Description: "The parent, by name or ID. A change moves the group with everything in it. If omitted, a new group goes under the root group, as with azurerm, and an existing one stays where it is.",
-				}),
-				"subscription_ids": {
-					Type: schema.TypeSet, Optional: true, Computed: true,
-					Elem:        &schema.Schema{Type: schema.TypeString, ValidateDiagFunc: attribute.Valid("subscription", resourceid.ParseSubscription)},
-					Description: "The group's subscriptions, by GUID or ID. Any other member is evicted as `on_remove` says, so `[]` empties the group. If omitted, the members are reported but not managed.",
-				},
-				"on_remove": destinationSchema("Where a subscription goes when it is not in `subscription_ids`, or the group is destroyed: `detach` (the default: Azure sends it " +
-					"to the tenant's default group), `keep` (the list only adds), or the full ID of a group."),
-				"managed_subscription_ids": {
-					Type: schema.TypeSet, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
-					Description: "The subscriptions that the last applied `subscription_ids` placed. Destroying the group releases only these.",
-				},
-				"tenant_scoped_id": attribute.ComputedText("The ID, with `/tenants/<tenant ID>` in front."),
+func groupResource(lifecycle.Name) lifecycle.Resource[hierarchy.Group] {
+	return lifecycle.Resource[hierarchy.Group]{
+		Description: "A management group. It is renamed and re-parented in place.",
+		Fields: attribute.Fields{
+			"name": attribute.DefaultedString("The name, unique in the tenant: up to 90 letters, digits and `-_().`. Defaults to a new GUID. "+
+				"A change other than of letter case replaces the group.", validGroup),
+			"display_name": attribute.DefaultedString("The name that people see. Defaults to `name`.", nil),
+			"parent_management_group_id": attribute.DefaultedString("The parent, by name or ID. A change moves the group with everything in it. "+
+				"If omitted, a new group goes under the root group, as with azurerm, and an existing one stays where it is.", validGroup),
+			"subscription_ids": {
+				Type: schema.TypeSet, Optional: true, Computed: true, Elem: &schema.Schema{Type: schema.TypeString, ValidateDiagFunc: validSubscription},
+				Description: "The group's subscriptions, by GUID or ID. Any other is evicted as `on_remove` says, so `[]` empties the group. If omitted, they are reported but not managed.",
 			},
-			Timeouts:      attribute.Timeouts(30 * time.Minute),
-			CreateContext: protocol.Operation(r.create),
-			ReadContext:   protocol.Operation(readGroup),
-			UpdateContext: protocol.Operation(updateGroup),
-			DeleteContext: protocol.Operation(deleteGroup),
-			Importer:      protocol.Importer(importGroup),
+			"on_remove": attribute.OptionalString("Where a subscription goes when it is not in `subscription_ids`, or the group is destroyed: `detach` (the default: Azure sends it "+
+				"to the tenant's default group), `keep` (the list only adds), or the full ID of a group.", validDestination),
+			"managed_subscription_ids": {
+				Type: schema.TypeSet, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
+				Description: "The subscriptions that the last applied `subscription_ids` put in the group. Destroying the group releases only these.",
+			},
+			"tenant_scoped_id": attribute.ComputedString("The ID, with `/tenants/<tenant ID>` in front."),
 		},
-		MovesFrom: map[string]int64{groupAlias: 0, groupType: 0},
-		Convert:   convertGroup,
-		Plan:      planGroup,
+		Spellings: lifecycle.Spellings{Strings: map[string]func(string) string{
+			"name": groupSpelling, "parent_management_group_id": groupSpelling, "tenant_scoped_id": lifecycle.NameSpelling,
+			"subscription_ids": subscriptionSpelling, "on_remove": destinationSpelling,
+		}},
+		Identity:               []string{"name"},
+		ForceNew:               []string{"name"},
+		KeptThroughReplacement: true,
+
+		Store:   func(client *azure.Client) *azure.Store[hierarchy.Group] { return hierarchy.For(client).Groups },
+		Expand:  func(values cty.Value) hierarchy.Group { return groupStateIn(values).Group },
+		Flatten: flattenGroup,
+		ParseID: parseGroupID,
+		Convert: convertGroup,
+		Describe: func(g hierarchy.Group) string {
+			return "management group " + cmp.Or(string(g.Name), fmt.Sprintf("%q", g.DisplayName))
+		},
+		Advice: func(_ context.Context, _ *azure.Client, _ hierarchy.Group, err error) []string { return explain(err) },
+		Want:   wantGroup,
+		Plan:   planGroup,
+		Create: createGroup,
+		Update: updateGroup,
+		Delete: deleteGroup,
 	}
 }
 
-func (r groupResource) create(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	wanted, err := groupIn(d.GetRawPlan())
-	if err != nil {
-		return diag.FromErr(err)
-	}
-	name := cmp.Or(wanted.name, resourceid.ManagementGroup(uuid.NewString()))
-	m := moverOf(client)
-	for _, subscription := range wanted.members {
-		m.claim(subscription) // Before the slow create, so that a release elsewhere need not wait for it.
-	}
-
-	settings := hierarchy.GroupSettings{DisplayName: cmp.Or(wanted.displayName, string(name)), Parent: wanted.parent}
-	accepted, diags := r.establish(ctx, client, name, settings)
-	if accepted {
-		d.SetId(name.ID().String())
-		diags = append(diags, diag.FromErr(attribute.Set(d, attribute.Values{"name": string(name), "subscription_ids": nil, "managed_subscription_ids": nil}))...)
-	}
-	if diags.HasError() {
-		return diags
-	}
-
-	group, err := m.tree.AwaitGroup(ctx, name, settings)
-	if err != nil {
-		diags = report.Unconfirmed("management group "+string(name), err)
-		group.Node = hierarchy.Node{ID: name.ID(), DisplayName: settings.DisplayName, Parent: settings.Parent}
-	}
-	diags = append(diags, recordGroup(ctx, d, client, group.Node)...)
-	if len(wanted.members) == 0 {
-		return diags
-	}
-	// A group that a replacement left standing keeps its members: the plan of a create cannot warn of an eviction.
-	wanted.name, wanted.members = name, slices.Concat(wanted.members, without(group.Subscriptions, wanted.members))
-	return append(diags, asWarnings(m.applyList(ctx, d, groupState{members: group.Subscriptions}, wanted))...)
+// groupState is a group, and what its resource says of its subscriptions.
+type groupState struct {
+	hierarchy.Group
+	managed  []resourceid.Subscription
+	onRemove destination
 }
 
-// establish makes the group exist with the settings. accepted is true if it belongs in state, even after an error.
-func (r groupResource) establish(ctx context.Context, client *azure.Client, name resourceid.ManagementGroup, settings hierarchy.GroupSettings) (accepted bool, diags diag.Diagnostics) {
-	tree := hierarchy.For(client)
-	if client.Claims.Claimed(sparedKey(name)) {
-		err := tree.UpdateGroup(ctx, name, settings)
-		return true, report.Failure("update management group", string(name), err, explain(err)...)
-	}
-	// Two resources with one name must not both find it free.
-	unlock, err := client.Claims.Lock(ctx, name.ID().Key())
-	if err != nil {
-		return false, report.Failure("create management group", string(name), err)
-	}
-	defer unlock()
-	switch taken, err := tree.NameIsTaken(ctx, name); {
-	case err != nil:
-		return false, report.Failure("check the name of management group", string(name), err)
-	case taken:
-		return false, report.AlreadyExists("management group", r.typeName, name.ID().String())
-	}
-	if settings.Parent == "" {
-		settings.Parent, err = tree.Root(ctx) // Azure would choose the default group, where azurerm chooses the root.
-	}
-	if err == nil {
-		accepted, err = tree.CreateGroup(ctx, name, settings)
-	}
-	return accepted, report.Failure("create management group", string(name), err, explain(err)...)
+// groupStateIn reads values that have been validated or converted. Those that are unknown or absent are empty.
+func groupStateIn(values cty.Value) groupState {
+	state := groupState{managed: subscriptionsIn(values, "managed_subscription_ids"), onRemove: destinationIn(values, "on_remove")}
+	state.Name, _ = attribute.Parsed(values, "name", resourceid.ParseManagementGroup)
+	state.Parent, _ = attribute.Parsed(values, "parent_management_group_id", resourceid.ParseManagementGroup)
+	state.DisplayName, state.Subscriptions = attribute.StringOf(values, "display_name"), subscriptionsIn(values, "subscription_ids")
+	return state
 }
 
-// asWarnings spares a group that exists from being tainted by a refused placement.
-func asWarnings(diags diag.Diagnostics) diag.Diagnostics {
-	for i := range diags {
-		if diags[i].Severity == diag.Error {
-			diags[i].Severity = diag.Warning
-			diags[i].Detail = report.Paragraphs(diags[i].Detail, "The group itself was created. The next apply tries this subscription again.")
-		}
+func flattenGroup(group hierarchy.Group, held cty.Value) attribute.Map {
+	values := attribute.Map{
+		"id":                         cty.StringVal(group.ID().String()),
+		"name":                       cty.StringVal(string(group.Name)),
+		"display_name":               cty.StringVal(group.DisplayName),
+		"parent_management_group_id": cty.StringVal(groupID(group.Parent)),
+		"subscription_ids":           spelledAsIn(group.Subscriptions, held),
 	}
-	return diags
+	if group.TenantID != "" {
+		values["tenant_scoped_id"] = cty.StringVal(tenantScopedID(group.TenantID, cmp.Or(attribute.StringOf(held, "id"), group.ID().String())))
+	}
+	if held.IsNull() {
+		values["managed_subscription_ids"] = guidSet(nil)
+	}
+	return values
 }
 
-func readGroup(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	recorded, err := groupIn(d.GetRawState())
+func tenantScopedID(tenantID, id string) string { return "/tenants/" + tenantID + id }
+
+// groupID is empty for the root's missing parent.
+func groupID(group resourceid.ManagementGroup) string {
+	if group == "" {
+		return ""
+	}
+	return group.ID().String()
+}
+
+func parseGroupID(nameOrID string) (hierarchy.Group, error) {
+	name, err := resourceid.ParseManagementGroup(nameOrID)
+	return hierarchy.Group{Name: name}, err
+}
+
+func convertGroup(state *protocol.StoredState) error {
+	group, err := parseGroupID(state.String("id"))
 	if err != nil {
-		return diag.FromErr(err)
+		return err
 	}
-	tree := hierarchy.For(client)
-	if listed, ok := tree.ListedGroup(ctx, recorded.name); ok && recorded.matches(listed) {
-		return nil
+	if state.String("name") == "" {
+		state.SetString("name", string(group.Name))
 	}
-	group, err := tree.Group(ctx, recorded.name)
+	state.DefaultToEmpty("managed_subscription_ids")
+	return nil
+}
+
+func createGroup(ctx context.Context, op *groupOperation) {
+	wanted := groupStateIn(op.Planned)
+	claimAll(op, wanted.Subscriptions)
+	result, ok := op.Create(ctx, wanted.Group, uuid.NewString())
 	switch {
-	case errors.Is(err, hierarchy.ErrGroupMissing):
-		d.SetId("")
-		return nil
-	case azure.IsMissingOrForbidden(err):
-		return report.Warning(fmt.Sprintf("Cannot read management group %s", recorded.name),
-			"Nothing shows that it was deleted, so it stays in state as it was last seen. Access to a new group can take 15 minutes to arrive. "+
-				"Otherwise, give the signed-in identity Management Group Reader on it.", err.Error())
-	case err != nil:
-		return report.Failure("read management group", string(recorded.name), err)
+	case ok && attribute.IsSet(op.Config, "subscription_ids"):
+		// A group that was kept also keeps what the list leaves out: the plan of a create cannot warn of an eviction.
+		wanted.Name = result.Object.Name
+		applyList(ctx, op, groupState{}, wanted)
+	case !ok && result.Exists:
+		op.RecordValues(attribute.Map{"subscription_ids": guidSet(nil), "managed_subscription_ids": guidSet(nil)})
 	}
-	return recordGroup(ctx, d, client, group.Node)
 }
 
-func updateGroup(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	d.Partial(true)
-	before, beforeErr := groupIn(d.GetRawState())
-	wanted, wantedErr := groupIn(d.GetRawPlan())
-	if err := errors.Join(beforeErr, wantedErr); err != nil {
-		return diag.FromErr(err)
+func updateGroup(ctx context.Context, op *groupOperation) {
+	before, wanted := groupStateIn(op.Prior), groupStateIn(op.Planned)
+	if !sameSubscriptions(before.Subscriptions, wanted.Subscriptions) {
+		claimAll(op, wanted.managed)
 	}
-	m := moverOf(client)
-	listChanges := !sameMembers(before.members, wanted.members)
-	if listChanges {
-		for _, subscription := range wanted.managed {
-			m.claim(subscription)
-		}
+	if _, ok := op.Update(ctx, wanted.Group); ok {
+		applyList(ctx, op, before, wanted)
 	}
+}
 
-	var diags diag.Diagnostics
-	if settings := wanted.settingsChangedFrom(before); settings != (hierarchy.GroupSettings{}) {
-		if err := m.tree.UpdateGroup(ctx, before.name, settings); err != nil {
-			return report.Failure("update management group", string(before.name), err, explain(err)...)
-		}
-		_, err := m.tree.AwaitGroup(ctx, before.name, settings)
-		diags = report.Unconfirmed("management group "+string(before.name), err)
+// claimAll comes before the slow write of the group, so that a release elsewhere need not wait for that.
+func claimAll(op *groupOperation, subscriptions []resourceid.Subscription) {
+	for _, subscription := range subscriptions {
+		hierarchy.For(op.Client).Associations.Claim(hierarchy.Association{Subscription: subscription})
 	}
-	d.Partial(false)
-	if listChanges {
-		diags = append(diags, m.applyList(ctx, d, before, wanted)...)
-	}
-	return diags
 }

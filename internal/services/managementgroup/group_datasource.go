@@ -11,10 +11,10 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
@@ -25,19 +25,19 @@ func groupDataSource() *schema.Resource {
 		Schema: map[string]*schema.Schema{
 			"name": {
 				Type: schema.TypeString, Optional: true, Computed: true, ExactlyOneOf: oneOf,
-				ValidateDiagFunc: attribute.Valid("management group", resourceid.ParseManagementGroup),
+				ValidateDiagFunc: validGroup,
 				Description:      "The group's name or ID. Give this or `display_name`.",
 			},
 			"display_name": {
 				Type: schema.TypeString, Optional: true, Computed: true, ExactlyOneOf: oneOf,
 				Description: "The group's display name, in any letter case. It must match one group.",
 			},
-			"parent_management_group_id": attribute.ComputedText("The parent's ID. Empty for the root group."),
-			"tenant_scoped_id":           attribute.ComputedText("The ID, with `/tenants/<tenant ID>` in front."),
-			"management_group_ids":       attribute.ComputedTexts("The IDs of the groups directly under it, sorted."),
-			"subscription_ids":           attribute.ComputedTexts("The GUIDs of the subscriptions directly under it, sorted."),
-			"all_management_group_ids":   attribute.ComputedTexts("The IDs of the groups at any depth under it, sorted."),
-			"all_subscription_ids":       attribute.ComputedTexts("The GUIDs of the subscriptions at any depth under it, sorted."),
+			"parent_management_group_id": attribute.ComputedString("The parent's ID. Empty for the root group."),
+			"tenant_scoped_id":           attribute.ComputedString("The ID, with `/tenants/<tenant ID>` in front."),
+			"management_group_ids":       attribute.ComputedStrings("The IDs of the groups directly under it, sorted."),
+			"subscription_ids":           attribute.ComputedStrings("The GUIDs of the subscriptions directly under it, sorted."),
+			"all_management_group_ids":   attribute.ComputedStrings("The IDs of the groups at any depth under it, sorted."),
+			"all_subscription_ids":       attribute.ComputedStrings("The GUIDs of the subscriptions at any depth under it, sorted."),
 		},
 		Timeouts:    attribute.ReadTimeout(),
 		ReadContext: protocol.Operation(lookUpGroup),
@@ -64,9 +64,9 @@ func lookUpGroup(ctx context.Context, d *schema.ResourceData, client *azure.Clie
 		return report.Failure("look up management group", given, err)
 	}
 
-	d.SetId(group.ID.String())
+	d.SetId(group.ID().String())
 	return diag.FromErr(attribute.Set(d, attribute.Values{
-		"name":                       inGivenCase(d, "name", group.ID.Name()),
+		"name":                       inGivenCase(d, "name", string(group.Name)),
 		"display_name":               inGivenCase(d, "display_name", group.DisplayName),
 		"parent_management_group_id": groupID(group.Parent),
 		"tenant_scoped_id":           tenantScopedID(group.TenantID, d.Id()),
@@ -86,7 +86,7 @@ func inGivenCase(d *schema.ResourceData, argument, found string) string {
 }
 
 func groupDisplayedAs(ctx context.Context, tree *hierarchy.Client, displayName string) (resourceid.ManagementGroup, error) {
-	groups, err := tree.Groups(ctx)
+	groups, err := tree.AllGroups(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -94,9 +94,9 @@ func groupDisplayedAs(ctx context.Context, tree *hierarchy.Client, displayName s
 	for _, group := range groups {
 		displayNames = append(displayNames, group.DisplayName)
 		if group.DisplayName == displayName {
-			exact = append(exact, group.ID.Name())
+			exact = append(exact, string(group.Name))
 		} else if strings.EqualFold(strings.TrimSpace(group.DisplayName), strings.TrimSpace(displayName)) {
-			loose = append(loose, group.ID.Name())
+			loose = append(loose, string(group.Name))
 		}
 	}
 	matches := exact
@@ -114,12 +114,12 @@ func groupDisplayedAs(ctx context.Context, tree *hierarchy.Client, displayName s
 }
 
 func everythingUnder(ctx context.Context, tree *hierarchy.Client, top resourceid.ManagementGroup) (groups []resourceid.ManagementGroup, subscriptions []resourceid.Subscription, err error) {
-	nodes, err := tree.Descendants(ctx, top)
-	for _, node := range nodes {
-		if subscription, ok := node.ID.Subscription(); ok {
+	ids, err := tree.Descendants(ctx, top)
+	for _, id := range ids {
+		if subscription, ok := id.Subscription(); ok {
 			subscriptions = append(subscriptions, subscription)
 		} else {
-			groups = append(groups, resourceid.ManagementGroup(node.ID.Name()))
+			groups = append(groups, resourceid.ManagementGroup(id.Name()))
 		}
 	}
 	return groups, subscriptions, err

@@ -7,14 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
-	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
 // emptyingLimit bounds the wait for children that are on their way out to have left.
@@ -26,83 +22,77 @@ const releaseRule = `A delete releases only the subscriptions in managed_subscri
 const deleteOrderAdvice = "Terraform deletes a group before it updates what referred to it. Move the children in one apply and remove the group " +
 	"in the next, or set create_before_destroy on the group and apply that first."
 
-// sparedKey is claimed by the delete half of a replacement that left its group standing, for the create half to find.
-func sparedKey(name resourceid.ManagementGroup) string { return "spared " + name.Key() }
-
-func deleteGroup(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	recorded, err := groupIn(d.GetRawState())
+func deleteGroup(ctx context.Context, op *groupOperation) {
+	recorded, tree := groupStateIn(op.Prior), hierarchy.For(op.Client)
+	if op.ComesBack(recorded.Group) {
+		op.Warn(fmt.Sprintf("Management group %s was kept", recorded.Name),
+			"It is being replaced by the same group, and deleting it would delete its policies and role assignments, and evict what it holds. "+
+				"It is updated in place instead. A subscription that subscription_ids leaves out stays too, until the next apply.")
+	}
+	if op.Keeps(ctx, recorded.Group) {
+		return
+	}
+	group, err := confirmedChildren(ctx, tree, recorded.Name)
 	if err != nil {
-		return diag.FromErr(err)
-	}
-	failure := func(err error, advice ...string) diag.Diagnostics {
-		return report.Failure("delete management group", string(recorded.name), err, advice...)
-	}
-	m := moverOf(client)
-	group, err := m.occupancy(ctx, recorded.name)
-	if errors.Is(err, hierarchy.ErrGroupMissing) {
-		return nil
-	} else if err != nil {
-		return failure(err)
-	}
-	if successor, _ := protocol.Replacement(ctx); successor == recorded.name.Key() && len(group.Subscriptions)+len(group.Groups) > 0 {
-		client.Claims.Claim(sparedKey(recorded.name))
-		return report.Warning(fmt.Sprintf("Management group %s was kept", recorded.name),
-			"It is being replaced under the same name, and deleting it would evict what it holds. It is updated in place instead. "+
-				"A member that subscription_ids leaves out stays too, until the next apply.")
+		if !errors.Is(err, azure.ErrGone) {
+			op.Fail(ctx, "delete", recorded.Group, err)
+		}
+		return
 	}
 
-	m.awaitHandover(ctx, group.Subscriptions...)
+	tree.Associations.AwaitClaims(ctx, handOverWait, associationsIn(recorded.Name, group.Subscriptions)...)
 	ours := recorded.releasable(group.Subscriptions)
-	// Nothing is released until it is clear that the delete can go through.
-	if staying := children(group.Groups, slices.DeleteFunc(without(group.Subscriptions, ours), m.claimed)); len(staying) > 0 {
-		return failure(fmt.Errorf("it holds what it does not release:\n%s", report.Bullets(staying...)), releaseRule, deleteOrderAdvice)
-	}
-	_, diags := forEach(ours, func(subscription resourceid.Subscription) diag.Diagnostics {
-		return m.release(ctx, subscription, recorded.name, recorded.onRemove)
+	others := slices.DeleteFunc(without(group.Subscriptions, ours), func(subscription resourceid.Subscription) bool {
+		return tree.Associations.Claimed(hierarchy.Association{Subscription: subscription})
 	})
-	if diags.HasError() {
-		return diags
+	// Nothing is released until it is clear that the delete can go through.
+	if staying := children(group.Groups, others); len(staying) > 0 {
+		op.Fail(ctx, "delete", recorded.Group, fmt.Errorf("it holds what it does not release:\n%s", report.Bullets(staying...)), releaseRule, deleteOrderAdvice)
+		return
+	}
+	unreleased, diags := release(ctx, op.Client, recorded.Name, recorded.onRemove, 0, ours...)
+	if op.Report(diags); len(unreleased) > 0 {
+		return
 	}
 	if len(group.Subscriptions) > 0 {
-		err = m.awaitEmpty(ctx, recorded.name)
+		err = awaitEmpty(ctx, tree, recorded.Name)
 	}
-	if err == nil {
-		err = m.tree.DeleteGroup(ctx, recorded.name)
+	if op.Fail(ctx, "delete", recorded.Group, err); err == nil {
+		op.Delete(ctx, recorded.Group)
 	}
-	return append(diags, failure(err)...)
 }
 
-// releasable picks the members that deleting the group sends elsewhere.
-func (g groupState) releasable(members []resourceid.Subscription) []resourceid.Subscription {
-	if g.onRemove.keep || g.onRemove.group.Equal(g.name) {
+// releasable picks the subscriptions that deleting the group sends elsewhere.
+func (g groupState) releasable(subscriptions []resourceid.Subscription) []resourceid.Subscription {
+	if g.onRemove.keep || g.onRemove.group.Equal(g.Name) {
 		return nil
 	}
-	return among(members, g.managed)
+	return among(subscriptions, g.managed)
 }
 
-// occupancy reads a group and confirms each child singly, because the children's list lags behind a move or delete.
-func (m mover) occupancy(ctx context.Context, name resourceid.ManagementGroup) (hierarchy.Group, error) {
-	group, err := m.tree.Group(ctx, name)
+// confirmedChildren reads a group and confirms each child singly, because the children's list lags behind a move or delete.
+func confirmedChildren(ctx context.Context, tree *hierarchy.Client, name resourceid.ManagementGroup) (hierarchy.Group, error) {
+	group, err := tree.Group(ctx, name)
 	group.Subscriptions = slices.DeleteFunc(group.Subscriptions, func(subscription resourceid.Subscription) bool {
-		if parent, moved := m.tree.MovedTo(subscription.ID()); moved {
+		if parent, moved := tree.MovedTo(subscription.ID()); moved {
 			return !parent.Equal(name)
 		}
-		held, err := m.tree.Holds(ctx, name, subscription)
+		held, err := tree.Holds(ctx, hierarchy.Association{Subscription: subscription, Group: name})
 		return err == nil && !held
 	})
 	group.Groups = slices.DeleteFunc(group.Groups, func(child resourceid.ManagementGroup) bool {
-		if parent, moved := m.tree.MovedTo(child.ID()); moved {
+		if parent, moved := tree.MovedTo(child.ID()); moved {
 			return !parent.Equal(name)
 		}
-		read, err := m.tree.Group(ctx, child)
+		read, err := tree.Group(ctx, child)
 		return errors.Is(err, hierarchy.ErrGroupMissing) || err == nil && !read.Parent.Equal(name)
 	})
 	return group, err
 }
 
-func (m mover) awaitEmpty(ctx context.Context, name resourceid.ManagementGroup) error {
+func awaitEmpty(ctx context.Context, tree *hierarchy.Client, name resourceid.ManagementGroup) error {
 	return azure.WaitUpTo(ctx, emptyingLimit, fmt.Sprintf("management group %s to be empty", name), func(ctx context.Context) error {
-		group, err := m.occupancy(ctx, name)
+		group, err := confirmedChildren(ctx, tree, name)
 		if left := children(group.Groups, group.Subscriptions); err == nil && len(left) > 0 {
 			return azure.NotYet(fmt.Errorf("it still holds:\n%s", report.Bullets(left...)))
 		}

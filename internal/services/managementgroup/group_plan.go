@@ -8,83 +8,90 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
-func planGroup(ctx context.Context, plan *protocol.Plan) {
-	// Both were validated, or converted, before they got here.
-	before, _ := groupIn(plan.Prior)
-	wanted, _ := groupIn(plan.Planned)
-	if plan.Destroying() || !plan.Creating() && plan.Changes("name") {
+// wantGroup takes an empty display name as an omitted one, as azurerm does.
+func wantGroup(plan *protocol.Plan) attribute.Map {
+	switch displayName, known := attribute.KnownString(plan.Config, "display_name"); {
+	case displayName != "" || !known:
+		return nil
+	case plan.Creating():
+		return attribute.Map{"display_name": cty.UnknownVal(cty.String)}
+	}
+	return attribute.Map{"display_name": plan.Prior.GetAttr("display_name")}
+}
+
+func planGroup(ctx context.Context, change *lifecycle.Change[hierarchy.Group]) {
+	plan := change.Plan
+	before, wanted := groupStateIn(plan.Prior), groupStateIn(plan.Planned)
+	if plan.Destroying() || plan.Replacing() {
+		change.Irreplaceable = "Azure deletes the policies and role assignments at a management group with it."
 		warnOfDeletion(ctx, plan, before)
 		return
 	}
-	if plan.Creating() {
-		plan.MarkReplacement(wanted.name.Key())
-		if wanted.name != "" {
-			plan.Set("name", cty.StringVal(string(wanted.name))) // As state will have it, so that dependants plan the same value.
-		}
-	} else {
-		plan.Keep("tenant_scoped_id") // azurerm 3 did not record it, and a refresh fills it in.
-		if wanted.parent != "" && plan.Changes("parent_management_group_id") {
-			warnOfObstacles(ctx, plan, wanted.parent, before.name.ID())
-		}
+	switch {
+	case plan.Creating() && wanted.Name != "":
+		plan.Set("name", cty.StringVal(string(wanted.Name))) // As state will have it, so that dependants plan the same value.
+	case plan.Creating():
+		change.NeverKept = !attribute.Known(plan.Config, "parent_management_group_id") // Without a name, that tells groups apart.
+	case wanted.Parent != "" && plan.Changes("parent_management_group_id"):
+		warnOfObstacles(ctx, plan, wanted.Parent, before.ID())
 	}
-	if wanted.parent != "" && wanted.parent.Equal(wanted.name) {
-		plan.Fail("parent_management_group_id", fmt.Sprintf("Management group %s cannot be its own parent", wanted.name), "Name another group.")
+	if wanted.Parent != "" && wanted.Parent.Equal(wanted.Name) {
+		plan.Fail("parent_management_group_id", fmt.Sprintf("Management group %s cannot be its own parent", wanted.Name), "Name another group.")
 	}
 	planList(ctx, plan, before, wanted)
 }
 
-// planList works from the configuration, because SDKv2 cannot tell an omitted list from an empty one.
+// planList plans subscription_ids, which manages nothing when it is omitted.
 func planList(ctx context.Context, plan *protocol.Plan, before, wanted groupState) {
 	configured := plan.Config.GetAttr("subscription_ids")
 	if configured.IsNull() {
-		plan.Set("managed_subscription_ids", setOf(nil))
-		if !plan.Creating() {
-			plan.Keep("subscription_ids")
-		}
+		plan.Set("managed_subscription_ids", guidSet(nil))
 		return
 	}
 
-	listed, _ := subscriptionsIn(plan.Config, "subscription_ids")
-	gained, lost := without(listed, before.members), without(before.members, listed)
+	listed := subscriptionsIn(plan.Config, "subscription_ids")
+	gained, lost := without(listed, before.Subscriptions), without(before.Subscriptions, listed)
 	if wanted.onRemove.keep {
-		lost = among(lost, before.managed) // Members that the list never placed are none of its business.
+		lost = among(lost, before.managed) // Subscriptions that the list never added are none of its business.
 	}
 	changed := plan.Creating() || !configured.IsWhollyKnown() || len(gained)+len(lost) > 0
 	switch {
 	case !changed:
 		plan.Keep("subscription_ids", "managed_subscription_ids")
 	case configured.IsWhollyKnown() && !wanted.onRemove.unknown:
-		// A member that stays keeps its place and its spelling, so that the plan shows only what comes and goes.
-		plan.Set("subscription_ids", setOf(spelledAsIn(slices.Concat(without(before.members, lost), gained), plan.Config, plan.Prior)))
-		plan.Set("managed_subscription_ids", setOf(guids(listed)))
+		// A subscription that stays keeps its spelling, so that the plan shows only what comes and goes.
+		plan.Set("subscription_ids", spelledAsIn(slices.Concat(without(before.Subscriptions, lost), gained), plan.Config, plan.Prior))
+		plan.Set("managed_subscription_ids", guidSet(listed))
 	default:
 		plan.SetUnknown("subscription_ids", "managed_subscription_ids")
 	}
 	warnOfArrivals(ctx, plan, wanted, gained)
-	if wanted.name == "" {
+	if wanted.Name == "" {
 		return
 	}
 
 	for _, subscription := range listed {
-		intentsOf(plan.Client).declare(plan, "subscription_ids", subscription, intent{group: wanted.name, by: byList, changed: changed})
+		declare(plan, "subscription_ids", subscription, intent{group: wanted.Name, by: byList, changed: changed})
 	}
 	if wanted.onRemove.keep {
 		return
 	}
-	advice := handoverAdvice("on_remove")
+	advice := handOverAdvice("on_remove")
 	if !configured.IsWhollyKnown() {
 		advice = "This happens unless it turns out to be in subscription_ids, which is not fully known yet. " + advice
 	} else {
 		for _, subscription := range lost {
-			intentsOf(plan.Client).declare(plan, "subscription_ids", subscription, intent{group: wanted.name, by: byOmission, changed: true})
+			declare(plan, "subscription_ids", subscription, intent{group: wanted.Name, by: byOmission, changed: true})
 		}
 	}
-	warnOfEvictions(ctx, plan, lost, wanted.name, wanted.onRemove, advice)
+	warnOfEvictions(ctx, plan, lost, wanted.Name, wanted.onRemove, advice)
 }
 
 // warnOfArrivals checks the moves into a group. A new one is judged by its parent, since it inherits exactly what that has.
@@ -93,15 +100,15 @@ func warnOfArrivals(ctx context.Context, plan *protocol.Plan, wanted groupState,
 		return
 	}
 	plan.Check(ctx, func(ctx context.Context) {
-		target := wanted.name
+		target := wanted.Name
 		if plan.Creating() {
-			target = wanted.parent
+			target = wanted.Parent
 			if plan.Config.GetAttr("parent_management_group_id").IsNull() {
 				target, _ = hierarchy.For(plan.Client).Root(ctx) // Empty if signing in fails, which the apply reports.
 			}
 		}
 		if target != "" {
-			warnOfObstacles(ctx, plan, target, idsOf(arriving)...)
+			warnOfObstacles(ctx, plan, target, attribute.Each(arriving, resourceid.Subscription.ID)...)
 		}
 	})
 }
@@ -109,29 +116,18 @@ func warnOfArrivals(ctx context.Context, plan *protocol.Plan, wanted groupState,
 func warnOfDeletion(ctx context.Context, plan *protocol.Plan, before groupState) {
 	var groups []resourceid.ManagementGroup
 	plan.Check(ctx, func(ctx context.Context) {
-		if group, err := hierarchy.For(plan.Client).Group(ctx, before.name); err == nil {
-			groups = group.Groups
+		if group, err := hierarchy.For(plan.Client).Group(ctx, before.Name); err == nil {
+			groups, before.Subscriptions = group.Groups, group.Subscriptions // State may not have been refreshed yet.
 		}
 	})
-	ours := before.releasable(before.members)
-	advice := handoverAdvice("on_remove")
+	ours := before.releasable(before.Subscriptions)
+	advice := handOverAdvice("on_remove")
 	if !plan.Destroying() {
 		advice = "A new name replaces the group, and the old one is deleted first. Set create_before_destroy on it, and what the new list names moves there directly."
 	}
-	warnOfEvictions(ctx, plan, ours, before.name, before.onRemove, advice)
-	if staying := children(slices.Sorted(slices.Values(groups)), without(before.members, ours)); len(staying) > 0 {
-		plan.Warn(fmt.Sprintf("Management group %s is not empty", before.name), report.Paragraphs(
+	warnOfEvictions(ctx, plan, ours, before.Name, before.onRemove, advice)
+	if staying := children(slices.Sorted(slices.Values(groups)), without(before.Subscriptions, ours)); len(staying) > 0 {
+		plan.Warn(fmt.Sprintf("Management group %s is not empty", before.Name), report.Paragraphs(
 			"Its delete fails unless these are destroyed or moved first:\n"+report.Bullets(staying...), releaseRule, deleteOrderAdvice))
 	}
-}
-
-func setOf(texts []string) cty.Value {
-	if len(texts) == 0 {
-		return cty.SetValEmpty(cty.String)
-	}
-	values := make([]cty.Value, len(texts))
-	for i, text := range texts {
-		values[i] = cty.StringVal(text)
-	}
-	return cty.SetVal(values)
 }

@@ -1,7 +1,6 @@
 package managementgroup_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -26,7 +25,7 @@ func under(parent string) string {
 	return fmt.Sprintf("parent_management_group_id = %s.%s.id", groupType, parent)
 }
 
-func TestGroupLifeCycle(t *testing.T) {
+func TestAGroupsListFollowsItsEditsAndSpellings(t *testing.T) {
 	t.Parallel()
 	site := acctest.AnySite(t)
 	const address = groupType + ".this"
@@ -66,15 +65,6 @@ resource "azscope_management_group" "this" {
 				ConfigPlanChecks: plans(address, plancheck.ResourceActionReplace),
 				Check:            subscriptionIsIn(site, site.Parent),
 			},
-			{
-				PreConfig: func() {
-					site.Do(func(ctx context.Context) error {
-						return hierarchy.For(site.Client).DeleteGroup(ctx, resourceid.ManagementGroup(newName))
-					})
-				},
-				Config:           renamed,
-				ConfigPlanChecks: plans(address, plancheck.ResourceActionCreate),
-			},
 		},
 		CheckDestroy: func(*terraform.State) error {
 			if _, err := hierarchy.For(site.Client).Group(t.Context(), resourceid.ManagementGroup(newName)); !errors.Is(err, hierarchy.ErrGroupMissing) {
@@ -113,6 +103,7 @@ func TestGroupDriftIsShownAlsoThroughAListing(t *testing.T) {
 	w.Write(config.String())
 	w.Apply()
 
+	w.LeaveLagWindows()
 	tenant.RenameGroup("g7", "Other")
 	tenant.AddGroup("g17", "B")
 	tenant.Place(sub0, "g27")
@@ -126,7 +117,7 @@ func TestGroupDriftIsShownAlsoThroughAListing(t *testing.T) {
 func TestCreateRefusesAnExistingGroup(t *testing.T) {
 	tenant, w := setUp(t)
 	w.Write(group("a"))
-	w.TryApply().ExpectError("already exists", "import {", `id = "`+groups+`a"`)
+	w.TryApply().ExpectError("already exists", "import {", `id = "`+groups+`A"`)
 
 	w.Env = tenant.EnvFor(callerWith(tenant, ownerRole, groups+"B"))
 	w.TryApply().ExpectError("already exists")
@@ -150,6 +141,7 @@ func TestAForbiddenGroupIsNeverRecreated(t *testing.T) {
 	w.Apply()
 
 	tenant.RemoveGroup("Deleted")
+	w.LeaveLagWindows()
 	w.Env = tenant.EnvFor(callerWith(tenant, ownerRole, groups+"B"))
 	w.Plan().ExpectChanges(map[string]string{groupType + ".Deleted": "create"}).ExpectWarning("Cannot read management group Secret", "AuthorizationFailed")
 

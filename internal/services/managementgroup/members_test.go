@@ -66,17 +66,22 @@ func TestAListAndAnotherClaim(t *testing.T) {
 	w.ExpectAttributes(groupType+".Team", map[string]string{"managed_subscription_ids": "[]"})
 }
 
-func TestAPlacementRefusedDuringCreateIsAWarning(t *testing.T) {
+func TestAMoveRefusedDuringCreateIsAnErrorThatKeepsTheGroup(t *testing.T) {
 	tenant, w := setUp(t)
 	tenant.SeedFoundingCase()
-	w.Write(group("Team", members(sub0, sub1)))
-	w.Apply().
-		ExpectWarning("Azure would refuse to move subscription "+sub0).
-		ExpectWarning("Cannot move subscription "+sub0, "custom role", "The group itself was created")
-	w.ExpectAttributes(groupType+".Team", map[string]string{"subscription_ids": list(sub1), "managed_subscription_ids": list(sub1)})
+	const unnamed = groupType + ".unnamed"
+	w.Write(`resource "azscope_management_group" "unnamed" {
+  display_name = "Team"
+  %s
+}`, members(sub0, sub1))
+	w.TryApply().ExpectWarning("Azure would refuse to move subscription "+sub0).ExpectError("Cannot move subscription "+sub0, "custom role")
+	w.ExpectAttributes(unnamed, map[string]string{"subscription_ids": list(sub1), "managed_subscription_ids": list(sub1)})
+	name := w.State()[unnamed].Text("name")
 
-	w.TryApply().ExpectChanges(map[string]string{groupType + ".Team": "update"}).ExpectError("Cannot move subscription " + sub0)
-	w.ExpectAttributes(groupType+".Team", map[string]string{"subscription_ids": list(sub1)})
+	tenant.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
+	w.Apply().ExpectChanges(map[string]string{unnamed: "replace"})
+	w.ExpectAttributes(unnamed, map[string]string{"name": name, "subscription_ids": list(sub0, sub1)})
+	expectVisits(t, tenant, sub1, name)
 }
 
 func TestAListThatIsUnknownAtPlanTime(t *testing.T) {

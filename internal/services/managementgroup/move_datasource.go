@@ -11,10 +11,10 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
 func moveDataSource() *schema.Resource {
@@ -22,14 +22,14 @@ func moveDataSource() *schema.Resource {
 		Description: "Says what moving a subscription would do, without moving it: whether a custom role blocks the move, and which policy and role " +
 			"assignments it would gain and lose.\n\nIt does not test the caller's own right to make the move.",
 		Schema: map[string]*schema.Schema{
-			"subscription_id":     attribute.Subscription(&schema.Schema{Required: true, Description: "The subscription, by GUID or ID."}),
-			"management_group_id": attribute.ManagementGroup(&schema.Schema{Required: true, Description: "The group that it would move to, by name or ID."}),
+			"subscription_id":     attribute.RequiredString("The subscription, by GUID or ID.", validSubscription),
+			"management_group_id": attribute.RequiredString("The group that it would move to, by name or ID.", validGroup),
 
-			"current_management_group_id": attribute.ComputedText("The group that it is in now. Empty if that cannot be seen."),
+			"current_management_group_id": attribute.ComputedString("The group that it is in now. Empty if that cannot be seen."),
 			"allowed":                     {Type: schema.TypeBool, Computed: true, Description: "True if nothing blocks the move. False also when the search for blockers could not see everything."},
 			"complete":                    {Type: schema.TypeBool, Computed: true, Description: "False if anything could not be read, so that a list may be short."},
-			"unseen":                      attribute.ComputedTexts("What could not be read, and why."),
-			"blockers":                    roleAssignmentList("The assignments whose custom role is not assignable in the new place."),
+			"unseen":                      attribute.ComputedStrings("What could not be read, and why."),
+			"blockers":                    roleAssignmentList("The assignments whose custom role is not assignable under the new group."),
 			"role_assignments_gained":     roleAssignmentList("The role assignments that it would begin to inherit."),
 			"role_assignments_lost":       roleAssignmentList("The role assignments that it would stop inheriting."),
 			"policy_assignments_gained":   policyAssignmentList("The policy assignments that would begin to apply, after their `not_scopes`."),
@@ -74,9 +74,9 @@ func readMove(ctx context.Context, d *schema.ResourceData, client *azure.Client)
 		"allowed":                     preview.allowed,
 		"complete":                    len(preview.unseen) == 0,
 		"unseen":                      preview.unseen,
-		"blockers":                    flattenGrants(preview.blockers),
-		"role_assignments_gained":     flattenGrants(preview.grantsGained),
-		"role_assignments_lost":       flattenGrants(preview.grantsLost),
+		"blockers":                    flattenRoleAssignments(preview.blockers),
+		"role_assignments_gained":     flattenRoleAssignments(preview.rolesGained),
+		"role_assignments_lost":       flattenRoleAssignments(preview.rolesLost),
 		"policy_assignments_gained":   flattenPolicies(preview.policiesGained),
 		"policy_assignments_lost":     flattenPolicies(preview.policiesLost),
 	}))
@@ -87,11 +87,11 @@ func readMove(ctx context.Context, d *schema.ResourceData, client *azure.Client)
 	return diags
 }
 
-func flattenGrants(grants []grant) []map[string]string {
-	flat := make([]map[string]string, len(grants))
-	for i, g := range grants {
+func flattenRoleAssignments(assigned []assignedRole) []map[string]string {
+	flat := make([]map[string]string, len(assigned))
+	for i, g := range assigned {
 		flat[i] = map[string]string{
-			"id":                   g.assignment.ID(),
+			"id":                   g.assignment.ID().String(),
 			"scope":                g.assignment.Scope.String(),
 			"principal_id":         g.assignment.Principal,
 			"role_definition_id":   g.assignment.Role,

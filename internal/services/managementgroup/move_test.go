@@ -109,9 +109,9 @@ func TestAMistypedSubscriptionFailsAtTheTimeout(t *testing.T) {
 
 func TestAMoveThatCannotBeReadBackIsAWarning(t *testing.T) {
 	tenant, w := setUp(t)
-	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "A/subscriptions/", Status: 403})
+	tenant.Inject(armsim.Fault{Match: func(r armsim.Request) bool { return !r.IsWrite() }, Status: 403})
 	w.Write(association("this", sub0, "A"))
-	w.Apply().ExpectWarning("Could not read back subscription " + sub0)
+	w.Apply().ExpectWarning("Could not read back", sub0)
 	if status := w.State()[placement].Status; status != "" || tenant.ParentOf(sub0) != "A" {
 		t.Errorf("the resource is %q, and the subscription is in %s", status, tenant.ParentOf(sub0))
 	}

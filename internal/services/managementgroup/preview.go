@@ -16,11 +16,11 @@ import (
 
 // movePreview is what a subscription's move would change, as far as the caller can see.
 type movePreview struct {
-	current                            resourceid.ManagementGroup
-	allowed                            bool
-	blockers, grantsGained, grantsLost []grant
-	policiesGained, policiesLost       []policies.Object
-	unseen                             []string
+	current                          resourceid.ManagementGroup
+	allowed                          bool
+	blockers, rolesGained, rolesLost []assignedRole
+	policiesGained, policiesLost     []policies.Object
+	unseen                           []string
 
 	failure error
 }
@@ -44,8 +44,8 @@ func previewMove(ctx context.Context, client *azure.Client, subscription resourc
 		p.allowed = p.saw("the roles assigned in the subscription", err) && len(p.blockers) == 0
 	}
 	if p.failure == nil {
-		p.compareGrants(ctx, roles.For(client), subscription.ID(), target.ID())
-		p.comparePolicies(ctx, policies.For(client), place{subscription, subscription.ID(), oldAncestors}, place{subscription, target.ID(), newAncestors})
+		p.compareRoleAssignments(ctx, roles.For(client), subscription.ID(), target.ID())
+		p.comparePolicies(ctx, policies.For(client), position{subscription, subscription.ID(), oldAncestors}, position{subscription, target.ID(), newAncestors})
 	}
 	return p, p.failure
 }
@@ -54,7 +54,7 @@ func (p *movePreview) saw(what string, err error) bool {
 	switch {
 	case err == nil:
 		return true
-	case azure.IsForbidden(err) || errors.Is(err, hierarchy.ErrHidden):
+	case azure.IsForbidden(err) || errors.Is(err, azure.ErrHidden):
 		p.unseen = append(p.unseen, fmt.Sprintf("%s: %s", what, err))
 	case p.failure == nil:
 		p.failure = err
@@ -62,34 +62,35 @@ func (p *movePreview) saw(what string, err error) bool {
 	return false
 }
 
-func (p *movePreview) compareGrants(ctx context.Context, client *roles.Client, subscription, target resourceid.ID) {
+func (p *movePreview) compareRoleAssignments(ctx context.Context, client *roles.Client, subscription, target resourceid.ID) {
 	now, nowErr := client.AssignmentsAtAndAbove(ctx, subscription)
 	then, thenErr := client.AssignmentsAtAndAbove(ctx, target)
 	if !p.saw("the inherited role assignments", errors.Join(nowErr, thenErr)) {
 		return
 	}
 	now = slices.DeleteFunc(now, func(a roles.Assignment) bool { return subscription.Contains(a.Scope) })
-	named := func(assignments []roles.Assignment, seenFrom resourceid.ID) []grant {
-		grants := make([]grant, len(assignments))
+	named := func(assignments []roles.Assignment, seenFrom resourceid.ID) []assignedRole {
+		assigned := make([]assignedRole, len(assignments))
 		for i, assignment := range assignments {
 			role, err := client.Definition(ctx, seenFrom, assignment.Role)
 			p.saw("role "+assignment.Role, err)
-			grants[i] = grant{assignment, role}
+			assigned[i] = assignedRole{assignment, role}
 		}
-		return grants
+		return assigned
 	}
-	p.grantsGained = named(missingFrom(now, then, roles.Assignment.ID), target)
-	p.grantsLost = named(missingFrom(then, now, roles.Assignment.ID), subscription)
+	id := func(a roles.Assignment) string { return a.ID().String() }
+	p.rolesGained = named(missingFrom(now, then, id), target)
+	p.rolesLost = named(missingFrom(then, now, id), subscription)
 }
 
-// place is the subscription under some groups, and the scope from which to list what it inherits there.
-type place struct {
+// position is the subscription under some groups, and the scope from which to list what it inherits there.
+type position struct {
 	subscription resourceid.Subscription
 	listAt       resourceid.ID
 	ancestors    []resourceid.ManagementGroup
 }
 
-func (p *movePreview) comparePolicies(ctx context.Context, client *policies.Service, before, after place) {
+func (p *movePreview) comparePolicies(ctx context.Context, client *policies.Client, before, after position) {
 	now, nowErr := before.inheritedPolicies(ctx, client)
 	then, thenErr := after.inheritedPolicies(ctx, client)
 	if p.saw("the inherited policy assignments", errors.Join(nowErr, thenErr)) {
@@ -98,7 +99,7 @@ func (p *movePreview) comparePolicies(ctx context.Context, client *policies.Serv
 	}
 }
 
-func (p place) inheritedPolicies(ctx context.Context, client *policies.Service) ([]policies.Object, error) {
+func (p position) inheritedPolicies(ctx context.Context, client *policies.Client) ([]policies.Object, error) {
 	inForce, err := client.AssignmentsInForce(ctx, p.listAt)
 	own := p.subscription.ID().String()
 	excludes := func(notScope string) bool {

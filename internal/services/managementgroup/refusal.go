@@ -1,19 +1,14 @@
 package managementgroup
 
 import (
-	"fmt"
-
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
-	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 )
 
 var customRoleWaysOut = "Any one of these lets the move through:\n" + report.Bullets(
 	"remove the role assignment",
 	"add the subscription to the role's assignable scopes",
-	"make the role assignable at a group above both the old and the new place",
+	"make the role assignable at a group above both the old and the new group",
 	"assign a role that is defined in the new branch instead",
 )
 
@@ -30,7 +25,8 @@ func explain(err error) []string {
 	case hierarchy.NoRightsOnGroup:
 		return []string{
 			"The signed-in identity may not write to the old or the new parent group, or that group does not exist: Azure does not say which.",
-			"Check the group's name, and give the identity Management Group Contributor on both groups. Access to a new group can take 15 minutes to arrive.",
+			"Check the group's name, and give the identity Management Group Contributor on both groups. To move a group, it must also be allowed to " +
+				"write and delete role assignments on that group. Access to a new group can take 15 minutes to arrive.",
 		}
 	case hierarchy.UnknownSubscription:
 		return []string{"Azure does not know this subscription in this tenant. Check the GUID, or apply again if the subscription is only minutes old."}
@@ -41,11 +37,4 @@ func explain(err error) []string {
 	}
 }
 
-func moveFailure(subscription resourceid.Subscription, target string, err error) diag.Diagnostics {
-	return report.Failure("move subscription", fmt.Sprintf("%s to %s", subscription, target), err, explain(err)...)
-}
-
-func releaseFailure(subscription resourceid.Subscription, home resourceid.ManagementGroup, err error) diag.Diagnostics {
-	advice := append(explain(err), `To leave the subscription where it is, set on_destroy (on a group, on_remove) to "keep" and apply that first.`)
-	return report.Failure("release subscription", fmt.Sprintf("%s from %s", subscription, home), err, advice...)
-}
+const keepAdvice = `To leave the subscription where it is, set on_destroy (on a group, on_remove) to "keep" and apply that first.`

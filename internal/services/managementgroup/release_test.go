@@ -32,7 +32,7 @@ func TestDestroySendsEachSubscriptionWhereThePlanSaid(t *testing.T) {
 				ExpectWarning(sub0+" will move from A to the tenant's default group, C", "apply that before you remove the block", "moved block").
 				ExpectWarning(sub1+" will stay in A").
 				ExpectWarning(sub2+" will move from A to B").
-				ExpectWarning(sub3+" will stay in B", "never evicted").
+				ExpectWarning(sub3+" will stay in B", "never released").
 				ExpectWarning(inDefault + " will stay in C")
 			for subscription, visits := range map[string][]string{sub0: {"C"}, sub1: nil, sub2: {"B"}, sub3: nil, inDefault: nil, inRoot: {"C"}} {
 				expectVisits(t, tenant, subscription, visits...)

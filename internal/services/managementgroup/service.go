@@ -1,10 +1,13 @@
-// Package managementgroup serves management groups and the placement of subscriptions in them.
+// Package managementgroup serves management groups and the associations that put subscriptions in them.
 package managementgroup
 
 import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 const (
@@ -19,12 +22,9 @@ const parallelism = 10
 
 // Resources returns the service's resources and their aliases.
 func Resources() map[string]protocol.Resource {
-	return map[string]protocol.Resource{
-		associationType:  associationResource{}.resource(),
-		associationAlias: associationResource{alias: true}.resource(),
-		groupType:        groupResource{typeName: groupType}.resource(),
-		groupAlias:       groupResource{typeName: groupAlias}.resource(),
-	}
+	return attribute.Merged(
+		lifecycle.Serve(associationResource, lifecycle.Name{Type: associationType, Version: 2}, lifecycle.Name{Type: associationAlias, Version: 1}),
+		lifecycle.Serve(groupResource, lifecycle.Name{Type: groupType}, lifecycle.Name{Type: groupAlias}))
 }
 
 // DataSources returns the service's data sources.
@@ -34,3 +34,10 @@ func DataSources() map[string]*schema.Resource {
 		"azscope_subscription_move": moveDataSource(),
 	}
 }
+
+var (
+	validGroup           = attribute.Valid("management group", resourceid.ParseManagementGroup)
+	validSubscription    = attribute.Valid("subscription", resourceid.ParseSubscription)
+	groupSpelling        = lifecycle.IDSpelling(resourceid.ParseManagementGroupID)
+	subscriptionSpelling = lifecycle.IDSpelling(resourceid.ParseSubscriptionID)
+)

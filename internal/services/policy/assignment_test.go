@@ -17,7 +17,7 @@ func TestEverythingOnAnAssignmentCanBeUndone(t *testing.T) {
 	f.put(platform+definitions+"plain", `{"properties":{"displayName":"Plain","parameters":{"p":{"type":"String","defaultValue":"x"}},
 		"policyRule":{"if":{"field":"[parameters('p')]","exists":true},"then":{"effect":"audit"}}}}`)
 	f.put(platform+sets+"s", `{"properties":{"displayName":"Set","parameters":{"p":{"type":"String","defaultValue":"x"}},"policyDefinitions":[
-		{"policyDefinitionId":%q,"policyDefinitionReferenceId":"member","parameters":{"p":{"value":"[parameters('p')]"}}}]}}`, platform+definitions+"plain")
+		{"policyDefinitionId":%q,"policyDefinitionReferenceId":"reference","parameters":{"p":{"value":"[parameters('p')]"}}}]}}`, platform+definitions+"plain")
 	const bare = `
 resource "azscope_policy_assignment" "a" {
   name                 = "a"
@@ -37,11 +37,11 @@ resource "azscope_policy_assignment" "a" {
   identity { type = "SystemAssigned" }
   non_compliance_message {
     content                        = "No."
-    policy_definition_reference_id = "member"
+    policy_definition_reference_id = "reference"
   }
   overrides {
     value = "Disabled"
-    selectors { in = ["member"] }
+    selectors { in = ["reference"] }
   }
   resource_selectors {
     name = "europe"
@@ -114,7 +114,7 @@ resource "azscope_policy_assignment" "a" {
   policy_definition_id = azscope_policy_set_definition.s.id
   metadata             = jsonencode({ assignedBy = "Platform team" })
 }
-`+setOf(`management_group_id = "Platform"`, tagMember(`"a"`))+definitionOf("d", ""), armsim.DefaultSubscription)
+`+setOf(`management_group_id = "Platform"`, tagReference(`"a"`))+definitionOf("d", ""), armsim.DefaultSubscription)
 	f.Apply()
 
 	var imports strings.Builder
@@ -159,9 +159,11 @@ resource "azscope_policy_assignment" "a" {
 	}
 
 	f.edit(`scope                = "Other"`, `scope = "`+subscription+`"`, `"Other"`, `"Below"`)
-	for _, kind := range []string{"PolicyAssignment", "PolicySetDefinition"} {
-		f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: kind, Times: 3, Status: http.StatusBadRequest,
-			Code: "InvalidCreate" + kind + "Request", Message: "The policy definition is out of scope."})
+	for kind, message := range map[string]string{
+		"PolicyAssignment":    "The policy definition specified in policy assignment 'a' is out of scope. Policy definitions should be specified only at or above the policy assignment scope.",
+		"PolicySetDefinition": "The policy set definition 's' request is invalid. Policy definitions should be specified only at or above the policy set definition's scope.",
+	} {
+		f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: kind, Times: 3, Status: http.StatusBadRequest, Code: "InvalidCreate" + kind + "Request", Message: message})
 	}
 	f.Apply()
 	f.expectStored(subscription+assignments+"a", platform+definitions+"d")

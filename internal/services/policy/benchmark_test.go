@@ -29,7 +29,7 @@ func measure(b *testing.B, f fixture, run func() acctest.Result) {
 func BenchmarkCreateSet(b *testing.B) {
 	f := newFixture(b, armsim.Instant(), acctest.Options{Installed: true})
 	f.put(platform+definitions+"tag", tagDefinition)
-	f.Write(setOf(tagMember(`"a"`), tagMember(`"b"`)))
+	f.Write(setOf(tagReference(`"a"`), tagReference(`"b"`)))
 	f.Init()
 	measure(b, f, func() acctest.Result {
 		f.tenant.RemovePolicy(subscription + sets + "s")
@@ -55,19 +55,19 @@ func BenchmarkRefresh200PolicyObjects(b *testing.B) {
 	}
 }
 
-// BenchmarkUnchangedPlanOfTheLargestSet uses a custom copy of the 823-member built-in, less its unused parameters.
+// BenchmarkUnchangedPlanOfTheLargestSet uses a custom copy of the 823-reference built-in, less its unused parameters.
 func BenchmarkUnchangedPlanOfTheLargestSet(b *testing.B) {
-	for name, members := range map[string]string{
+	for name, references := range map[string]string{
 		"json": `policy_definitions = jsonencode(local.set.policyDefinitions)`,
 		"blocks": `dynamic "policy_definition_reference" {
     for_each = local.set.policyDefinitions
-    iterator = member
+    iterator = reference
     content {
-      policy_definition_id = member.value.policyDefinitionId
-      reference_id         = member.value.policyDefinitionReferenceId
-      version              = member.value.definitionVersion
-      parameter_values     = jsonencode(lookup(member.value, "parameters", {}))
-      policy_group_names   = member.value.groupNames
+      policy_definition_id = reference.value.policyDefinitionId
+      reference_id         = reference.value.policyDefinitionReferenceId
+      version              = reference.value.definitionVersion
+      parameter_values     = jsonencode(lookup(reference.value, "parameters", {}))
+      policy_group_names   = reference.value.groupNames
     }
   }`,
 	} {
@@ -75,7 +75,7 @@ func BenchmarkUnchangedPlanOfTheLargestSet(b *testing.B) {
 			f := newFixture(b, armsim.Instant(), acctest.Options{Installed: true})
 			f.loadCorpusBuiltIns()
 			f.WriteFile("set.json", largestSet(b).String())
-			f.Write(`locals { set = jsondecode(file("set.json")) }` + setOf(members, `parameters = jsonencode(local.set.parameters)
+			f.Write(`locals { set = jsondecode(file("set.json")) }` + setOf(references, `parameters = jsonencode(local.set.parameters)
   dynamic "policy_definition_group" {
     for_each = local.set.policyDefinitionGroups
     content {
@@ -98,9 +98,9 @@ func largestSet(b *testing.B) policyjson.Value {
 	for line := range strings.Lines(string(lines)) {
 		set, _ := policyjson.Stored(line)
 		properties := set.Get("properties")
-		if members, _ := policyjson.ParseMembers(properties.Get("policyDefinitions").String()); len(members) == 823 {
+		if references, _ := policyjson.ParseReferences(properties.Get("policyDefinitions").String()); len(references) == 823 {
 			parameters := properties.Get("parameters")
-			unused := policyjson.MemberUsage(members).Unused(parameters)
+			unused := policyjson.ReferenceUsage(references).Unused(parameters)
 			if len(unused) != 45 {
 				b.Fatalf("%d parameters are unused, want 45", len(unused))
 			}
@@ -108,6 +108,6 @@ func largestSet(b *testing.B) policyjson.Value {
 			return policyjson.NewObject(append(properties.Without("parameters").Fields(), used)...)
 		}
 	}
-	b.Fatal("the corpus has no set of 823 members")
+	b.Fatal("the corpus has no set of 823 references")
 	return policyjson.Value{}
 }

@@ -23,15 +23,15 @@ type arguments = map[string]string
 
 var validArguments = map[string]arguments{
 	"definition":     {"display_name": `"D"`, "mode": `"All"`, "policy_rule": fmt.Sprintf("%q", plainRule)},
-	"set_definition": {"display_name": `"S"`, "policy_definitions": `jsonencode([local.member])`},
-	"assignment":     {"scope": `"Platform"`, "policy_definition_id": `local.tag`, "parameters": `jsonencode(local.member.parameters)`},
+	"set_definition": {"display_name": `"S"`, "policy_definitions": `jsonencode([local.reference])`},
+	"assignment":     {"scope": `"Platform"`, "policy_definition_id": `local.tag`, "parameters": `jsonencode(local.reference.parameters)`},
 }
 
 // planChecks plans all the resources at once, and compares each one's diagnostics with what it wants.
 func (f fixture) planChecks(diagnostics func(acctest.Result) []acctest.Diagnostic, checks []check) {
 	f.t.Helper()
 	var config strings.Builder
-	fmt.Fprintf(&config, "locals {\n tag = %q\n member = { policyDefinitionId = local.tag, parameters = { tag = { value = \"a\" } } }\n}\n", platform+definitions+"tag")
+	fmt.Fprintf(&config, "locals {\n tag = %q\n reference = { policyDefinitionId = local.tag, parameters = { tag = { value = \"a\" } } }\n}\n", platform+definitions+"tag")
 	for i, c := range checks {
 		all := arguments{"name": fmt.Sprintf(`"c%d"`, i)}
 		maps.Copy(all, validArguments[c.kind])
@@ -76,7 +76,7 @@ func TestInvalidArguments(t *testing.T) {
 		{"definition", "", arguments{"parameters": `""`, "metadata": `"null"`, "management_group_id": `""`}},
 		{"set_definition", "one of `policy_definition_reference,policy_definitions` must be", arguments{"policy_definitions": `null`}},
 		{"set_definition", "only one of", arguments{"policy_definition_reference": `{ policy_definition_id = "` + allowedLocations + `" }`}},
-		{"set_definition", "member 1: ", arguments{"policy_definitions": `"[{\"policyDefinitionId\":\"` + sets + `x\"}]"`}},
+		{"set_definition", "reference 1: ", arguments{"policy_definitions": `"[{\"policyDefinitionId\":\"` + sets + `x\"}]"`}},
 		{"assignment", "is the tenant", arguments{"scope": `"/"`}},
 		{"assignment", "is not a version", arguments{"definition_version": `"latest"`}},
 		{"assignment", "expects its value wrapped", arguments{"parameters": `"{\"tag\":\"a\"}"`}},
@@ -106,16 +106,16 @@ func TestWhatAzureWouldRefuseFailsThePlan(t *testing.T) {
 		}},
 		{"set_definition", "401 parameters", arguments{"parameters": declare(401)}},
 		{"set_definition", "does not use:\n  - p0", arguments{"parameters": declare(1)}},
-		{"set_definition", "at least one member", arguments{"policy_definitions": `"[]"`}},
-		{"set_definition", "1001 members", arguments{"policy_definitions": `jsonencode([for i in range(1001) : local.member])`}},
+		{"set_definition", "at least one reference", arguments{"policy_definitions": `"[]"`}},
+		{"set_definition", "1001 references", arguments{"policy_definitions": `jsonencode([for i in range(1001) : local.reference])`}},
 		{"set_definition", `uses the parameter "x"`, arguments{
 			"policy_definitions": `jsonencode([{ policyDefinitionId = local.tag, parameters = { tag = { value = "[parameters('x')]" } } }])`,
 		}},
 		{"set_definition", `group "audti", which no policy_definition_group block declares. Did you mean "audit"?`, arguments{
-			"policy_definitions": `jsonencode([merge(local.member, { groupNames = ["audti"] })])`, "policy_definition_group": `{ name = "audit" }`,
+			"policy_definitions": `jsonencode([merge(local.reference, { groupNames = ["audti"] })])`, "policy_definition_group": `{ name = "audit" }`,
 		}},
-		{"set_definition", "Members 1 and 2 both have", arguments{
-			"policy_definitions": `jsonencode([for id in ["a", "A"] : merge(local.member, { policyDefinitionReferenceId = id })])`,
+		{"set_definition", "References 1 and 2 both have", arguments{
+			"policy_definitions": `jsonencode([for id in ["a", "A"] : merge(local.reference, { policyDefinitionReferenceId = id })])`,
 		}},
 		{"assignment", "the limit is 24", arguments{"name": long(25)}},
 		{"assignment", "", arguments{"name": long(25), "scope": `"` + subscription + `"`}},
@@ -130,7 +130,7 @@ func TestReferencedDefinitionsGiveWarnings(t *testing.T) {
 	f := start(t)
 	f.put(platform+definitions+"tag", tagDefinition)
 	f.put(platform+sets+"s", `{"properties":{"displayName":"Set","parameters":{"how":{"type":"String","defaultValue":"Audit"}},"policyDefinitions":[
-		{"policyDefinitionId":%q,"policyDefinitionReferenceId":"member","parameters":{"tag":{"value":"a"},"effect":{"value":"[parameters('how')]"}}}]}}`,
+		{"policyDefinitionId":%q,"policyDefinitionReferenceId":"reference","parameters":{"tag":{"value":"a"},"effect":{"value":"[parameters('how')]"}}}]}}`,
 		platform+definitions+"tag")
 	f.tenant.Inject(armsim.Fault{Path: "/hidden", Status: http.StatusForbidden, Code: "AuthorizationFailed"})
 
@@ -157,8 +157,8 @@ func TestReferencedDefinitionsGiveWarnings(t *testing.T) {
 		{"assignment", "", arguments{"policy_definition_id": `"` + platform + definitions + `absent"`}},
 		{"definition", "may not accept", arguments{"name": `"v1.2"`}},
 		{"set_definition", "", nil},
-		{"set_definition", `Member 2, ` + platform + definitions + `tag: The parameter "tag" has no default`, arguments{
-			"policy_definitions": `jsonencode([local.member, { policyDefinitionId = local.tag }])`,
+		{"set_definition", `Reference 2, ` + platform + definitions + `tag: The parameter "tag" has no default`, arguments{
+			"policy_definitions": `jsonencode([local.reference, { policyDefinitionId = local.tag }])`,
 		}},
 		{"set_definition", `does not allow "Deny"`, arguments{
 			"parameters":         `jsonencode({ how = { type = "String", defaultValue = "Deny" } })`,

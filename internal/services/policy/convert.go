@@ -29,8 +29,8 @@ func (r resource) convert(state *protocol.StoredState) error {
 	}
 	if len(policyjson.ServerMetadataKeys(metadata)) > 0 {
 		state.SetString("metadata", policyjson.WithoutServerMetadata(metadata).String())
-		for name, text := range auditAttributes(metadata) {
-			state.SetString(name, text)
+		for name, value := range auditAttributes(metadata) {
+			state.SetString(name, value)
 		}
 	}
 

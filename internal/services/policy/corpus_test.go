@@ -81,7 +81,7 @@ resource "azscope_policy_set_definition" "all" {
 	if len(applied.Changes) != 149+42 {
 		t.Errorf("applied %d definitions and sets", len(applied.Changes))
 	}
-	// The corpus lacks version 8 of this built-in, which two sets pin, so the simulator serves version 9's allowed values.
+	// The corpus lacks version 8 of this built-in, which two sets version, so the simulator serves version 9's allowed values.
 	const lacksVersion = "1a5b4dca-0b6f-4cf5-907c-56316bc1bf3d"
 	for _, warning := range applied.Warnings {
 		if strings.Contains(warning.Detail, "\n") || !strings.Contains(warning.Detail, lacksVersion) {

@@ -8,9 +8,9 @@ import (
 	"github.com/hashicorp/go-cty/cty"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 // definition models a policy definition: one rule and its parameters.
@@ -18,12 +18,12 @@ type definition struct{}
 
 func (definition) kind() policies.Kind { return policies.Definition }
 
-func (definition) schema() (string, fields) {
-	return "A custom policy definition, held by a management group or a subscription.", merged(declaringFields(), fields{
-		"mode": checked(requiredText("Which resources are evaluated: `All`, `Indexed`, or a resource provider mode such as "+
-			"`Microsoft.Kubernetes.Data`."), attribute.Valid("mode", parseMode)),
-		"policy_rule":         checked(requiredText("The rule, as a JSON object with `if` and `then`."), validJSON(policyjson.Rule)),
-		"role_definition_ids": attribute.ComputedTexts("The roles that the rule asks an assignment's identity to hold."),
+func (definition) schema() (string, attribute.Fields) {
+	return "A custom policy definition, held by a management group or a subscription.", attribute.Merged(declaringFields(), attribute.Fields{
+		"mode": attribute.RequiredString("Which resources are evaluated: `All`, `Indexed`, or a resource provider mode such as "+
+			"`Microsoft.Kubernetes.Data`.", attribute.Valid("mode", parseMode)),
+		"policy_rule":         attribute.RequiredString("The rule, as a JSON object with `if` and `then`.", validJSON(policyjson.Rule)),
+		"role_definition_ids": attribute.ComputedStrings("The roles that the rule asks an assignment's identity to hold."),
 	})
 }
 
@@ -38,38 +38,38 @@ func parseMode(mode string) (string, error) {
 
 func (definition) expand(planned cty.Value) policies.Object {
 	p := expandDeclaring(planned)
-	p.Mode, p.Rule = attribute.TextOf(planned, "mode"), jsonOf(planned, "policy_rule")
+	p.Mode, p.Rule = attribute.StringOf(planned, "mode"), jsonOf(planned, "policy_rule")
 	return policies.Object{Properties: p}
 }
 
-func (definition) flatten(object policies.Object, _ cty.Value) attributes {
-	return merged(flattenDeclaring(object), attributes{
-		"mode":                textValue(object.Properties.Mode),
+func (definition) flatten(object policies.Object, _ cty.Value) attribute.Map {
+	return attribute.Merged(flattenDeclaring(object), attribute.Map{
+		"mode":                attribute.StringValue(object.Properties.Mode),
 		"policy_rule":         jsonValue(object.Properties.Rule),
-		"role_definition_ids": listValue(policyjson.RoleDefinitionIDs(object.Properties.Rule), cty.StringVal),
+		"role_definition_ids": attribute.ListValue(policyjson.RoleDefinitionIDs(object.Properties.Rule), cty.StringVal),
 	})
 }
 
-func (definition) want(plan *protocol.Plan) attributes {
-	wanted := attributes{"policy_type": wantPolicyType(plan.Config)}
+func (definition) want(plan *protocol.Plan) attribute.Map {
+	wanted := attribute.Map{"policy_type": wantPolicyType(plan.Config)}
 	switch rule := jsonOf(plan.Config, "policy_rule"); {
 	case !attribute.Known(plan.Config, "policy_rule"):
 		wanted["role_definition_ids"] = cty.UnknownVal(cty.List(cty.String))
 	case plan.Creating() || !policyjson.Rule.Equal(rule, jsonOf(plan.Prior, "policy_rule")):
-		wanted["role_definition_ids"] = listValue(policyjson.RoleDefinitionIDs(rule), cty.StringVal)
+		wanted["role_definition_ids"] = attribute.ListValue(policyjson.RoleDefinitionIDs(rule), cty.StringVal)
 	}
 	return wanted
 }
 
-func (definition) review(ctx context.Context, w write) {
-	p := w.body.Properties
-	w.checkCount("parameters", "parameters", len(p.Parameters.Fields()), maxDefinitionParameters)
-	if attribute.Known(w.Planned, "policy_rule") {
+func (definition) check(ctx context.Context, c change) {
+	p := c.body.Properties
+	c.checkCount("parameters", "parameters", len(p.Parameters.Fields()), maxDefinitionParameters)
+	if attribute.Known(c.Planned, "policy_rule") {
 		if !p.Rule.Has("if") || !p.Rule.Has("then") {
-			w.refuse("policy_rule", `A rule needs "if" and "then" at its top. From an exported definition, take properties.policyRule.`)
+			c.refuse("policy_rule", `A rule needs "if" and "then" at its top. From an exported definition, take properties.policyRule.`)
 			return
 		}
-		w.checkUsage("policy_rule", policyjson.RuleUsage(p.Rule))
+		c.checkUsage("policy_rule", policyjson.RuleUsage(p.Rule))
 	}
-	w.reviewDeclarations(ctx)
+	c.checkDeclarations(ctx)
 }

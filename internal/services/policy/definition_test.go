@@ -87,12 +87,14 @@ func TestMetadataThatOthersWrite(t *testing.T) {
 	f.tamper(subscription+definitions+"silent", `"category"`, `"assignedBy":"Theirs","category"`)
 	f.tamper(subscription+definitions+"claiming", `"Mine"`, `"Theirs"`)
 	f.call(http.MethodDelete, subscription+definitions+"deleted", "")
+	f.LeaveLagWindows()
 	f.Apply().ExpectChanges(map[string]string{"azscope_policy_definition.claiming": "update", "azscope_policy_definition.deleted": "create"})
 	f.expectStored(subscription+definitions+"claiming", `"assignedBy":"Mine"`)
 
 	f.edit(`"Definition"`, `"Renamed"`)
 	f.Apply()
 	f.expectStored(subscription+definitions+"ignoring", `"Renamed"`, `"category":"Theirs"`)
+	f.expectStored(subscription+definitions+"silent", `"Renamed"`, `"assignedBy":"Theirs"`)
 }
 
 func TestAParameterIsRenamedByWayOfANewName(t *testing.T) {
@@ -112,7 +114,7 @@ resource "azscope_policy_set_definition" "s" {
   display_name = "Set"
   policy_definition_reference {
     policy_definition_id = azscope_policy_definition.d.id
-    reference_id         = "member"
+    reference_id         = "reference"
   }
 }
 resource "azscope_policy_assignment" "a" {
@@ -154,13 +156,13 @@ resource "azscope_policy_assignment" "a" {
 		ExpectError("Cannot delete policy set definition", "while these refer to it:\n  - "+subscription+assignments+"theirs")
 }
 
-func TestAMemberAndItsDefinitionLeaveInOneApply(t *testing.T) {
+func TestAReferenceAndItsDefinitionLeaveInOneApply(t *testing.T) {
 	f := start(t)
 	f.put(platform+definitions+"tag", tagDefinition)
 	f.Write(definitionOf("d", "lifecycle { create_before_destroy = true }") +
-		setOf(tagMember(`"a"`), "policy_definition_reference { policy_definition_id = azscope_policy_definition.d.id }"))
+		setOf(tagReference(`"a"`), "policy_definition_reference { policy_definition_id = azscope_policy_definition.d.id }"))
 	f.Apply()
-	f.Write(setOf(tagMember(`"a"`)))
+	f.Write(setOf(tagReference(`"a"`)))
 	f.Apply()
 	f.expectGone(subscription + definitions + "d")
 }

@@ -54,7 +54,8 @@ func TestOnlyWhatIsReallyGoneLeavesState(t *testing.T) {
 	f.Apply()
 
 	f.tenant.Inject(armsim.Fault{Path: "/kept", Status: http.StatusForbidden, Code: "AuthorizationFailed"})
-	f.TryPlan().ExpectError("Cannot read policy definition", "AuthorizationFailed")
+	f.LeaveLagWindows()
+	f.Plan().ExpectEmpty().ExpectWarning("Cannot read policy definition", "AuthorizationFailed")
 
 	f.tenant.ClearFaults()
 	f.tenant.Inject(armsim.Fault{Path: "/kept", Times: 2, Status: http.StatusNotFound, Code: "PolicyDefinitionNotFound"})

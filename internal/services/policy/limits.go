@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 // Azure's documented limits.
@@ -20,7 +20,7 @@ const (
 	maxMetadataValue        = 1024
 	maxDefinitionParameters = 20
 	maxSetParameters        = 400
-	maxMembers              = 1000
+	maxReferences           = 1000
 	maxNotScopes            = 400
 
 	bannedInNames = `<>%&:\?/`
@@ -28,42 +28,42 @@ const (
 	doubtfulInNames = `*+.#`
 )
 
-func (w write) checkName(atGroup bool) {
-	name, limit := attribute.TextOf(w.Planned, "name"), maxName
-	if atGroup && w.kind == policies.Assignment {
+func (c change) checkName(atGroup bool) {
+	name, limit := attribute.StringOf(c.Planned, "name"), maxName
+	if atGroup && c.kind == policies.Assignment {
 		limit = maxNameAtGroup
 	}
-	w.checkLength("name", "Its name", name, limit)
+	c.checkLength("name", "Its name", name, limit)
 	switch {
 	case strings.ContainsAny(name, bannedInNames) || strings.ContainsFunc(name, unicode.IsControl):
-		w.refuse("name", "A name cannot hold control characters or any of %s", bannedInNames)
+		c.refuse("name", "A name cannot hold control characters or any of %s", bannedInNames)
 	case strings.HasSuffix(name, ".") || strings.HasSuffix(name, " "):
-		w.refuse("name", "A name cannot end with a period or a space.")
+		c.refuse("name", "A name cannot end with a period or a space.")
 	case strings.ContainsAny(name, doubtfulInNames):
-		w.caution([]string{fmt.Sprintf("Its name holds one of %q, which Azure may not accept.", doubtfulInNames)})
+		c.caution([]string{fmt.Sprintf("Its name holds one of %q, which Azure may not accept.", doubtfulInNames)})
 	}
 }
 
-func (w write) checkSizes() {
-	p := w.body.Properties
-	w.checkLength("display_name", "Its display name", p.DisplayName, maxDisplayName)
-	w.checkLength("description", "Its description", p.Description, maxDescription)
+func (c change) checkSizes() {
+	p := c.body.Properties
+	c.checkLength("display_name", "Its display name", p.DisplayName, maxDisplayName)
+	c.checkLength("description", "Its description", p.Description, maxDescription)
 	for _, field := range p.Metadata.Fields() {
-		w.checkLength("metadata", fmt.Sprintf("Its metadata value %q", field.Key), field.Value.Text(), maxMetadataValue)
+		c.checkLength("metadata", fmt.Sprintf("Its metadata value %q", field.Key), field.Value.Text(), maxMetadataValue)
 	}
-	if body, err := w.body.Encode(); err == nil {
-		w.checkCount("name", "bytes as a request", len(body), policyjson.MaxBytes)
-	}
-}
-
-func (w write) checkLength(attribute, what, text string, limit int) {
-	if length := utf8.RuneCountInString(text); length > limit {
-		w.refuse(attribute, "%s has %d characters, and the limit is %d.", what, length, limit)
+	if body, err := c.body.Encode(); err == nil {
+		c.checkCount("name", "bytes as a request", len(body), policyjson.MaxBytes)
 	}
 }
 
-func (w write) checkCount(attribute, what string, count, limit int) {
+func (c change) checkLength(argument, what, value string, limit int) {
+	if length := utf8.RuneCountInString(value); length > limit {
+		c.refuse(argument, "%s has %d characters, and the limit is %d.", what, length, limit)
+	}
+}
+
+func (c change) checkCount(argument, what string, count, limit int) {
 	if count > limit {
-		w.refuse(attribute, "It has %d %s, and the limit is %d.", count, what, limit)
+		c.refuse(argument, "It has %d %s, and the limit is %d.", count, what, limit)
 	}
 }

@@ -12,11 +12,11 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
 // lookup is the data source that finds a definition or a set.
@@ -26,41 +26,41 @@ const lookupGroup = "management_group_name"
 
 // lookupDescriptions stand in for those of the resource's descriptions that speak of writing.
 var lookupDescriptions = map[string]string{
-	"description":  "What it does.",
-	"metadata":     "Its metadata as a JSON object, less the keys that Azure stamps.",
-	"parameters":   "The parameters that it declares, as a JSON object.",
-	"policy_type":  "`BuiltIn`, `Custom` or `Static`.",
-	"reference_id": "What exemptions and messages call this member.",
-	"version":      "The version, such as `1.0.0`, or for a member the versions that it follows, such as `1.*.*`.",
-	memberBlocks:   "The members.",
-	memberJSON:     "The members as a JSON array.",
+	"description":   "What it does.",
+	"metadata":      "Its metadata as a JSON object, less the keys that Azure stamps.",
+	"parameters":    "The parameters that it declares, as a JSON object.",
+	"policy_type":   "`BuiltIn`, `Custom` or `Static`.",
+	"reference_id":  "What exemptions and messages call this reference.",
+	"version":       "The version, such as `1.0.0`, or for a reference the versions that it follows, such as `1.*.*`.",
+	referenceBlocks: "The references.",
+	referenceJSON:   "The references as a JSON array.",
 }
 
 func newLookup(m model) *schema.Resource {
 	_, own := m.schema()
-	keys := fields{
-		"id":   checked(settledText("The ID to look up."), validID(m.kind())),
-		"name": checked(settledText("The name to look up, which for a built-in is a GUID."), validName),
-		"display_name": checked(settledText("The display name to look up, in any letter case. It still matches, with a warning, after Azure "+
-			"adds or removes `[Preview]` or `[Deprecated]`. Several matches are an error."), validName),
+	keys := attribute.Fields{
+		"id":   attribute.DefaultedString("The ID to look up.", validID(m.kind())),
+		"name": attribute.DefaultedString("The name to look up, which for a built-in is a GUID.", validName),
+		"display_name": attribute.DefaultedString("The display name to look up, in any letter case. It still matches, with a warning, after Azure "+
+			"adds or removes `[Preview]` or `[Deprecated]`. Several matches are an error.", validName),
 	}
 	for _, key := range keys {
 		key.ExactlyOneOf = []string{"id", "name", "display_name"}
 	}
-	group := checked(optionalText("Name or ID of the management group at or above which to look for custom ones. "+
-		"Default: the provider's subscription, if it has one."), validUnlessEmpty("management group", resourceid.ParseManagementGroupID))
+	group := attribute.OptionalString("Name or ID of the management group at or above which to look for custom ones. "+
+		"Default: the provider's subscription, if it has one.", validUnlessEmpty("management group", resourceid.ParseManagementGroupID))
 	group.ConflictsWith = []string{"id"}
 	return &schema.Resource{
 		Description: fmt.Sprintf("Finds a built-in or custom %s by ID, name or display name. A display name costs a listing of all built-ins, once a run.", m.kind().Noun()),
-		Schema:      merged(readOnly(merged(commonFields(), own)), keys, fields{lookupGroup: group, "type": attribute.ComputedText("The resource type.")}),
+		Schema:      attribute.Merged(readOnly(attribute.Merged(commonFields(), own)), keys, attribute.Fields{lookupGroup: group, "type": attribute.ComputedString("The resource type.")}),
 		Timeouts:    attribute.ReadTimeout(),
 		ReadContext: protocol.Operation(lookup{m}.read),
 	}
 }
 
 // readOnly turns a resource's fields into a data source's results, in which every collection is a list.
-func readOnly(arguments fields) fields {
-	results := fields{}
+func readOnly(arguments attribute.Fields) attribute.Fields {
+	results := attribute.Fields{}
 	for name, argument := range arguments {
 		result := &schema.Schema{Type: argument.Type, Computed: true, Description: cmp.Or(lookupDescriptions[name], argument.Description)}
 		if block, isBlock := argument.Elem.(*schema.Resource); isBlock {
@@ -82,11 +82,11 @@ func (l lookup) read(ctx context.Context, d *schema.ResourceData, client *azure.
 
 	d.SetId(cmp.Or(attribute.String(d, "id"), object.ID))
 	values := attribute.Values{"type": string(l.kind())}
-	for name, value := range merged(flattenCommon(object), l.flatten(object, cty.NullVal(cty.DynamicPseudoType))) {
-		values[name] = native(value)
+	for name, value := range attribute.Merged(flattenCommon(object), l.flatten(object, cty.NullVal(cty.DynamicPseudoType))) {
+		values[name] = attribute.Native(value)
 	}
 	if l.kind() == policies.Set {
-		values[memberJSON] = jsonText(policyjson.FormatMembers(object.Properties.Members)).AsString()
+		values[referenceJSON] = jsonString(policyjson.FormatReferences(object.Properties.References)).AsString()
 	}
 	diagnostics := report.Failure("read "+l.kind().Noun(), wanted, attribute.Set(d, values))
 	if retagged {
@@ -98,8 +98,8 @@ func (l lookup) read(ctx context.Context, d *schema.ResourceData, client *azure.
 
 func (l lookup) find(ctx context.Context, d *schema.ResourceData, client *azure.Client) (object policies.Object, retagged bool, err error) {
 	service := policies.For(client)
-	if text := attribute.String(d, "id"); text != "" {
-		id, err := policies.ParseID(text, l.kind())
+	if value := attribute.String(d, "id"); value != "" {
+		id, err := policies.ParseID(value, l.kind())
 		if err == nil {
 			object, err = service.FindByID(ctx, id)
 		}

@@ -18,7 +18,7 @@ func TestLookUps(t *testing.T) {
 		f.put(subscription+definitions+name, `{"properties":{"displayName":%q,"policyRule":%s}}`, displayName, plainRule)
 	}
 	f.put(platform+sets+"s", `{"properties":{"displayName":"Set","metadata":{"category":"Tags"},"policyDefinitionGroups":[{"name":"g"}],"policyDefinitions":[
-		{"policyDefinitionId":%q,"policyDefinitionReferenceId":"member","groupNames":["g"],"parameters":{"tag":{"value":"a"}}}]}}`, platform+definitions+"tag")
+		{"policyDefinitionId":%q,"policyDefinitionReferenceId":"reference","groupNames":["g"],"parameters":{"tag":{"value":"a"}}}]}}`, platform+definitions+"tag")
 	f.Write(`
 data "azscope_policy_definition" "by_id" {
   count = 3
@@ -36,7 +36,7 @@ data "azscope_policy_set_definition" "s" {
   display_name          = "Set"
   management_group_name = "Platform"
 }
-output "member" {
+output "reference" {
   value = [for m in data.azscope_policy_set_definition.s.policy_definition_reference : [m.reference_id, m.policy_group_names[0]]]
 }`, allowedLocations)
 	f.Apply().ExpectWarning(`"Old rule" has been renamed`, "[Deprecated]: Old rule", "retired").ExpectNoWarning(`"Tag"`)
@@ -48,8 +48,8 @@ output "member" {
 	}
 	f.ExpectAttributes("data.azscope_policy_definition.retagged", map[string]string{"policy_rule": plainRule, "policy_type": "Custom", "name": "retired"})
 	f.ExpectAttributes("data.azscope_policy_set_definition.s", map[string]string{"metadata": `{"category":"Tags"}`, "created_by": armsim.OtherCallerID})
-	if got := f.Output("member"); got != `[["member","g"]]` || !strings.Contains(f.State()["data.azscope_policy_set_definition.s"].Text("policy_definitions"), `"member"`) {
-		t.Errorf("the set's members are %s", got)
+	if got := f.Output("reference"); got != `[["reference","g"]]` || !strings.Contains(f.State()["data.azscope_policy_set_definition.s"].Text("policy_definitions"), `"reference"`) {
+		t.Errorf("the set's references are %s", got)
 	}
 	f.expectNoRepeatedRead()
 

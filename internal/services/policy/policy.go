@@ -1,44 +1,43 @@
 // Package policy holds the resources and data sources of Azure Policy.
-//
-// The three resources share one life cycle (resource.go) and one way of planning (plan.go). Their schemas suppress no
-// diff and force no replacement: the plan hook decides both, over whole values, by the spellings in spelling.go.
 package policy
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
 
-// variant is one type name under which a kind of object is served.
-type variant struct {
-	typeName string
-	version  int
-	scope    scopeArgument
-}
-
 // Resources returns the policy resources, under their own names and azurerm's.
 func Resources() map[string]protocol.Resource {
-	all := map[string]protocol.Resource{}
-	serve := func(m model, variants ...variant) {
-		for _, v := range variants {
-			all[v.typeName] = newResource(m, v, variants)
-		}
-	}
-	serve(definition{},
-		variant{typeName: "azscope_policy_definition", scope: optionalGroup},
-		variant{typeName: "azurerm_policy_definition", scope: optionalGroup})
-	serve(set{},
-		variant{typeName: "azscope_policy_set_definition", scope: optionalGroup},
-		variant{typeName: "azurerm_policy_set_definition", scope: optionalGroup, version: 1},
-		variant{typeName: "azurerm_management_group_policy_set_definition", scope: groupScope})
-	serve(assignment{},
-		variant{typeName: "azscope_policy_assignment", scope: anyScope},
-		variant{typeName: "azurerm_management_group_policy_assignment", scope: groupScope},
-		variant{typeName: "azurerm_subscription_policy_assignment", scope: subscriptionScope},
-		variant{typeName: "azurerm_resource_group_policy_assignment", scope: resourceGroupScope},
-		variant{typeName: "azurerm_resource_policy_assignment", scope: resourceScope})
-	return all
+	return attribute.Merged(
+		serve(definition{}, map[lifecycle.Name]scopeArgument{
+			{Type: "azscope_policy_definition"}: optionalGroup,
+			{Type: "azurerm_policy_definition"}: optionalGroup,
+		}),
+		serve(set{}, map[lifecycle.Name]scopeArgument{
+			{Type: "azscope_policy_set_definition"}:                  optionalGroup,
+			{Type: "azurerm_policy_set_definition", Version: 1}:      optionalGroup,
+			{Type: "azurerm_management_group_policy_set_definition"}: groupScope,
+		}),
+		serve(assignment{}, map[lifecycle.Name]scopeArgument{
+			{Type: "azscope_policy_assignment"}:                  anyScope,
+			{Type: "azurerm_management_group_policy_assignment"}: groupScope,
+			{Type: "azurerm_subscription_policy_assignment"}:     subscriptionScope,
+			{Type: "azurerm_resource_group_policy_assignment"}:   resourceGroupScope,
+			{Type: "azurerm_resource_policy_assignment"}:         resourceScope,
+		}))
+}
+
+func serve(m model, scopes map[lifecycle.Name]scopeArgument) map[string]protocol.Resource {
+	return lifecycle.Serve(func(name lifecycle.Name) lifecycle.Resource[policies.Object] {
+		return resource{m, scopes[name]}.build()
+	}, slices.Collect(maps.Keys(scopes))...)
 }
 
 // DataSources returns the look-ups of definitions and sets.

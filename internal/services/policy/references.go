@@ -1,71 +1,166 @@
 package policy
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
-	"github.com/azscope/terraform-provider-azscope/internal/parallel"
-	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
 
-// upcoming holds the definitions and sets that this plan rewrites, by ID. Terraform plans them before their users,
-// which must be checked against what they will be, not what Azure holds now. A nil entry is not fully known.
-type upcoming struct {
-	mu      sync.Mutex
-	objects map[string]*policies.Object
+// A set's references are configured in one of two forms. State always holds the blocks, with every reference ID and
+// version. It also holds the JSON that they came from, if any, which alone can carry keys that the blocks lack.
+const (
+	referenceBlocks = "policy_definition_reference"
+	referenceJSON   = "policy_definitions"
+)
+
+func referenceFields() attribute.Fields {
+	both := attribute.Fields{
+		referenceBlocks: attribute.OptionalBlocks(schema.TypeList, "A reference. One definition may appear several times. Give these blocks or `policy_definitions`; "+
+			"either way, they can be read back here with their reference IDs.", attribute.Fields{
+			"policy_definition_id": attribute.RequiredString("ID of a built-in or custom policy definition.", validID(policies.Definition)),
+			"parameter_values":     attribute.OptionalString("A JSON object of the form `{\"name\": {\"value\": ...}}`.", validJSON(policyjson.ParameterValues)),
+			"policy_group_names":   attribute.OptionalStrings(schema.TypeList, "The groups that the reference belongs to. Order does not matter.", nil),
+			"reference_id": attribute.DefaultedString("What exemptions and messages call this reference, unique in the set. "+
+				"Default: a generated ID that stays with the reference when it is moved or edited.", nil),
+			"version": attribute.DefaultedString("Version of the definition, such as `1.*.*` or `1.2.*`. "+
+				"Default: the one the reference has, or for a new reference the latest major version.", validVersion),
+		}),
+		referenceJSON: attribute.OptionalString("The references as a JSON array, as Azure exports `policyDefinitions`. A reference may have a `comment`, "+
+			"which is not sent. Switching between this and the blocks is no change.", attribute.Valid("JSON", parseReferences)),
+	}
+	for _, field := range both {
+		field.ExactlyOneOf = []string{referenceBlocks, referenceJSON}
+	}
+	return both
 }
 
-func upcomingFor(client *azure.Client) *upcoming {
-	return azure.Service(client, func(*azure.Client) *upcoming { return &upcoming{objects: map[string]*policies.Object{}} })
+// parseReferences holds the JSON form to what the blocks' schema asks.
+func parseReferences(value string) ([]policyjson.Reference, error) {
+	references, err := policyjson.ParseReferences(value)
+	for i, reference := range references {
+		_, err := policies.ParseID(reference.DefinitionID, policies.Definition)
+		if err == nil && reference.Version != "" {
+			err = policyjson.CheckVersion(reference.Version)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("reference %d: %w", i+1, err)
+		}
+	}
+	return references, err
 }
 
-// announce tells the checks of an existing object's users what it is about to become.
-func (w write) announce() {
-	var object *policies.Object
-	if w.Config.IsWhollyKnown() {
-		object = &w.body
+// referencesArgument names the form that a configuration uses.
+func referencesArgument(config cty.Value) string {
+	if config.GetAttr(referenceJSON).IsNull() {
+		return referenceBlocks
 	}
-	u := upcomingFor(w.Client)
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.objects[resourceid.Key(attribute.TextOf(w.Prior, "id"))] = object
+	return referenceJSON
 }
 
-// referenced returns the definition or set that a reference selects. It is nil where that cannot be read, with a
-// problem only if the reference is surely wrong: a custom one that is missing may be created by the same apply.
-func (w write) referenced(ctx context.Context, definitionID, pin string) (object *policies.Object, problems []string) {
-	id, err := policies.ParseID(definitionID, policies.Definition, policies.Set)
-	if err != nil {
-		return nil, nil
+// areCountable is false for the blocks of a dynamic block whose for_each is unknown.
+func areCountable(blocks cty.Value) bool {
+	return blocks.IsKnown() && !slices.ContainsFunc(attribute.Elements(blocks), func(block cty.Value) bool { return !block.IsKnown() })
+}
+
+func wantReferences(plan *protocol.Plan) attribute.Map {
+	value, blocks := plan.Config.GetAttr(referenceJSON), plan.Config.GetAttr(referenceBlocks)
+	asBlocks := value.IsNull()
+	if asBlocks && !blocks.IsWhollyKnown() && attribute.StringOf(plan.Prior, referenceJSON) != "" {
+		value = unknownString // It stays if the references turn out to be unchanged.
 	}
-	u := upcomingFor(w.Client)
-	u.mu.Lock()
-	object, rewritten := u.objects[id.Key()]
-	u.mu.Unlock()
-	if rewritten {
-		return object, nil
+	if asBlocks && !areCountable(blocks) || !asBlocks && !value.IsKnown() {
+		return attribute.Map{referenceBlocks: cty.UnknownVal(blocks.Type()), referenceJSON: value}
 	}
 
-	stored, err := policies.For(w.Client).Probe(ctx, id, pin)
+	unchanged := func() attribute.Map {
+		return attribute.Map{referenceBlocks: plan.Prior.GetAttr(referenceBlocks), referenceJSON: plan.Prior.GetAttr(referenceJSON)}
+	}
+	// State keeps a JSON value only while it describes the blocks.
+	if !asBlocks && !plan.Creating() && value.RawEquals(plan.Prior.GetAttr(referenceJSON)) {
+		return unchanged()
+	}
+	prior, configured := heldReferences(plan.Prior), attribute.Each(attribute.Elements(blocks), referenceOf)
+	if !asBlocks {
+		configured, _ = policyjson.ParseReferences(value.AsString()) // It has passed validation.
+	}
+	filledIn := policyjson.MatchReferences(prior, configured)
+	// Validation demands one form, so only ignore_changes on a form that state lacks can leave neither.
+	ignored := asBlocks && len(configured) == 0
+	if !plan.Creating() && (ignored || slices.EqualFunc(filledIn, prior, policyjson.Reference.Equal)) {
+		return unchanged()
+	}
+
+	planned := attribute.ListValue(filledIn, referenceValue)
+	if asBlocks && len(filledIn) > 0 {
+		written, filled := attribute.Elements(blocks), attribute.Elements(planned)
+		for i, block := range filled {
+			written[i] = attribute.With(written[i], attribute.Map{"reference_id": block.GetAttr("reference_id"), "version": block.GetAttr("version")})
+		}
+		planned = cty.ListVal(written)
+	}
+	return attribute.Map{referenceBlocks: planned, referenceJSON: value}
+}
+
+// heldReferences reads the references of a state or a plan.
+func heldReferences(held cty.Value) []policyjson.Reference {
+	references := attribute.Each(attribute.Blocks(held, referenceBlocks), referenceOf)
+	if written, _ := policyjson.ParseReferences(attribute.StringOf(held, referenceJSON)); len(written) == len(references) {
+		for i := range references {
+			references[i].Extra = written[i].Extra
+		}
+	}
+	return references
+}
+
+func flattenReferences(references []policyjson.Reference, held cty.Value) attribute.Map {
+	values := attribute.Map{referenceBlocks: attribute.ListValue(references, referenceValue), referenceJSON: attribute.StringValue("")}
+	written, _ := policyjson.ParseReferences(attribute.StringOf(held, referenceJSON))
+	hasExtra := func(reference policyjson.Reference) bool { return !reference.Extra.IsZero() }
 	switch {
-	case err == nil:
-		return &stored, nil
-	case errors.Is(err, policies.ErrNoSuchVersion):
-		return nil, []string{fmt.Sprintf("There is %s.", err)}
-	case azure.IsNotFound(err) && policies.IsBuiltIn(id):
-		return nil, []string{fmt.Sprintf("There is no built-in %s.", id)}
+	case len(written) > 0 && slices.EqualFunc(policyjson.MatchReferences(references, written), references, policyjson.Reference.Equal):
+		values[referenceJSON] = held.GetAttr(referenceJSON)
+	case attribute.StringOf(held, referenceJSON) != "", held.IsNull() && slices.ContainsFunc(references, hasExtra):
+		values[referenceJSON] = jsonString(policyjson.FormatReferences(references))
 	}
-	return nil, nil
+	return values
 }
 
-// gather checks several items at a time, and returns their problems in the items' order.
-func gather[T any](items []T, check func(position int, item T) []string) []string {
-	const concurrentReads = 8
-	return slices.Concat(parallel.Map(concurrentReads, items, check)...)
+func referenceOf(block cty.Value) policyjson.Reference {
+	return policyjson.Reference{
+		DefinitionID:    sentID(attribute.StringOf(block, "policy_definition_id")),
+		ReferenceID:     attribute.StringOf(block, "reference_id"),
+		Version:         attribute.StringOf(block, "version"),
+		ParameterValues: jsonOf(block, "parameter_values"),
+		Groups:          attribute.Strings(block, "policy_group_names"),
+		Unknown: policyjson.Unknown{
+			DefinitionID:    !attribute.Known(block, "policy_definition_id"),
+			ReferenceID:     !attribute.Known(block, "reference_id"),
+			Version:         !attribute.Known(block, "version"),
+			ParameterValues: !attribute.Known(block, "parameter_values"),
+			Groups:          !attribute.Known(block, "policy_group_names"),
+		},
+	}
+}
+
+func referenceValue(reference policyjson.Reference) cty.Value {
+	unless := func(unknown bool, value string) cty.Value {
+		if unknown {
+			return unknownString
+		}
+		return attribute.StringValue(value)
+	}
+	return cty.ObjectVal(attribute.Map{
+		"policy_definition_id": attribute.StringValue(reference.DefinitionID),
+		"reference_id":         unless(reference.Unknown.ReferenceID, reference.ReferenceID),
+		"version":              unless(reference.Unknown.Version, reference.Version),
+		"parameter_values":     jsonValue(reference.ParameterValues),
+		"policy_group_names":   attribute.ListValue(reference.Groups, cty.StringVal),
+	})
 }

@@ -14,7 +14,7 @@ func manyObjects(definitionCount, setCount, assignmentCount int) string {
 	counted := func(count int, config string) string {
 		return strings.Replace(config, `name         = "`, fmt.Sprintf("count = %d\nname = \"${count.index}-", count), 1)
 	}
-	return counted(definitionCount, definitionOf("d", "")) + counted(setCount, setOf(tagMember(`"a"`))) + counted(assignmentCount, fmt.Sprintf(`
+	return counted(definitionCount, definitionOf("d", "")) + counted(setCount, setOf(tagReference(`"a"`))) + counted(assignmentCount, fmt.Sprintf(`
 resource "azscope_policy_assignment" "a" {
   name         = "a"
   scope        = %q

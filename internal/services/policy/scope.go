@@ -40,13 +40,13 @@ func (a scopeArgument) valueFor(id resourceid.ID) (string, error) {
 }
 
 func parseKind(kind resourceid.Kind) func(string) (resourceid.ID, error) {
-	return func(text string) (resourceid.ID, error) { return resourceid.ParseKind(text, kind) }
+	return func(value string) (resourceid.ID, error) { return resourceid.ParseKind(value, kind) }
 }
 
 // sentID tidies an ID for a request: space around it and a trailing slash are accepted here, but not by Azure.
-func sentID(text string) string {
-	if id, err := resourceid.Parse(text); err == nil {
+func sentID(value string) string {
+	if id, err := resourceid.Parse(value); err == nil {
 		return id.String()
 	}
-	return text
+	return value
 }

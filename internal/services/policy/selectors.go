@@ -5,8 +5,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 const (
@@ -16,25 +16,25 @@ const (
 	versionOverride = "definitionVersion"
 )
 
-func selectorFields() fields {
+func selectorFields() attribute.Fields {
 	selectors := func(description string, kind *schema.Schema) *schema.Schema {
-		return optionalBlocks(schema.TypeList, description, fields{
+		return attribute.OptionalBlocks(schema.TypeList, description, attribute.Fields{
 			"kind":   kind,
-			"in":     optionalTexts(schema.TypeList, "The values that match.", nil),
-			"not_in": optionalTexts(schema.TypeList, "The values that do not match.", nil),
+			"in":     attribute.OptionalStrings(schema.TypeList, "The values that match.", nil),
+			"not_in": attribute.OptionalStrings(schema.TypeList, "The values that do not match.", nil),
 		})
 	}
 	ofResources := selectors("A condition that a resource must meet.",
-		requiredText("`resourceLocation`, `resourceType` or `resourceWithoutLocation`."))
+		attribute.RequiredString("`resourceLocation`, `resourceType` or `resourceWithoutLocation`.", nil))
 	ofResources.Optional, ofResources.Required = false, true
-	return fields{
-		"overrides": optionalBlocks(schema.TypeList, "Replaces the effect, or a member's version, without editing the definition.", fields{
-			"value": requiredText("The effect to use, such as `Disabled`, or a version such as `2.*.*`."),
+	return attribute.Fields{
+		"overrides": attribute.OptionalBlocks(schema.TypeList, "Replaces the effect, or a reference's version, without editing the definition.", attribute.Fields{
+			"value": attribute.RequiredString("The effect to use, such as `Disabled`, or a version such as `2.*.*`.", nil),
 			"selectors": selectors("What the override applies to. Default: everything.",
-				settledText("`policyDefinitionReferenceId`, the default, or `resourceLocation`.")),
+				attribute.DefaultedString("`policyDefinitionReferenceId`, the default, or `resourceLocation`.", nil)),
 		}),
-		"resource_selectors": optionalBlocks(schema.TypeList, "Narrows the assignment to the resources that match one of these blocks.", fields{
-			"name":      optionalText("A name for the block."),
+		"resource_selectors": attribute.OptionalBlocks(schema.TypeList, "Narrows the assignment to the resources that match one of these blocks.", attribute.Fields{
+			"name":      attribute.OptionalString("A name for the block.", nil),
 			"selectors": ofResources,
 		}),
 	}
@@ -44,7 +44,7 @@ func selectorFields() fields {
 func withDefaultKinds(overrides cty.Value) cty.Value {
 	filled, _ := cty.Transform(overrides, func(_ cty.Path, value cty.Value) (cty.Value, error) {
 		if ty := value.Type(); value.IsKnown() && ty.IsObjectType() && ty.HasAttribute("kind") && value.GetAttr("kind").IsNull() {
-			value = with(value, attributes{"kind": cty.StringVal(byReferenceID)})
+			value = attribute.With(value, attribute.Map{"kind": cty.StringVal(byReferenceID)})
 		}
 		return value, nil
 	})
@@ -52,33 +52,33 @@ func withDefaultKinds(overrides cty.Value) cty.Value {
 }
 
 func overrideOf(block cty.Value) policies.Override {
-	override := policies.Override{Kind: effectOverride, Value: attribute.TextOf(block, "value"), Selectors: each(blocksOf(block, "selectors"), selectorOf)}
-	if policyjson.CheckPin(override.Value) == nil {
+	override := policies.Override{Kind: effectOverride, Value: attribute.StringOf(block, "value"), Selectors: attribute.Each(attribute.Blocks(block, "selectors"), selectorOf)}
+	if policyjson.CheckVersion(override.Value) == nil {
 		override.Kind = versionOverride
 	}
 	return override
 }
 
 func resourceSelectorOf(block cty.Value) policies.ResourceSelector {
-	return policies.ResourceSelector{Name: attribute.TextOf(block, "name"), Selectors: each(blocksOf(block, "selectors"), selectorOf)}
+	return policies.ResourceSelector{Name: attribute.StringOf(block, "name"), Selectors: attribute.Each(attribute.Blocks(block, "selectors"), selectorOf)}
 }
 
 func selectorOf(block cty.Value) policies.Selector {
-	return policies.Selector{Kind: attribute.TextOf(block, "kind"), In: textsOf(block, "in"), NotIn: textsOf(block, "not_in")}
+	return policies.Selector{Kind: attribute.StringOf(block, "kind"), In: attribute.Strings(block, "in"), NotIn: attribute.Strings(block, "not_in")}
 }
 
 func overrideValue(override policies.Override) cty.Value {
-	return cty.ObjectVal(attributes{"value": textValue(override.Value), "selectors": listValue(override.Selectors, selectorValue)})
+	return cty.ObjectVal(attribute.Map{"value": attribute.StringValue(override.Value), "selectors": attribute.ListValue(override.Selectors, selectorValue)})
 }
 
 func resourceSelectorValue(selector policies.ResourceSelector) cty.Value {
-	return cty.ObjectVal(attributes{"name": textValue(selector.Name), "selectors": listValue(selector.Selectors, selectorValue)})
+	return cty.ObjectVal(attribute.Map{"name": attribute.StringValue(selector.Name), "selectors": attribute.ListValue(selector.Selectors, selectorValue)})
 }
 
 func selectorValue(selector policies.Selector) cty.Value {
-	return cty.ObjectVal(attributes{
-		"kind":   textValue(selector.Kind),
-		"in":     listValue(selector.In, cty.StringVal),
-		"not_in": listValue(selector.NotIn, cty.StringVal),
+	return cty.ObjectVal(attribute.Map{
+		"kind":   attribute.StringValue(selector.Kind),
+		"in":     attribute.ListValue(selector.In, cty.StringVal),
+		"not_in": attribute.ListValue(selector.NotIn, cty.StringVal),
 	})
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
@@ -23,121 +23,121 @@ const groupBlocks = "policy_definition_group"
 
 func (set) kind() policies.Kind { return policies.Set }
 
-func (set) schema() (string, fields) {
-	return "A custom policy set definition (an initiative), held by a management group or a subscription.", merged(declaringFields(), memberFields(), fields{
-		groupBlocks: optionalBlocks(schema.TypeSet, "A heading under which members are reported. Order does not matter.", fields{
-			"name":                            requiredText("The name that members give in `policy_group_names`."),
-			"display_name":                    optionalText("The name that the portal shows."),
-			"category":                        optionalText("The category that the group belongs to."),
-			"description":                     optionalText("What the group is for."),
-			"additional_metadata_resource_id": optionalText("ID of a `Microsoft.PolicyInsights/policyMetadata` object that describes the control."),
+func (set) schema() (string, attribute.Fields) {
+	return "A custom policy set definition (an initiative), held by a management group or a subscription.", attribute.Merged(declaringFields(), referenceFields(), attribute.Fields{
+		groupBlocks: attribute.OptionalBlocks(schema.TypeSet, "A heading under which references are reported. Order does not matter.", attribute.Fields{
+			"name":                            attribute.RequiredString("The name that references give in `policy_group_names`.", nil),
+			"display_name":                    attribute.OptionalString("The name that the portal shows.", nil),
+			"category":                        attribute.OptionalString("The category that the group belongs to.", nil),
+			"description":                     attribute.OptionalString("What the group is for.", nil),
+			"additional_metadata_resource_id": attribute.OptionalString("ID of a `Microsoft.PolicyInsights/policyMetadata` object that describes the control.", nil),
 		}),
 	})
 }
 
 func (set) expand(planned cty.Value) policies.Object {
 	p := expandDeclaring(planned)
-	p.Members = heldMembers(planned)
-	p.Groups = each(blocksOf(planned, groupBlocks), func(block cty.Value) policies.Group {
+	p.References = heldReferences(planned)
+	p.Groups = attribute.Each(attribute.Blocks(planned, groupBlocks), func(block cty.Value) policies.Group {
 		return policies.Group{
-			Name:                 attribute.TextOf(block, "name"),
-			DisplayName:          attribute.TextOf(block, "display_name"),
-			Category:             attribute.TextOf(block, "category"),
-			Description:          attribute.TextOf(block, "description"),
-			AdditionalMetadataID: attribute.TextOf(block, "additional_metadata_resource_id"),
+			Name:                 attribute.StringOf(block, "name"),
+			DisplayName:          attribute.StringOf(block, "display_name"),
+			Category:             attribute.StringOf(block, "category"),
+			Description:          attribute.StringOf(block, "description"),
+			AdditionalMetadataID: attribute.StringOf(block, "additional_metadata_resource_id"),
 		}
 	})
 	return policies.Object{Properties: p}
 }
 
-func (set) flatten(object policies.Object, held cty.Value) attributes {
-	return merged(flattenDeclaring(object), flattenMembers(object.Properties.Members, held), attributes{
-		groupBlocks: setValue(object.Properties.Groups, groupValue),
+func (set) flatten(object policies.Object, held cty.Value) attribute.Map {
+	return attribute.Merged(flattenDeclaring(object), flattenReferences(object.Properties.References, held), attribute.Map{
+		groupBlocks: attribute.SetValue(object.Properties.Groups, groupValue),
 	})
 }
 
 func groupValue(group policies.Group) cty.Value {
-	return cty.ObjectVal(attributes{
-		"name":                            textValue(group.Name),
-		"display_name":                    textValue(group.DisplayName),
-		"category":                        textValue(group.Category),
-		"description":                     textValue(group.Description),
-		"additional_metadata_resource_id": textValue(group.AdditionalMetadataID),
+	return cty.ObjectVal(attribute.Map{
+		"name":                            attribute.StringValue(group.Name),
+		"display_name":                    attribute.StringValue(group.DisplayName),
+		"category":                        attribute.StringValue(group.Category),
+		"description":                     attribute.StringValue(group.Description),
+		"additional_metadata_resource_id": attribute.StringValue(group.AdditionalMetadataID),
 	})
 }
 
-func (set) want(plan *protocol.Plan) attributes {
-	return merged(wantMembers(plan), attributes{"policy_type": wantPolicyType(plan.Config)})
+func (set) want(plan *protocol.Plan) attribute.Map {
+	return attribute.Merged(wantReferences(plan), attribute.Map{"policy_type": wantPolicyType(plan.Config)})
 }
 
-func (set) review(ctx context.Context, w write) {
-	p := w.body.Properties
-	w.checkCount("parameters", "parameters", len(p.Parameters.Fields()), maxSetParameters)
-	if given := membersArgument(w.Config); areCountable(w.Planned.GetAttr(memberBlocks)) {
-		if len(p.Members) == 0 {
-			w.refuse(given, "A set needs at least one member.")
+func (set) check(ctx context.Context, c change) {
+	p := c.body.Properties
+	c.checkCount("parameters", "parameters", len(p.Parameters.Fields()), maxSetParameters)
+	if given := referencesArgument(c.Config); areCountable(c.Planned.GetAttr(referenceBlocks)) {
+		if len(p.References) == 0 {
+			c.refuse(given, "A set needs at least one reference.")
 		}
-		w.checkCount(given, "members", len(p.Members), maxMembers)
-		w.checkUsage(given, policyjson.MemberUsage(p.Members))
-		w.checkReferenceIDs(given)
-		w.checkGroups(given)
+		c.checkCount(given, "references", len(p.References), maxReferences)
+		c.checkUsage(given, policyjson.ReferenceUsage(p.References))
+		c.checkReferenceIDs(given)
+		c.checkGroups(given)
 	}
-	w.reviewDeclarations(ctx)
-	w.Check(ctx, func(ctx context.Context) { w.caution(w.memberProblems(ctx)) })
+	c.checkDeclarations(ctx)
+	c.Check(ctx, func(ctx context.Context) { c.caution(c.referenceProblems(ctx)) })
 }
 
-func (w write) checkReferenceIDs(given string) {
+func (c change) checkReferenceIDs(given string) {
 	first := map[string]int{}
-	for i, member := range w.body.Properties.Members {
-		key := strings.ToLower(member.ReferenceID)
+	for i, reference := range c.body.Properties.References {
+		key := strings.ToLower(reference.ReferenceID)
 		if earlier, repeated := first[key]; !repeated {
 			first[key] = i
 		} else if key != "" {
-			w.refuse(given, "Members %d and %d both have the reference ID %q. Each needs its own, ignoring case.", earlier+1, i+1, member.ReferenceID)
+			c.refuse(given, "References %d and %d both have the reference ID %q. Each needs its own, ignoring case.", earlier+1, i+1, reference.ReferenceID)
 		}
 	}
 }
 
-func (w write) checkGroups(given string) {
-	if !attribute.Known(w.Planned, groupBlocks) {
+func (c change) checkGroups(given string) {
+	if !attribute.Known(c.Planned, groupBlocks) {
 		return
 	}
-	names := each(w.body.Properties.Groups, func(group policies.Group) string { return group.Name })
+	names := attribute.Each(c.body.Properties.Groups, func(group policies.Group) string { return group.Name })
 	seen := map[string]bool{}
 	for _, name := range names {
 		if seen[strings.ToLower(name)] {
-			w.refuse(groupBlocks, "The group %q is declared twice.", name)
+			c.refuse(groupBlocks, "The group %q is declared twice.", name)
 		}
 		seen[strings.ToLower(name)] = true
 	}
-	for i, member := range w.body.Properties.Members {
-		for _, name := range member.Groups {
+	for i, reference := range c.body.Properties.References {
+		for _, name := range reference.Groups {
 			if !seen[strings.ToLower(name)] {
-				w.refuse(given, "Member %d is in the group %q, which no %s block declares.%s", i+1, name, groupBlocks, suggest.Hint(name, names))
+				c.refuse(given, "Reference %d is in the group %q, which no %s block declares.%s", i+1, name, groupBlocks, suggest.Hint(name, names))
 				seen[strings.ToLower(name)] = true // Once is enough.
 			}
 		}
 	}
 }
 
-// memberProblems checks members against their definitions. Those that Azure has accepted as they are cost no read.
-func (w write) memberProblems(ctx context.Context) []string {
-	var accepted []policyjson.Member
-	if !w.Changes("parameters") {
-		accepted = heldMembers(w.Prior)
+// referenceProblems checks references against their definitions. Those that Azure has accepted as they are cost no read.
+func (c change) referenceProblems(ctx context.Context) []string {
+	var accepted []policyjson.Reference
+	if !c.Changes("parameters") {
+		accepted = heldReferences(c.Prior)
 	}
-	return gather(w.body.Properties.Members, func(i int, member policyjson.Member) []string {
-		if member.Unknown.Arguments || slices.ContainsFunc(accepted, member.Equal) {
+	return gather(c.body.Properties.References, func(i int, reference policyjson.Reference) []string {
+		if reference.Unknown.ParameterValues || slices.ContainsFunc(accepted, reference.Equal) {
 			return nil
 		}
-		target, problems := w.referenced(ctx, member.DefinitionID, member.Version)
+		target, problems := c.referenced(ctx, reference.DefinitionID, reference.Version)
 		if target != nil {
-			// Azure also checks the set's defaults against each member that they are passed to.
-			arguments := member.ResolveArguments(w.body.Properties.Parameters, policyjson.Value{})
-			problems = policyjson.CheckArguments(target.Properties.Parameters, arguments)
+			// Azure also checks the set's defaults against each reference that they are passed to.
+			values := reference.ResolveParameterValues(c.body.Properties.Parameters, policyjson.Value{})
+			problems = policyjson.CheckParameterValues(target.Properties.Parameters, values)
 		}
-		return each(problems, func(problem string) string {
-			return fmt.Sprintf("Member %d, %s: %s", i+1, member.DefinitionID, problem)
+		return attribute.Each(problems, func(problem string) string {
+			return fmt.Sprintf("Reference %d, %s: %s", i+1, reference.DefinitionID, problem)
 		})
 	})
 }

@@ -40,17 +40,17 @@ func TestFoundingCase(t *testing.T) {
 	}
 }
 
-func setOf(members ...string) string {
+func setOf(references ...string) string {
 	return fmt.Sprintf(`
 resource "azscope_policy_set_definition" "s" {
   name         = "s"
   display_name = "Set"
   %s
 }
-`, strings.Join(members, "\n"))
+`, strings.Join(references, "\n"))
 }
 
-func tagMember(tag string, more ...string) string {
+func tagReference(tag string, more ...string) string {
 	return fmt.Sprintf(`policy_definition_reference {
     policy_definition_id = %q
     parameter_values     = jsonencode({ tag = { value = %s } })
@@ -58,39 +58,39 @@ func tagMember(tag string, more ...string) string {
   }`, platform+definitions+"tag", tag, strings.Join(more, "\n"))
 }
 
-func (f fixture) storedMembers(key string) []string {
+func (f fixture) storedReferences(key string) []string {
 	f.t.Helper()
 	return strings.Fields(column(f.stored(subscription+sets+"s").Get("properties", "policyDefinitions"), key))
 }
 
-func TestReferenceIDsAndVersionsFollowTheirMember(t *testing.T) {
+func TestReferenceIDsAndVersionsFollowTheirReference(t *testing.T) {
 	f := start(t)
 	f.put(platform+definitions+"tag", tagDefinition)
-	f.Write(setOf(tagMember(`"a"`), tagMember(`"b"`, `version = "1.0.*"`), tagMember(`"c"`, `reference_id = "named"`)))
+	f.Write(setOf(tagReference(`"a"`), tagReference(`"b"`, `version = "1.0.*"`), tagReference(`"c"`, `reference_id = "named"`)))
 	f.Apply()
-	ids := f.storedMembers("policyDefinitionReferenceId")
+	ids := f.storedReferences("policyDefinitionReferenceId")
 
 	// One is inserted whose definition does not exist yet, two swap places, and one loses its explicit ID.
 	f.Write(setOf(`policy_definition_reference { policy_definition_id = azscope_policy_definition.new.id }`,
-		tagMember(`"b"`), tagMember(`"a"`), tagMember(`"c"`)) + definitionOf("new", ""))
+		tagReference(`"b"`), tagReference(`"a"`), tagReference(`"c"`)) + definitionOf("new", ""))
 	after, _ := f.plannedValues(setAddress)
 	blocks := after.Get("policy_definition_reference")
 	if got, want := column(blocks, "reference_id")+" / "+column(blocks, "version"), fmt.Sprintf("? %s %s named / ? 1.0.* 1.*.* 1.*.*", ids[1], ids[0]); got != want {
 		t.Errorf("planned %s, want %s", got, want)
 	}
 	f.Apply("saved")
-	ids = []string{f.storedMembers("policyDefinitionReferenceId")[0], ids[1], ids[0], "named"}
+	ids = []string{f.storedReferences("policyDefinitionReferenceId")[0], ids[1], ids[0], "named"}
 
 	// The first is removed, and another's argument is not known until apply.
-	f.Write(setOf(tagMember(`"b"`), tagMember(`terraform_data.late.id`), tagMember(`"c"`)) + definitionOf("new", "") + `resource "terraform_data" "late" {}`)
+	f.Write(setOf(tagReference(`"b"`), tagReference(`terraform_data.late.id`), tagReference(`"c"`)) + definitionOf("new", "") + `resource "terraform_data" "late" {}`)
 	f.Apply()
-	if got, want := fmt.Sprint(f.storedMembers("policyDefinitionReferenceId"), f.storedMembers("definitionVersion")), fmt.Sprint(ids[1:], " [1.0.* 1.*.* 1.*.*]"); got != want {
+	if got, want := fmt.Sprint(f.storedReferences("policyDefinitionReferenceId"), f.storedReferences("definitionVersion")), fmt.Sprint(ids[1:], " [1.0.* 1.*.* 1.*.*]"); got != want {
 		t.Errorf("Azure holds %s, want %s", got, want)
 	}
 	f.Plan().ExpectEmpty()
 }
 
-func TestMembersAsBlocksOrJSON(t *testing.T) {
+func TestReferencesAsBlocksOrJSON(t *testing.T) {
 	f := start(t)
 	f.put(platform+definitions+"tag", tagDefinition)
 	const groups = `policy_definition_group { name = "x" }
@@ -98,10 +98,10 @@ func TestMembersAsBlocksOrJSON(t *testing.T) {
 	  name     = "y"
 	  category = "Why"
 	}`
-	blocks := setOf(groups, tagMember(`"a"`, `policy_group_names = ["x", "y"]`), tagMember(`"b"`))
+	blocks := setOf(groups, tagReference(`"a"`, `policy_group_names = ["x", "y"]`), tagReference(`"b"`))
 	f.Write(blocks)
 	f.Apply()
-	ids := fmt.Sprint(f.storedMembers("policyDefinitionReferenceId"))
+	ids := fmt.Sprint(f.storedReferences("policyDefinitionReferenceId"))
 	stored := f.stored(subscription+sets+"s").Get("properties", "policyDefinitionGroups")
 	f.tamper(subscription+sets+"s", stored.String(), policyjson.NewArray(stored.Items()[1], stored.Items()[0]).String())
 
@@ -116,7 +116,7 @@ func TestMembersAsBlocksOrJSON(t *testing.T) {
 	if sent := f.tenant.Writes()[len(f.tenant.Writes())-1].Body; strings.Contains(sent, "comment") {
 		t.Errorf("the comment was sent: %s", sent)
 	}
-	if got := fmt.Sprint(f.storedMembers("policyDefinitionReferenceId")); got != ids {
+	if got := fmt.Sprint(f.storedReferences("policyDefinitionReferenceId")); got != ids {
 		t.Errorf("the IDs went from %s to %s", ids, got)
 	}
 
@@ -133,11 +133,11 @@ func TestMembersAsBlocksOrJSON(t *testing.T) {
 	f.Plan("-refresh=false").ExpectChanges(all("update", setAddress))
 }
 
-func TestAnEditToMembersAloneObeysNewTimeouts(t *testing.T) {
+func TestAnEditToReferencesAloneObeysNewTimeouts(t *testing.T) {
 	f := start(t)
 	f.put(platform+definitions+"tag", tagDefinition)
-	f.Write(setOf(tagMember(`"a"`), tagMember(`"b"`)))
+	f.Write(setOf(tagReference(`"a"`), tagReference(`"b"`)))
 	f.Apply()
-	f.Write(setOf(tagMember(`"a"`), tagMember(`"c"`), `timeouts { update = "1ns" }`))
+	f.Write(setOf(tagReference(`"a"`), tagReference(`"c"`), `timeouts { update = "1ns" }`))
 	f.TryApply().ExpectError("Cannot update policy set definition", "timed out")
 }

@@ -19,7 +19,7 @@ func TestEveryArgumentMayBeUnknown(t *testing.T) {
 	f.WriteFile("main.tf", string(config))
 	f.Apply().ExpectNoWarning()
 	const id = platform + assignments + "a"
-	principal, member := f.stored(id).Get("identity", "principalId").Text(), f.storedMembers("policyDefinitionReferenceId")[0]
+	principal, reference := f.stored(id).Get("identity", "principalId").Text(), f.storedReferences("policyDefinitionReferenceId")[0]
 	updates := all("update", definitionAddress, setAddress, assignmentAddress)
 	updates["terraform_data.late"] = "replace"
 
@@ -30,7 +30,7 @@ func TestEveryArgumentMayBeUnknown(t *testing.T) {
 	f.edit(`"First"`, `"Second"`, "= false", "= true", `"1.0.*"`, `"1.*.*"`)
 	f.Apply("-replace=terraform_data.late").ExpectChanges(updates)
 	f.expectStored(id, principal, `"Default"`, `"1.*.*"`, `"message":"Second"`)
-	f.expectStored(subscription+sets+"s", member, `"1.*.*"`, `"value":"Second"`)
+	f.expectStored(subscription+sets+"s", reference, `"1.*.*"`, `"value":"Second"`)
 	f.Plan().ExpectEmpty()
 
 	// A replacement that the plan could not show is not made.

@@ -4,94 +4,115 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
-const (
-	roleIDAttribute    = "role_definition_id"
-	roleNameAttribute  = "role_definition_name"
-	delegatedAttribute = "delegated_managed_identity_resource_id"
-	skipCheckAttribute = "skip_service_principal_aad_check"
-)
+func wantAssignment(plan *protocol.Plan) attribute.Map {
+	wanted := attribute.Map{leftoversAttribute: cty.ListValEmpty(cty.String), skipCheckAttribute: plan.Config.GetAttr(skipCheckAttribute)}
+	if skip := wanted[skipCheckAttribute]; !plan.Creating() && (skip.IsNull() || skip.RawEquals(cty.False) && !attribute.IsSet(plan.Prior, skipCheckAttribute)) {
+		wanted[skipCheckAttribute] = plan.Prior.GetAttr(skipCheckAttribute)
+	}
+	condition, known := attribute.KnownString(plan.Config, "condition")
+	switch condition = roles.NormalCondition(condition); {
+	case attribute.IsSet(plan.Config, "condition_version"):
+		if attribute.StringOf(plan.Config, "condition_version") != "" && known && condition == "" {
+			plan.Fail("condition_version", "A condition_version needs a condition", "Set condition, or leave condition_version out.")
+		}
+	case !known:
+		wanted["condition_version"] = cty.UnknownVal(cty.String)
+	case !plan.Creating() && condition == roles.NormalCondition(attribute.StringOf(plan.Prior, "condition")):
+	case condition != "":
+		wanted["condition_version"] = cty.StringVal("2.0")
+	default:
+		wanted["condition_version"] = cty.StringVal("")
+	}
+	return wanted
+}
 
 // assignmentPlan derives every planned value from the configuration and prior state alone, so that the plan that
 // Terraform repeats during apply agrees with the first. What it reads from Azure only leads to warnings, except in
 // planPresence.
 type assignmentPlan struct {
-	*protocol.Plan
-	service       *service
-	config, prior assignmentState
+	*lifecycle.Change[roles.Assignment]
+	lookups *lookups
 	// old is the zero Assignment for a create.
 	old roles.Assignment
 
 	// roleBy is the attribute that gives the role, and role is its GUID where that is certain without asking Azure.
 	roleBy, role string
-	// changed lists the attributes in which the grant is known to differ, and unsure is set if it may differ in others.
+	// changed lists the attributes in which the access is known to differ, and unsure is set if it may differ in others.
 	changed []string
 	unsure  bool
 }
 
-func planAssignment(ctx context.Context, plan *protocol.Plan) {
-	p := &assignmentPlan{Plan: plan, service: serviceOf(plan.Client), config: assignmentStateOf(plan.Config), prior: assignmentStateOf(plan.Prior)}
-	p.old, _ = p.prior.recorded() // The state converter has checked the ID.
-	if plan.Destroying() {
-		p.service.doomed.Store(p.old.Name, true)
-		p.checkHolders(givesUp)
+func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignment]) {
+	p := &assignmentPlan{Change: change, lookups: lookupsOf(change.Client), old: change.Before()}
+	p.AlsoGivesUp = leftoversIn(p.Prior)
+	if p.Destroying() {
+		p.Check(ctx, p.checkOwnAccess)
 		return
 	}
 	p.planRole()
 	p.planScope()
-	p.compare("principal_id", sameGUID)
-	p.planSettings()
+	p.compare("principal_id")
 
-	sameGrant := !p.Creating() && len(p.changed) == 0 && !p.unsure
-	if !sameGrant {
+	sameAccess := !p.Creating() && len(p.changed) == 0 && !p.unsure
+	if !sameAccess {
 		p.Check(ctx, p.checkRole)
 	}
-	p.planIdentity(sameGrant)
+	p.planIdentity(sameAccess)
 	if p.Creating() {
-		p.markReplacement()
+		// A role that is new to this plan may take an old one's name, and that cannot be deleted while it is assigned.
+		p.NeverKept = p.roleBy == roleNameAttribute && slices.ContainsFunc(p.plannedRoles(), func(e lifecycle.Entry[roles.Definition]) bool { return e.Action == lifecycle.Gains })
 		return
 	}
-	p.checkHolders(p.intent())
+	if len(p.changed) > 0 {
+		p.Check(ctx, p.checkOwnAccess)
+	}
 	p.planPresence(ctx)
 }
 
-// compare plans an attribute that is part of the grant.
-func (p *assignmentPlan) compare(name string, same func(a, b string) bool) {
-	switch unchanged := planText(p.Plan, name, same); {
+// compare notes whether an attribute that is part of the access changes.
+func (p *assignmentPlan) compare(name string) {
+	switch {
 	case !attribute.Known(p.Config, name):
 		p.unsure = true
-	case !unchanged:
+	case p.Changes(name):
 		p.changed = append(p.changed, name)
 	}
 }
 
+// planRole goes by the argument that changes if there are both, as there also are under ignore_changes.
 func (p *assignmentPlan) planRole() {
-	if attribute.Known(p.Config, roleNameAttribute) && !p.config.namesRole(p.prior) {
-		p.roleBy, p.role = roleIDAttribute, guidIn(p.config.RoleID)
-		p.compare(roleIDAttribute, sameGUID)
+	named := attribute.IsSet(p.Config, roleNameAttribute)
+	if !named || attribute.IsSet(p.Config, roleIDAttribute) && (p.Changes(roleIDAttribute) || !p.Changes(roleNameAttribute)) {
+		p.roleBy, p.role = roleIDAttribute, guidIn(attribute.StringOf(p.Config, roleIDAttribute))
+		p.compare(roleIDAttribute)
+		p.unsure = p.unsure || named && p.Changes(roleNameAttribute)
 		return
 	}
 	p.roleBy, p.role = roleNameAttribute, p.old.Role
-	if !planText(p.Plan, roleNameAttribute, sameName) {
+	if p.Changes(roleNameAttribute) {
 		// A new name may still be the same role, if that is being renamed.
-		p.role, p.unsure = smbRoleNamed(p.config.RoleName), true
+		p.role, p.unsure = smbRoleNamed(attribute.StringOf(p.Config, roleNameAttribute)), true
 	}
 }
 
 func (p *assignmentPlan) planScope() {
-	scope := scopeIn(p.config.Scope)
-	respelt := !planText(p.Plan, "scope", sameScope) && !p.Creating() && accessScope(scope).Equal(p.old.Scope) &&
-		accessScope(scopeIn(p.prior.Scope)).Equal(p.old.Scope)
+	scope := scopeIn(attribute.StringOf(p.Config, "scope"))
+	respelt := !p.Creating() && p.Changes("scope") && accessScope(scope).Equal(p.old.Scope) &&
+		accessScope(scopeIn(attribute.StringOf(p.Prior, "scope"))).Equal(p.old.Scope)
 	switch {
 	case respelt && !attribute.Known(p.Config, p.roleBy):
 		p.SetUnknown("scope") // Whether the two spellings of a share are one scope depends on the role.
@@ -103,9 +124,7 @@ func (p *assignmentPlan) planScope() {
 	case !attribute.Known(p.Config, "scope"), p.role == "" && scope.HasType(shareType):
 		p.SetUnknown("effective_scope")
 		p.unsure = true
-	case !p.Creating() && effective.Equal(p.old.Scope):
-		p.Keep("effective_scope")
-	default:
+	case p.Creating() || !effective.Equal(p.old.Scope):
 		p.Set("effective_scope", cty.StringVal(effective.String()))
 		p.changed = append(p.changed, "effective_scope")
 		if !p.Creating() && effective.Equal(effectiveScope(p.old.Scope, p.old.Role)) {
@@ -121,86 +140,48 @@ func (p *assignmentPlan) warnOfNewAccess(effective resourceid.ID) {
 		"If the principal should not reach the share's files, remove the resource instead."))
 }
 
-// planSettings plans what can change in place.
-func (p *assignmentPlan) planSettings() {
-	planText(p.Plan, "description", sameText)
-	sameCondition := planText(p.Plan, "condition", sameCondition)
-	hasCondition := strings.TrimSpace(p.config.Condition) != ""
-	switch {
-	case isSet(p.Config, "condition_version"):
-		planText(p.Plan, "condition_version", sameText)
-		if p.config.ConditionVersion != "" && !hasCondition && attribute.Known(p.Config, "condition") {
-			p.Fail("condition_version", "A condition_version needs a condition", "Set condition, or leave condition_version out.")
-		}
-	case sameCondition:
-		p.Keep("condition_version")
-	case !attribute.Known(p.Config, "condition"):
-		p.SetUnknown("condition_version")
-	case hasCondition:
-		p.Set("condition_version", cty.StringVal("2.0"))
-	default:
-		p.Set("condition_version", cty.StringVal(""))
+// planIdentity marks id, and what follows from it, unknown when the update may create a new role assignment.
+func (p *assignmentPlan) planIdentity(sameAccess bool) {
+	named := attribute.IsSet(p.Config, "name")
+	nameKept, delegationKept := named && !p.Changes("name"), !p.Changes(delegatedAttribute)
+	if given := attribute.StringOf(p.Config, "principal_type"); sameAccess && p.Changes("principal_type") && given != "" && p.old.PrincipalType != "" {
+		p.Fail("principal_type", fmt.Sprintf("Principal %s is not of type %s", p.old.Principal, given),
+			fmt.Sprintf("Azure has it as %s, and refuses to change the type of an assignment's principal. Correct principal_type or leave it out.", p.old.PrincipalType))
 	}
-
-	skip := p.Config.GetAttr(skipCheckAttribute)
-	p.Set(skipCheckAttribute, skip)
-	if !p.Creating() && (skip.IsNull() || skip.RawEquals(cty.False) && !isSet(p.Prior, skipCheckAttribute)) {
-		p.Keep(skipCheckAttribute)
-	}
-	p.Set("leftover_ids", cty.ListValEmpty(cty.String))
-}
-
-// planIdentity plans what stays only if the assignment does.
-func (p *assignmentPlan) planIdentity(sameGrant bool) {
-	named := isSet(p.Config, "name")
-	nameKept := named && planText(p.Plan, "name", sameGUID)
-	delegationKept := planText(p.Plan, delegatedAttribute, resourceid.Equal)
-
-	follow := []string{"id", roleIDAttribute}
-	if p.roleBy == roleIDAttribute {
-		follow[1] = roleNameAttribute
-	}
-	if !named {
-		follow = append(follow, "name")
-	}
-	if isSet(p.Config, "principal_type") {
-		p.planPrincipalType(sameGrant)
-	} else {
-		follow = append(follow, "principal_type")
-	}
-	if sameGrant && (nameKept || !named) && delegationKept {
-		p.Keep(follow...)
+	if sameAccess && (nameKept || !named) && delegationKept {
 		return
 	}
-	p.SetUnknown(follow...)
-
+	p.SetUnknown("id")
+	for _, name := range []string{"name", "principal_type"} {
+		if !attribute.IsSet(p.Config, name) {
+			p.SetUnknown(name)
+		}
+	}
+	for _, name := range []string{roleIDAttribute, roleNameAttribute} {
+		if name != p.roleBy && !p.Changes(name) {
+			p.SetUnknown(name)
+		}
+	}
 	if !delegationKept && attribute.Known(p.Config, delegatedAttribute) {
 		p.changed = append(p.changed, delegatedAttribute)
 	}
-	if sameGrant && named && !nameKept && attribute.Known(p.Config, "name") {
+	if sameAccess && named && !nameKept && attribute.Known(p.Config, "name") {
 		p.changed = append(p.changed, "name")
 	}
-	if (nameKept || sameGrant) && len(p.changed) > 0 {
-		p.planGap(sameGrant)
-	}
-}
-
-func (p *assignmentPlan) planPrincipalType(sameGrant bool) {
-	if !planText(p.Plan, "principal_type", sameName) && sameGrant && p.config.PrincipalType != "" && p.old.PrincipalType != "" {
-		p.Fail("principal_type", fmt.Sprintf("Principal %s is not of type %s", p.old.Principal, p.config.PrincipalType),
-			fmt.Sprintf("Azure has it as %s, and refuses to change the type of an assignment's principal. Correct principal_type or leave it out.", p.old.PrincipalType))
+	if (nameKept || sameAccess) && len(p.changed) > 0 {
+		p.planGap(sameAccess)
 	}
 }
 
 // planGap plans a change that Azure allows only once the old assignment is deleted.
-func (p *assignmentPlan) planGap(sameGrant bool) {
-	reason := "Azure cannot give one name to two assignments, and name is set and unchanged. To change the grant without a gap, leave name out or change it too."
-	if sameGrant {
+func (p *assignmentPlan) planGap(sameAccess bool) {
+	reason := "Azure cannot give one name to two assignments, and name is set and unchanged. To change the access without a gap, leave name out or change it too."
+	if sameAccess {
 		reason = "Azure holds only one assignment for a scope, role and principal, and cannot change its name or delegated identity."
 	}
 	// Without a refresh this may be the plan that Terraform repeats during apply, when a value that was unknown has turned
 	// out different. An update may not become a replacement there, so it stays an update, which refuses.
-	if !p.service.refreshed.Load() {
+	if !p.Refreshed {
 		p.Warn("Role assignment "+p.old.Name+" cannot be updated", report.Paragraphs(reason, gapAdvice))
 		return
 	}
@@ -213,28 +194,63 @@ func (p *assignmentPlan) planGap(sameGrant bool) {
 
 // checkRole warns of a role that cannot be found, or that is unlikely to work where it is assigned.
 func (p *assignmentPlan) checkRole(ctx context.Context) {
-	scope := scopeIn(p.config.Scope)
+	scope, name := scopeIn(attribute.StringOf(p.Config, "scope")), attribute.StringOf(p.Config, roleNameAttribute)
 	byName := p.roleBy == roleNameAttribute
-	if !attribute.Known(p.Config, p.roleBy) || !byName && !scope.HasType(shareType) {
+	if !attribute.Known(p.Config, p.roleBy) || name == "" && !scope.HasType(shareType) {
 		return
 	}
-	if _, planned := p.plannedRole(); planned && byName {
+	planned := p.plannedRoles()
+	if at := slices.IndexFunc(planned, func(e lifecycle.Entry[roles.Definition]) bool { return e.Action != lifecycle.GivesUp }); at >= 0 && byName {
+		p.useRole(planned[at].Object.GUID)
 		return
 	}
 	if !attribute.Known(p.Config, "scope") && p.Client.ConfiguredSubscription() != "" {
 		scope = p.Client.ConfiguredSubscription().ID()
 	}
-	check := p.service.checkRole(ctx, scope, attribute.TextOf(p.Config, p.roleBy), byName)
+	check := p.lookups.checkRole(ctx, scope, attribute.StringOf(p.Config, p.roleBy), byName)
+	id := guidIn(attribute.StringOf(p.Config, roleIDAttribute))
 	switch {
 	case errors.Is(check.err, roles.ErrNoSuchName):
-		p.Warn(fmt.Sprintf("No role named %q was found", p.config.RoleName), report.Paragraphs(
+		p.Warn(fmt.Sprintf("No role named %q was found", name), report.Paragraphs(
 			fmt.Sprintf("No role of that name is assignable at %s. The apply fails unless the role exists at the assignment's scope by then.", check.scope),
-			p.service.nearestRoles(ctx, check.scope, p.config.RoleName)))
+			p.lookups.nearestRoles(ctx, check.scope, name)))
 	case check.err != nil:
+	case id != "" && name != "" && (check.role.GUID != id || !sameName(check.role.Name, name)):
+		p.Warn(fmt.Sprintf("The role named %q is not %s", name, id),
+			"The apply fails unless role_definition_name and role_definition_id agree by then, or one of them is there only through ignore_changes.")
 	case scope.HasType(shareType) && smbRoles[check.role.GUID] == "" && hasFileDataActions(check.role):
 		p.Warn(fileDataWarning(check.role, scope))
 	}
-	if byName && check.err == nil && check.role.GUID != p.old.Role {
-		p.changed = append(p.changed, roleNameAttribute)
+	if byName && check.err == nil {
+		if p.useRole(check.role.GUID); check.role.GUID != p.old.Role {
+			p.changed = append(p.changed, roleNameAttribute)
+		}
 	}
+}
+
+// plannedRoles returns what this plan does with the roles that have, or had, the configured name.
+func (p *assignmentPlan) plannedRoles() []lifecycle.Entry[roles.Definition] {
+	return lifecycle.Planned[roles.Definition](p.Client, roles.NameKey(attribute.StringOf(p.Config, roleNameAttribute)))
+}
+
+// useRole tells the ledger which role a name stands for.
+func (p *assignmentPlan) useRole(guid string) {
+	p.Refine = func(a roles.Assignment) roles.Assignment {
+		a.Role = guid
+		return a
+	}
+}
+
+// checkOwnAccess warns that the plan deletes an assignment of the signed-in identity.
+func (p *assignmentPlan) checkOwnAccess(ctx context.Context) {
+	reliance := p.Store.RelianceOn(ctx, p.old)
+	if reliance == azure.NotOwnAccess {
+		return
+	}
+	if reliance == azure.LastAdminAccess {
+		p.Irreplaceable = "It is the only one that lets the signed-in identity assign roles there, so without it the identity cannot give itself access again."
+	}
+	p.Warn("This plan gives up the signed-in identity's own role assignment "+p.old.Name, report.Paragraphs(
+		fmt.Sprintf("It gives %q at %s. Unless another resource takes it, the apply deletes it last, once nothing else has happened for five seconds. "+
+			"A write that Terraform starts after that may be refused.", strings.TrimSpace(p.old.RoleName), p.old.Scope), p.Irreplaceable))
 }

@@ -234,6 +234,7 @@ func TestDriftIsShownAndRepaired(t *testing.T) {
 	tenant.AddRoleAssignment(edited)
 	tenant.RemoveRoleAssignment(w.State()[address("deleted")].Text("id"))
 	tenant.RemoveGroup("Old")
+	w.LeaveLagWindows()
 	w.Write(kept)
 	w.Apply().ExpectChanges(map[string]string{address("edited"): "update", address("deleted"): "create"})
 	if got, _ := tenant.RoleAssignment(edited.Name); got.Description != "Audit" {
@@ -270,13 +271,39 @@ func TestBadAssignmentsAreRefusedAtPlanTime(t *testing.T) {
 	w.Write(grant("scope", "https://files.file.core.windows.net/team", "Reader", principal(0)) +
 		grant("role", subscription, roleID("Reader"), principal(0)) +
 		grant("who", subscription, "Reader", "ana@example.com") +
-		grant("both", subscription, "Reader", principal(0), roleID(armsim.ReaderRole)) +
+		grant("neither", subscription, "description = null", principal(0)) +
 		grant("long", subscription, "Reader", principal(0), fmt.Sprintf("description = %q", strings.Repeat("é", 2049))))
 	w.TryPlan().ExpectError("Invalid scope", "URL").ExpectError("Invalid role", "not a GUID").ExpectError("Invalid principal", "object ID").
-		ExpectError("only one of").ExpectError("2049 characters")
+		ExpectError("one of `role_definition_id,role_definition_name` must be").ExpectError("2049 characters")
 
 	w.Write(grant("version", subscription, "Reader", principal(0), `condition_version = "2.0"`) +
 		grant("import", subscription, "Reader", principal(1)) + fmt.Sprintf("import {\n to = %s\n id = %q\n}", address("import"), subscription))
 	w.TryPlan().ExpectError("needs a condition").ExpectError("is not a role assignment's ID")
 	acctest.ExpectNoWrites(t, tenant)
+}
+
+func TestBothRoleArgumentsMustAgree(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	both := func(name, id string, more ...string) string {
+		return grant("a", subscription, name, principal(0), append(more, roleID(id))...)
+	}
+	w.Write(both("Reader", armsim.ReaderRole))
+	w.Apply().ExpectNoWarning()
+	tenant.ResetLog()
+
+	for _, config := range []string{both("Owner", armsim.ReaderRole), both("Reader", armsim.OwnerRole)} {
+		w.Write(config)
+		w.TryApply().ExpectWarning("agree").ExpectError("Make them agree")
+	}
+	acctest.ExpectNoWrites(t, tenant)
+
+	w.Write(both("Contributor", armsim.ContributorRole))
+	w.Apply()
+	expectRoleAssignments(t, tenant, access(subscription, armsim.ContributorRole, principal(0)))
+
+	// Terraform plans as if the ignored argument were configured too.
+	w.Write(grant("a", subscription, roleID(armsim.ReaderRole), principal(0), "lifecycle { ignore_changes = [role_definition_name] }"))
+	w.Apply()
+	expectRoleAssignments(t, tenant, reader(0))
+	w.Plan().ExpectEmpty()
 }

@@ -6,23 +6,25 @@ import (
 	"errors"
 	"maps"
 
+	"github.com/hashicorp/go-cty/cty"
+
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
 )
 
 func definitionDataSource() *schema.Resource {
 	role := []string{"name", "role_definition_id"}
 	permission := permissionSchema(true)
 	maps.Copy(permission, map[string]*schema.Schema{
-		"condition":         attribute.ComputedText("The condition that limits the block, if any."),
-		"condition_version": attribute.ComputedText("The syntax of `condition`."),
+		"condition":         attribute.ComputedString("The condition that limits the block, if any."),
+		"condition_version": attribute.ComputedString("The syntax of `condition`."),
 	})
 	return &schema.Resource{
 		Description: "Reads a built-in or custom role by its name or GUID. A role that is not found is tried for 20 seconds, since a new one takes time to show.",
@@ -41,39 +43,37 @@ func definitionDataSource() *schema.Resource {
 				Type: schema.TypeString, Optional: true, ValidateDiagFunc: attribute.Valid("scope", resourceid.ParseScope),
 				Description: "Where to look. A custom role is found at and below its assignable scopes. Defaults to `/`, which finds the built-in roles.",
 			},
-			"type":                        attribute.ComputedText("`BuiltInRole` or `CustomRole`."),
-			"description":                 attribute.ComputedText("What the role is for."),
-			"role_definition_resource_id": attribute.ComputedText("The role's ID as Azure gives it at `scope`. It is also the `id`."),
-			"assignable_scopes":           attribute.ComputedTexts("The scopes at and below which the role can be assigned."),
+			"type":                        attribute.ComputedString("`BuiltInRole` or `CustomRole`."),
+			"description":                 attribute.ComputedString("What the role is for."),
+			"role_definition_resource_id": attribute.ComputedString("The role's ID as Azure gives it at `scope`. It is also the `id`."),
+			"assignable_scopes":           attribute.ComputedStrings("The scopes at and below which the role can be assigned."),
 			"permissions":                 {Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: permission}, Description: "What the role allows."},
 		},
 	}
 }
 
 func lookUpDefinition(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	s, scope := serviceOf(client), scopeIn(attribute.String(d, "scope"))
+	l, scope := lookupsOf(client), scopeIn(attribute.String(d, "scope"))
 	name, guid := attribute.String(d, "name"), attribute.String(d, "role_definition_id")
 	var role roles.Definition
 	var err error
 	if name != "" {
-		if role, err = s.findRole(ctx, scope, name); err != nil {
-			return s.roleNotFound(ctx, scope, name, err)
+		if role, err = l.findRole(ctx, scope, name); err != nil {
+			return l.roleNotFound(ctx, scope, name, err)
 		}
-	} else if role, err = s.awaitRole(ctx, scope, guid, func(ctx context.Context) (roles.Definition, error) {
-		return s.roles.Definition(ctx, scope, guidIn(guid))
+	} else if role, err = l.roles.Await(ctx, scope, func(ctx context.Context) (roles.Definition, error) {
+		return l.roles.Definition(ctx, scope, guidIn(guid))
 	}); err != nil {
 		return report.Failure("read role", guid, err, "A custom role is found only at and below its assignable scopes, so scope must be one of those.")
 	}
 
-	blocks := make([]map[string]any, len(role.Permissions))
-	for i, permission := range role.Permissions {
-		blocks[i] = flattenPermission(permission)
-		blocks[i]["condition"], blocks[i]["condition_version"] = permission.Condition, permission.ConditionVersion
-	}
+	blocks := attribute.ListValue(role.Permissions, func(p roles.Permission) cty.Value {
+		return attribute.With(flattenPermission(p), attribute.Map{"condition": cty.StringVal(p.Condition), "condition_version": cty.StringVal(p.ConditionVersion)})
+	})
 	d.SetId(roles.DefinitionID(scope, role.GUID))
 	return report.Failure("record role", d.Id(), attribute.Set(d, attribute.Values{
 		"name": role.Name, "role_definition_id": cmp.Or(guid, d.Id()), "role_definition_resource_id": d.Id(), "type": role.Type,
-		"description": role.Description, "assignable_scopes": role.AssignableScopes, "permissions": blocks,
+		"description": role.Description, "assignable_scopes": attribute.Each(role.AssignableScopes, resourceid.ID.String), "permissions": attribute.Native(blocks),
 	}))
 }
 
@@ -83,10 +83,10 @@ func clientConfigDataSource() *schema.Resource {
 		Timeouts:    attribute.ReadTimeout(),
 		ReadContext: protocol.Operation(readClientConfig),
 		Schema: map[string]*schema.Schema{
-			"tenant_id":       attribute.ComputedText("The tenant's GUID, which is also the name of its root management group."),
-			"object_id":       attribute.ComputedText("The caller's object ID, which is what a role assignment's `principal_id` takes."),
-			"client_id":       attribute.ComputedText("The client ID of the application that signed in."),
-			"subscription_id": attribute.ComputedText("The default subscription's GUID, or empty if there is none."),
+			"tenant_id":       attribute.ComputedString("The tenant's GUID, which is also the name of its root management group."),
+			"object_id":       attribute.ComputedString("The caller's object ID, which is what a role assignment's `principal_id` takes."),
+			"client_id":       attribute.ComputedString("The client ID of the application that signed in."),
+			"subscription_id": attribute.ComputedString("The default subscription's GUID, or empty if there is none."),
 		},
 	}
 }

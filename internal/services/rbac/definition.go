@@ -4,158 +4,165 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strconv"
-	"time"
+	"fmt"
+	"slices"
+	"strings"
 
-	"github.com/google/uuid"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/go-cty/cty"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/services/report"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-// definitionResource serves one of the two type names, which differ in their ID and schema version.
-type definitionResource struct{ typeName string }
+// definition is a custom role under one of its two type names, which differ in their ID.
+type definition struct{ lifecycle.Name }
 
-const definitionAliasVersion = 1
-
-func (r definitionResource) resource() protocol.Resource {
-	resource := protocol.Resource{
-		Resource: &schema.Resource{
-			Description:   definitionDescription,
-			Schema:        definitionSchema(),
-			Timeouts:      attribute.Timeouts(30 * time.Minute),
-			CreateContext: protocol.Operation(r.create),
-			ReadContext:   protocol.Operation(readDefinition),
-			UpdateContext: protocol.Operation(r.update),
-			DeleteContext: protocol.Operation(deleteDefinition),
-			Importer:      protocol.Importer(r.importState),
+func definitionResource(name lifecycle.Name) lifecycle.Resource[roles.Definition] {
+	d, scope := definition{name}, lifecycle.IDSpelling(resourceid.ParseScope)
+	return lifecycle.Resource[roles.Definition]{
+		Description: definitionDescription,
+		Fields:      definitionSchema(),
+		Spellings: lifecycle.Spellings{
+			Strings: map[string]func(string) string{
+				"name": strings.TrimSpace, "role_definition_id": guidIn, "role_definition_resource_id": resourceid.Key, "scope": scope, "assignable_scopes": scope,
+				"actions": roles.ActionKey, "not_actions": roles.ActionKey, "data_actions": roles.ActionKey, "not_data_actions": roles.ActionKey,
+			},
+			Unordered: []string{"assignable_scopes", "permissions", "actions", "not_actions"},
 		},
-		Convert: r.convert,
-		Plan:    r.plan,
+		Identity:               []string{"role_definition_id", "name"},
+		ForceNew:               []string{"role_definition_id"},
+		KeptThroughReplacement: true,
+
+		Store:    func(client *azure.Client) *azure.Store[roles.Definition] { return roles.For(client).Definitions },
+		Expand:   expandDefinition,
+		Flatten:  d.flatten,
+		ParseID:  parseDefinitionID,
+		Convert:  d.convert,
+		Describe: describeRole,
+		Advice:   d.advice,
+		Want:     wantAssignableScopes,
+		Plan:     d.plan,
 	}
-	if r.typeName == definitionAlias {
-		resource.SchemaVersion = definitionAliasVersion
+}
+
+func describeRole(role roles.Definition) string { return fmt.Sprintf("role %q", role.Name) }
+
+func expandDefinition(values cty.Value) roles.Definition {
+	role := roles.Definition{
+		GUID: guidIn(attribute.StringOf(values, "role_definition_id")), Scope: scopeIn(attribute.StringOf(values, "scope")),
+		Name: strings.TrimSpace(attribute.StringOf(values, "name")), Description: attribute.StringOf(values, "description"),
+	}
+	seen := map[string]bool{}
+	role.AssignableScopes = slices.DeleteFunc(attribute.Each(attribute.Strings(values, "assignable_scopes"), scopeIn), func(scope resourceid.ID) bool {
+		repeated := seen[scope.Key()]
+		seen[scope.Key()] = true
+		return repeated
+	})
+	role.Permissions = attribute.Each(attribute.Blocks(values, "permissions"), func(block cty.Value) roles.Permission {
+		actions := func(name string) []string { return attribute.Each(attribute.Strings(block, name), strings.TrimSpace) }
+		return roles.Permission{Actions: actions("actions"), NotActions: actions("not_actions"), DataActions: actions("data_actions"), NotDataActions: actions("not_data_actions")}
+	})
+	return role
+}
+
+// flatten takes the scope from what is held, since Azure does not keep it. While that stays, so do the IDs.
+func (d definition) flatten(role roles.Definition, held cty.Value) attribute.Map {
+	values := attribute.Map{
+		"name":               cty.StringVal(role.Name),
+		"description":        attribute.StringValue(role.Description),
+		"role_definition_id": cty.StringVal(role.GUID),
+		"assignable_scopes":  attribute.ListValue(attribute.Each(role.AssignableScopes, resourceid.ID.String), cty.StringVal),
+		"permissions":        attribute.ListValue(role.Permissions, flattenPermission),
+	}
+	if attribute.StringOf(held, "id") == "" {
+		scope := cmp.Or(attribute.StringOf(held, "scope"), role.ScopeSpelling, role.Scope.String())
+		values["scope"] = cty.StringVal(scope)
+		attribute.Merged(values, d.ids(scope, role.GUID))
 	} else {
-		resource.MovesFrom = map[string]int64{definitionAlias: definitionAliasVersion}
+		values["id"] = held.GetAttr("id")
 	}
-	return resource
+	return values
 }
 
-func (r definitionResource) create(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	s, scope := serviceOf(client), attribute.TextOf(d.GetRawPlan(), "scope")
-	want := customRole{definitionOf(d.GetRawPlan()), scopeIn(scope)}
-
-	var err error
-	kept, replacing := s.takeKeptRole(want.Definition)
-	if replacing {
-		want.GUID = kept.GUID
-		err = s.rewriteRole(ctx, kept, want)
-	} else if err = s.checkGUIDIsFree(ctx, want); errors.Is(err, errRoleExists) {
-		return report.AlreadyExists("role", r.typeName, r.id(scope, want.GUID))
-	} else if err == nil {
-		want.GUID = cmp.Or(want.GUID, uuid.NewString())
-		err = s.writeRole(ctx, want)
-	}
-
-	var diags diag.Diagnostics
-	if err == nil || replacing || azure.InDoubt(err) && !azure.HasCode(err, nameTakenCode) {
-		diags = report.Failure("record role", want.quoted(), r.saveIdentity(d, scope, want.GUID))
-	}
-	if err != nil {
-		return append(diags, r.refusal(ctx, s, "create role", want, err)...)
-	}
-	return append(diags, report.Unconfirmed("role "+want.quoted(), s.awaitContent(ctx, want))...)
+func flattenPermission(p roles.Permission) cty.Value {
+	return cty.ObjectVal(attribute.Map{
+		"actions": attribute.ListValue(p.Actions, cty.StringVal), "not_actions": attribute.ListValue(p.NotActions, cty.StringVal),
+		"data_actions": attribute.SetValue(p.DataActions, cty.StringVal), "not_data_actions": attribute.SetValue(p.NotDataActions, cty.StringVal),
+	})
 }
 
-func recordedRole(d *schema.ResourceData) customRole {
-	return customRole{definitionOf(d.GetRawState()), scopeIn(attribute.TextOf(d.GetRawState(), "scope"))}
+// ids gives the alias azurerm's id: it reads scope back from the second half, and replaces the role if that is respelt.
+func (d definition) ids(scope, guid string) attribute.Map {
+	parsed := scopeIn(scope)
+	id, resourceID := roles.ScopedDefinitionID(parsed, guid), roles.DefinitionID(parsed, guid)
+	if !strings.HasPrefix(scope, "/") {
+		scope = parsed.String()
+	}
+	if d.IsAlias() {
+		id = resourceID + "|" + scope
+	}
+	return attribute.Map{"id": cty.StringVal(id), "role_definition_resource_id": cty.StringVal(resourceID)}
 }
 
-func readDefinition(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	s, recorded := serviceOf(client), recordedRole(d)
-	asRecorded := func(role roles.Definition) bool { return recorded.Name == "" || sameContent(role, recorded.Definition) }
-	if listed, ok := s.roles.ListedDefinition(ctx, recorded.home(), recorded.GUID); ok && sameContent(listed, recorded.Definition) {
-		return nil
+// parseDefinitionID reads the ID of either type name.
+func parseDefinitionID(value string) (roles.Definition, error) {
+	path, scope, composite := strings.Cut(value, "|")
+	guid, roleErr := resourceid.ParseRole(path)
+	if !composite {
+		scope = scopeIn(path).Scope().String()
 	}
-	actual, err := s.readRole(ctx, recorded, asRecorded)
-	switch {
-	case errors.Is(err, errGone):
-		d.SetId("")
-		return nil
-	case err != nil:
-		return report.Failure("read role", d.Id(), err)
-	case !actual.IsCustom():
-		return report.Failure("manage role", strconv.Quote(actual.Name), errors.New("it is built in"), "Use the azscope_role_definition data source to read it.")
+	parsed, scopeErr := parseRoleScope(scope)
+	if roleErr != nil || scopeErr != nil {
+		return roles.Definition{}, errors.Join(fmt.Errorf("%q does not name a role and its scope: expected {scope}/providers/Microsoft.Authorization/roleDefinitions/{guid}, or {role ID}|{scope}", value), roleErr)
 	}
-	return report.Failure("record role", d.Id(), saveContent(d, recorded.Definition, actual))
+	return roles.Definition{GUID: guid, Scope: parsed, ScopeSpelling: scope}, nil
 }
 
-func (r definitionResource) update(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	s, recorded, scope := serviceOf(client), recordedRole(d), attribute.TextOf(d.GetRawPlan(), "scope")
-	want := customRole{definitionOf(d.GetRawPlan()), scopeIn(scope)}
-
-	var diags diag.Diagnostics
-	if !sameContent(want.Definition, recorded.Definition) {
-		if err := s.rewriteRole(ctx, recorded, want); err != nil {
-			d.Partial(true)
-			return r.refusal(ctx, s, "update role", want, err)
-		}
-		diags = report.Unconfirmed("role "+want.quoted(), s.awaitContent(ctx, want))
+// convert also reads azurerm's version 0, whose ID lacks the scope.
+func (d definition) convert(state *protocol.StoredState) error {
+	id := state.String("id")
+	if state.TypeName == definitionAlias && !strings.Contains(id, "|") {
+		id += "|" + state.String("scope")
 	}
-	if !want.scope.Equal(recorded.scope) {
-		diags = append(diags, report.Failure("record role", want.quoted(), r.saveIdentity(d, scope, want.GUID))...)
-	}
-	return diags
-}
-
-func deleteDefinition(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
-	s, recorded := serviceOf(client), recordedRole(d)
-	if note, replacing := protocol.Replacement(ctx); replacing && (note == recorded.GUID || note == nameNote(recorded.Name)) {
-		s.keepRole(recorded)
-		return nil
-	}
-	err := s.deleteRole(ctx, recorded)
-	if azure.HasCode(err, stillAssignedCode) {
-		return report.Failure("delete role", recorded.quoted(), err, listHolders(s.holdersOf(ctx, recorded)), stillAssignedAdvice)
-	}
-	return report.Failure("delete role", recorded.quoted(), err, roleAdvice(err))
-}
-
-func (r definitionResource) importState(_ context.Context, d *schema.ResourceData, _ *azure.Client) error {
-	scope, guid, err := parseDefinitionID(d.Id())
+	role, err := parseDefinitionID(id)
 	if err != nil {
 		return err
 	}
-	return r.saveIdentity(d, scope, guid)
+	ids := d.ids(role.ScopeSpelling, role.GUID)
+	if state.TypeName != d.Type {
+		id = ids["id"].AsString()
+	}
+	state.SetString("id", id)
+	for name, value := range map[string]string{"role_definition_id": role.GUID, "role_definition_resource_id": ids["role_definition_resource_id"].AsString()} {
+		if state.String(name) == "" {
+			state.SetString(name, value)
+		}
+	}
+	return nil
 }
 
-// refusal explains why a role could not be written.
-func (r definitionResource) refusal(ctx context.Context, s *service, action string, want customRole, err error) diag.Diagnostics {
-	if !azure.HasCode(err, nameTakenCode) {
-		return report.Failure(action, want.quoted(), err, roleAdvice(err))
-	}
-	advice := "A role's name is unique in the whole tenant, even where the other role cannot be seen. Under create_before_destroy, a replacement needs a new name."
-	other, findErr := s.roles.Named(ctx, want.home(), want.Name)
-	if findErr != nil || !other.IsCustom() {
-		return report.Failure(action, want.quoted(), err, advice)
-	}
-	return report.Failure(action, want.quoted(), err, advice, "To manage the existing role here, import it, using this resource's own address:",
-		report.ImportBlock(r.typeName, r.id(want.scope.String(), other.GUID)))
-}
-
-func roleAdvice(err error) string {
-	switch {
-	case azure.HasCode(err, scopeInUseCode):
-		return "Remove the role's assignments under that scope in one apply, and the scope in the next."
+func (d definition) advice(ctx context.Context, client *azure.Client, role roles.Definition, err error) []string {
+	const uniqueName = "A role's name is unique in the whole tenant, even where the other role cannot be seen. Under create_before_destroy, a replacement needs a new name."
+	switch other, nameTaken := errors.AsType[*azure.ExistsError[roles.Definition]](err); {
+	case nameTaken:
+		return []string{uniqueName, "To manage the existing role here, import it, using this resource's own address:",
+			report.ImportBlock(d.Type, d.ids(role.Scope.String(), other.Existing.GUID)["id"].AsString())}
+	case azure.HasCode(err, roles.NameTakenCode):
+		return []string{uniqueName}
+	case azure.HasCode(err, roles.StillAssignedCode):
+		rbac := roles.For(client)
+		return []string{listAssignments(rbac.AssignmentsOf(ctx, role, rbac.AllAssignments)), stillAssignedAdvice}
+	case azure.HasCode(err, roles.ScopeInUseCode):
+		return []string{"Remove the role's assignments under that scope in one apply, and the scope in the next."}
 	case azure.IsForbidden(err):
-		return "The caller needs Microsoft.Authorization/roleDefinitions/write on every assignable scope, old and new."
+		return []string{"The caller needs Microsoft.Authorization/roleDefinitions/write on every assignable scope, old and new."}
 	case azure.HasCode(err, "ReadOnlyDisabledSubscription"):
-		return "A disabled subscription among the assignable scopes blocks every change to the role."
+		return []string{"A disabled subscription among the assignable scopes blocks every change to the role."}
 	}
-	return ""
+	return nil
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
-	"github.com/azscope/terraform-provider-azscope/internal/services/attribute"
 )
 
 const maxAssignableScopes = 2000
@@ -34,7 +34,6 @@ func parseRoleScope(value string) (resourceid.ID, error) {
 	return scope, nil
 }
 
-// definitionSchema leaves every comparison to the plan hook, which can see whole lists.
 func definitionSchema() map[string]*schema.Schema {
 	return map[string]*schema.Schema{
 		"name": {
@@ -50,7 +49,7 @@ func definitionSchema() map[string]*schema.Schema {
 			Description: "The role's GUID. By default it is generated. Changing it replaces the role.",
 		},
 		"description": {
-			Type: schema.TypeString, Optional: true, ValidateDiagFunc: upTo("description", maxDescription),
+			Type: schema.TypeString, Optional: true, ValidateDiagFunc: attribute.UpTo("description", maxDescription),
 			Description: "What the role is for, in up to 2,048 characters.",
 		},
 		"assignable_scopes": {
@@ -62,7 +61,7 @@ func definitionSchema() map[string]*schema.Schema {
 			Type: schema.TypeList, Optional: true, Elem: &schema.Resource{Schema: permissionSchema(false)},
 			Description: "What the role allows. An action may hold one `*`.",
 		},
-		"role_definition_resource_id": attribute.ComputedText("The role's ID as Azure gives it, for an assignment's `role_definition_id`."),
+		"role_definition_resource_id": attribute.ComputedString("The role's ID as Azure gives it, for an assignment's `role_definition_id`."),
 	}
 }
 

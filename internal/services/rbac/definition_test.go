@@ -103,6 +103,7 @@ func TestRoleDriftIsShownAndItsConditionKept(t *testing.T) {
 	tenant.AddRole(moved)
 	deleted, _ := tenant.Role("Deleted")
 	tenant.RemoveRole(deleted.ID)
+	w.LeaveLagWindows()
 
 	w.Apply().ExpectChanges(map[string]string{"azscope_role_definition.edited": "update", "azscope_role_definition.moved": "update", "azscope_role_definition.deleted": "create"})
 	if got, _ := tenant.Role(edited.ID); !slices.Equal(got.Permissions[0].Actions, []string{"*/read"}) || got.Permissions[0].Condition == "" {

@@ -63,12 +63,17 @@ func TestALateHolderKeepsARoleAssignmentThatItsReceiverFailedToGet(t *testing.T)
 
 	// A receiver that a lock has stopped lists the locks only once it has given up.
 	gaveUp := make(chan struct{}, 2)
-	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 2, Status: http.StatusConflict, Code: "ScopeLocked"})
+	for _, n := range span(0, 2) {
+		refusal := refusePuts(principal(n))
+		refusal.Status, refusal.Code = http.StatusConflict, "ScopeLocked"
+		tenant.Inject(refusal)
+	}
 	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "/locks", Times: 2, After: func(armsim.Request) { gaveUp <- struct{}{} }})
 	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Before: func(armsim.Request) { <-gaveUp; <-gaveUp }})
 	w.Write(grant("changed", subscription, "Reader", principal(2)) + grant("a", subscription, "Reader", principal(0)) + grant("b", subscription, "Reader", principal(1)))
 	w.TryApply().ExpectError(old, "another resource is configured").ExpectError(address("changed"), "another resource is configured")
 	expectHistory(t, tenant, "-"+reader(9), "+"+reader(2))
+	tenant.ClearFaults()
 
 	w.Apply()
 	expectRoleAssignments(t, tenant, reader(0), reader(1), reader(2))
@@ -83,7 +88,7 @@ func TestAnAssignmentThatTwoResourcesHoldIsNotDeletedByOne(t *testing.T) {
 	tenant.ResetLog()
 
 	imported := grant("new", subscription, "Reader", principal(0)) + importBlock(address("new"), tenant.RoleAssignments()[0].ID())
-	summary := "Two resources hold role assignment " + tenant.RoleAssignments()[0].Name
+	summary := "Two resources hold role assignment " + tenant.RoleAssignments()[0].ID()
 	w.Write(imported)
 	w.TryApply().ExpectError(summary, "state rm")
 	w.Write(imported + grant("old", subscription, "Reader", principal(1)))

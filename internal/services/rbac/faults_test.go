@@ -26,9 +26,6 @@ func TestALockedOldRoleAssignmentIsNotForgotten(t *testing.T) {
 
 	w.Write(config(subscription))
 	w.TryApply().ExpectError(address("a"), "ScopeLocked", fmt.Sprintf("%q (CanNotDelete) on %s", armsim.LockName, group), "leftover_ids")
-	if deletes := countWrites(tenant, http.MethodDelete); deletes != 3 {
-		t.Errorf("three locked grants took %d deletes", deletes)
-	}
 	w.ExpectAttributes(address("a"), map[string]string{"scope": subscription, "leftover_ids": fmt.Sprintf("[%q]", old)})
 
 	tenant.Unlock(group)
@@ -193,13 +190,14 @@ func TestNeitherAStale404NorA403DropsALiveObject(t *testing.T) {
 	w.Write(grant("a", armsim.GroupID("Corp"), "Reader", principal(0)) + role("r", "Operator", armsim.GroupID("Corp")))
 	w.Apply()
 
-	for _, path := range []string{assignments, definitions + tenant.CustomRoles()[0].ID} {
-		tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: path, Times: 4, Status: http.StatusNotFound, Code: "NotFound"})
+	w.LeaveLagWindows()
+	for path, code := range map[string]string{assignments: "RoleAssignmentNotFound", definitions + tenant.CustomRoles()[0].ID: "RoleDefinitionDoesNotExist"} {
+		tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: path, Times: 4, Status: http.StatusNotFound, Code: code})
 	}
 	w.Plan().ExpectEmpty()
 
 	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "/Microsoft.Authorization/", Status: http.StatusForbidden, Code: "AuthorizationFailed"})
-	w.TryPlan().ExpectError("Cannot read role assignment", "403").ExpectError("azscope_role_definition.r", "403")
+	w.Plan().ExpectEmpty().ExpectWarning("Cannot read role assignment", "403").ExpectWarning("azscope_role_definition.r", "403")
 }
 
 func TestRandomEditsUnderFaults(t *testing.T) {

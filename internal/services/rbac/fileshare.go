@@ -10,9 +10,9 @@ import (
 
 const (
 	fileServiceType = "Microsoft.Storage/storageAccounts/fileServices"
-	// shareType is the type of a share's resource ID. A grant there is accepted, but gives no SMB access.
+	// shareType is the type of a share's resource ID. A role assignment there is accepted, but gives no SMB access.
 	shareType = fileServiceType + "/shares"
-	// accessType is where Azure Files looks for grants.
+	// accessType is where Azure Files looks for role assignments.
 	accessType = fileServiceType + "/fileshares"
 )
 
@@ -67,7 +67,7 @@ func hasFileDataActions(role roles.Definition) bool {
 func fileDataWarning(role roles.Definition, scope resourceid.ID) (summary, detail string) {
 	return "Role \"" + role.Name + "\" may give no access to the files of share " + scope.Name(),
 		"The role has file data actions, and scope is the share's resource ID, which ends in shares/" + scope.Name() +
-			". Azure accepts a grant there, but SMB access follows only grants on fileshares/" + scope.Name() +
+			". Azure accepts a role assignment there, but SMB access follows only those on fileshares/" + scope.Name() +
 			". Only the built-in SMB share roles are moved there for you. For access to the files, set scope to:\n\n  " +
 			accessScope(scope).String()
 }

@@ -1,0 +1,117 @@
+// Package locks holds the calls to Azure's management locks.
+package locks
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/hashicorp/go-azure-helpers/lang/pointer"
+	"github.com/hashicorp/go-azure-sdk/resource-manager/resources/2020-05-01/managementlocks"
+	"github.com/hashicorp/go-azure-sdk/sdk/client/resourcemanager"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// Lock protects everything at and below the scope of its ID, role and policy assignments included.
+type Lock struct {
+	ID           resourceid.ID
+	Level, Notes string
+
+	owners *[]managementlocks.ManagementLockOwner
+}
+
+func idOf(lock Lock) resourceid.ID { return lock.ID }
+
+func (l Lock) sdkID() managementlocks.ScopedLockId {
+	return managementlocks.NewScopedLockID(l.ID.Scope().EscapedPath(), url.PathEscape(l.ID.Name()))
+}
+
+func lockOf(id resourceid.ID, model managementlocks.ManagementLockObject) Lock {
+	return Lock{ID: id, Level: string(model.Properties.Level), Notes: pointer.From(model.Properties.Notes), owners: model.Properties.Owners}
+}
+
+// Client makes the calls, and holds the store of locks.
+type Client struct {
+	Locks *azure.Store[Lock]
+
+	azure *azure.Client
+	api   *managementlocks.ManagementLocksClient
+}
+
+// For returns the provider's one locks client.
+func For(client *azure.Client) *Client {
+	return azure.Service(client, func(client *azure.Client) *Client {
+		c := &Client{azure: client, api: azure.NewSDKClient(client, managementlocks.NewManagementLocksClientWithBaseURI,
+			func(api *managementlocks.ManagementLocksClient) *resourcemanager.Client { return api.Client })}
+		c.Locks = azure.NewStore(client, azure.Kind[Lock]{
+			Noun:         "management lock",
+			ID:           idOf,
+			Get:          c.get,
+			Put:          c.put,
+			Delete:       c.delete,
+			Shows:        func(read, written Lock) bool { return read.Level == written.Level && read.Notes == written.Notes },
+			NotFoundCode: "LockNotFound",
+			ReadLag:      azure.LockLag,
+			WithAccess:   hierarchy.For(client).WithAccessRetry,
+			Listings: func(at Lock) []azure.Listing[Lock] {
+				subscription, _ := at.ID.Subscription()
+				return []azure.Listing[Lock]{azure.NewListing("the locks in "+string(subscription), idOf,
+					func(ctx context.Context) ([]Lock, error) { return c.list(ctx, subscription) })}
+			},
+		})
+		return c
+	})
+}
+
+func (c *Client) get(ctx context.Context, at Lock) (Lock, error) {
+	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (managementlocks.GetByScopeOperationResponse, error) {
+		return c.api.GetByScope(ctx, at.sdkID())
+	})
+	return lockOf(at.ID, pointer.From(answer.Model)), err
+}
+
+func (c *Client) put(ctx context.Context, want Lock, current *Lock) (Lock, error) {
+	_, err := azure.SendSDK(ctx, func(ctx context.Context) (managementlocks.CreateOrUpdateByScopeOperationResponse, error) {
+		return c.api.CreateOrUpdateByScope(ctx, want.sdkID(), managementlocks.ManagementLockObject{Properties: managementlocks.ManagementLockProperties{
+			Level: managementlocks.LockLevel(want.Level), Notes: &want.Notes, Owners: pointer.From(current).owners,
+		}})
+	})
+	return want, err
+}
+
+func (c *Client) delete(ctx context.Context, at Lock) error {
+	_, err := azure.SendSDK(ctx, func(ctx context.Context) (managementlocks.DeleteByScopeOperationResponse, error) {
+		return c.api.DeleteByScope(ctx, at.sdkID())
+	})
+	return err
+}
+
+func (c *Client) list(ctx context.Context, subscription resourceid.Subscription) ([]Lock, error) {
+	models, err := azure.List[managementlocks.ManagementLockObject](ctx, c.azure,
+		azure.Request{Method: http.MethodGet, Path: subscription.ID().EscapedPath() + "/providers/" + azure.LockType, APIVersion: "2020-05-01"})
+	if err != nil {
+		return nil, fmt.Errorf("listing the locks of subscription %s: %w", subscription, err)
+	}
+	var locks []Lock
+	for _, model := range models {
+		if id, err := resourceid.Parse(pointer.From(model.Id)); err == nil {
+			locks = append(locks, lockOf(id, model))
+		}
+	}
+	return locks, nil
+}
+
+// Over lists the locks at and above an object.
+func (c *Client) Over(ctx context.Context, id resourceid.ID) ([]Lock, error) {
+	subscription, ok := id.Subscription()
+	if !ok {
+		return nil, nil
+	}
+	locks, err := c.list(ctx, subscription)
+	return slices.DeleteFunc(locks, func(lock Lock) bool { return !lock.ID.Scope().Contains(id) }), err
+}

@@ -1,0 +1,65 @@
+package policies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+var (
+	// ErrOutOfScope means that an assignment or set refers to a definition that is really not at or above its scope.
+	ErrOutOfScope = errors.New("the definition is out of scope")
+
+	errScopeLags = errors.New("the hierarchy may have changed too recently")
+)
+
+// explainOutOfScope asks the tree what Azure's "out of scope" means, since the message is the same for lag and for a
+// mistake. Its codes also cover other refusals, so the words that both messages share have to tell.
+func (c *Client) explainOutOfScope(ctx context.Context, refusal error, scope resourceid.ID, object Object) error {
+	if !azure.HasCode(refusal, "InvalidCreatePolicyAssignmentRequest", "InvalidCreatePolicySetDefinitionRequest") ||
+		!strings.Contains(azure.Refusal(refusal).Message, "should be specified only at or above") {
+		return refusal
+	}
+	changed := c.tree.ChangedThisRun(scope)
+	_, err := azure.RetryStaleRead(ctx, azure.StaleReadLimit, "the groups above "+scope.String(),
+		func(ctx context.Context) (struct{}, error) {
+			return struct{}{}, c.checkInScope(ctx, scope, object.definitionIDs())
+		},
+		func(_ struct{}, err error) bool { return changed && errors.Is(err, ErrOutOfScope) })
+	switch {
+	case errors.Is(err, ErrOutOfScope):
+		return fmt.Errorf("%w.\n\n%w", err, refusal)
+	case err == nil || changed:
+		return fmt.Errorf("%w: %w", errScopeLags, refusal)
+	}
+	return refusal
+}
+
+// checkInScope fails with ErrOutOfScope for the first definition or set that is not held at or above the scope.
+func (c *Client) checkInScope(ctx context.Context, scope resourceid.ID, references []string) error {
+	var ancestors []resourceid.ManagementGroup
+	for _, reference := range references {
+		definition, err := resourceid.Parse(reference)
+		if err != nil {
+			return err
+		}
+		if IsBuiltIn(definition) || definition.Scope().Contains(scope) {
+			continue
+		}
+		holder, inGroup := definition.ManagementGroup()
+		if inGroup && ancestors == nil {
+			if ancestors, err = c.tree.Ancestors(ctx, scope); err != nil {
+				return err
+			}
+		}
+		if !inGroup || !slices.ContainsFunc(ancestors, holder.Equal) {
+			return fmt.Errorf("%w: %q is held by %s, which is not above %s", ErrOutOfScope, definition.Name(), definition.Scope(), scope)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,223 @@
+package azure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Result is what a write leaves a resource with.
+type Result[T any] struct {
+	Object T
+	// Exists is set if Object belongs in state, which it can after an error too.
+	Exists bool
+	// Sent is set if Azure has applied a write, or may have.
+	Sent bool
+	// Unconfirmed says why a completed write could not be read back.
+	Unconfirmed error
+}
+
+var (
+	// ErrNothingToWrite is how Put and Delete say that Azure already has it so.
+	ErrNothingToWrite = errors.New("there is nothing to write")
+	// ErrStillConfigured means that a delete was not sent, because another resource failed to take the object.
+	ErrStillConfigured = errors.New("another resource is configured to have it, and failed before it could take it")
+	// ErrRunFailed means that the signed-in identity's own access was not deleted, because the next apply needs it.
+	ErrRunFailed = errors.New("it is the signed-in identity's own, and another change in this apply has failed")
+)
+
+// Update writes an object that is in state. A whole object would overwrite what has changed since the plan, so it is
+// read first, and unchanged must accept it.
+func (s *Store[T]) Update(ctx context.Context, recorded, want T, writtenAt time.Time, unchanged func(current T) error) (Result[T], error) {
+	s.Claim(want)
+	unlock, err := s.lock(ctx, []string{s.ID(want).Key()}, false)
+	if err != nil {
+		return Result[T]{}, err
+	}
+	defer unlock()
+
+	current := recorded
+	if !s.Patches {
+		limit := StaleReadLimit
+		if time.Since(writtenAt) < s.ReadLag {
+			limit = BriefLag
+		}
+		if current, err = s.readUntil(ctx, limit, s.Get, recorded, func(current T) bool { return unchanged(current) == nil }); err == nil {
+			err = unchanged(current)
+		}
+		if err != nil {
+			return Result[T]{}, err
+		}
+	}
+	// A read that shows the wanted object, where state has another, may be of a version from before the last write.
+	if s.Shows(current, want) && s.Shows(recorded, want) {
+		return Result[T]{Object: current, Exists: true}, nil
+	}
+	return s.put(ctx, want, &current)
+}
+
+// put sends one object, and waits until reads show it, so that what comes next can rely on it.
+func (s *Store[T]) put(ctx context.Context, want T, current *T) (Result[T], error) {
+	stored, isNew := want, current == nil
+	err := s.write(ctx, want, isNew, func(ctx context.Context) error {
+		answer, err := s.Put(ctx, want, current)
+		if err == nil || errors.Is(err, ErrNothingToWrite) {
+			stored = answer
+		}
+		return err
+	})
+	if InDoubt(err) && isNew && !s.AlwaysExists {
+		// The ID was free, so what holds it now is this write, whose answer was lost.
+		if found, readErr := s.readUntil(ctx, BriefLag, s.Get, want, func(T) bool { return true }); readErr == nil {
+			stored, err = found, nil
+		}
+	}
+	result := Result[T]{Object: stored, Exists: true, Sent: true}
+	switch {
+	case errors.Is(err, ErrNothingToWrite):
+		s.Claim(stored)
+		result.Sent = false
+		return result, nil
+	case errors.Is(err, ErrUnreadable):
+		result.Unconfirmed = err
+	case InDoubt(err):
+		s.client.RecordWrite(s.ID(want), Unanswered)
+		result.Exists = isNew
+		return result, err
+	case err != nil:
+		return Result[T]{}, err
+	}
+	s.Claim(stored)
+	if isNew {
+		s.record(stored, Created)
+	} else {
+		s.record(stored, Updated)
+	}
+	if result.Unconfirmed == nil {
+		result.Object, result.Unconfirmed = s.readBack(ctx, stored)
+	}
+	return result, nil
+}
+
+func (s *Store[T]) record(object T, outcome Outcome) {
+	id := s.ID(object)
+	s.client.run.update(func() {
+		s.written[id.Key()], s.client.run.writes[id.Key()] = object, write{id, outcome}
+		for _, key := range s.KeysOf(object) {
+			s.claimOf(key).deleted = outcome == Deleted
+		}
+	})
+}
+
+// write retries a Put or Delete through the lag that every kind has, and that of its own.
+func (s *Store[T]) write(ctx context.Context, object T, isNew bool, send func(context.Context) error) error {
+	return s.client.RetryLag(ctx, "Azure to accept the change to "+s.describe(object), func(err error) time.Duration {
+		switch {
+		case HasCode(err, "ScopeLocked") && s.client.wroteLockOver(s.ID(object)):
+			return LockLag
+		case HasCode(err, "ScopeLocked"):
+			return StaleReadLimit
+		case isNew && s.isConflict(err) && s.anyClaim(object, func(c *claim[T]) bool { return c.deleted }):
+			return BriefLag
+		case isNew && s.isConflict(err), s.Lag == nil:
+			return 0
+		}
+		return s.Lag(ctx, object, err)
+	}, func(ctx context.Context) error { return s.withAccess(ctx, object, send) })
+}
+
+func (s *Store[T]) isConflict(err error) bool {
+	return s.ConflictCode != "" && HasCode(err, s.ConflictCode)
+}
+
+// readBack returns the object as reads show it or, with an error, as it was written.
+func (s *Store[T]) readBack(ctx context.Context, written T) (T, error) {
+	var read T
+	err := WaitUpTo(ctx, Within(ctx, s.ReadLag), s.describe(written)+" to read back", func(ctx context.Context) (err error) {
+		for range max(s.AgreeingReads, 1) {
+			switch read, err = s.getBy(ctx, s.Get, written); {
+			case s.isGone(err), IsNotFound(err):
+				return NotYet(err)
+			case err != nil:
+				return err
+			case !s.Shows(read, written):
+				return NotYet(errors.New("Azure still shows an earlier version"))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return written, err
+	}
+	return read, nil
+}
+
+// Reliance is how far the signed-in identity's access rests on an object.
+type Reliance int
+
+// The degrees of reliance.
+const (
+	NotOwnAccess Reliance = iota
+	OwnAccess
+	// LastAdminAccess is access without which the identity could not give itself any.
+	LastAdminAccess
+)
+
+// RelianceOn says whether the signed-in identity's access rests on the object.
+func (s *Store[T]) RelianceOn(ctx context.Context, object T) Reliance {
+	if s.Reliance == nil {
+		return NotOwnAccess
+	}
+	return s.Reliance(ctx, object)
+}
+
+// Remove deletes an object, unless another resource takes it or has tried to. The signed-in identity's own access
+// goes last, since every other write may need it.
+func (s *Store[T]) Remove(ctx context.Context, object T) error {
+	s.Offer(object)
+	defer s.Withdraw(object)
+
+	reliance := s.RelianceOn(ctx, object)
+	if reliance != NotOwnAccess {
+		wait := quietForOwnAccess
+		if reliance == LastAdminAccess {
+			wait = quietForLastAdmin
+		}
+		if err := s.awaitTaker(ctx, wait, object); err != nil && !s.Claimed(object) {
+			return fmt.Errorf("%w while waiting for the rest of the apply to finish", err)
+		}
+	}
+	unlock, err := s.lock(ctx, append(s.KeysOf(object), s.ID(object).Key()), true)
+	if err == nil {
+		defer unlock()
+	}
+	switch {
+	case !s.isStillHeld(object):
+		return nil
+	case err != nil:
+		return err
+	case s.anyClaim(object, func(c *claim[T]) bool { return c.unmet }):
+		return ErrStillConfigured
+	case reliance != NotOwnAccess && s.runHasFailed():
+		return ErrRunFailed
+	}
+	return s.delete(ctx, object)
+}
+
+func (s *Store[T]) runHasFailed() bool {
+	s.client.run.mu.Lock()
+	defer s.client.run.mu.Unlock()
+	return s.client.run.failed
+}
+
+func (s *Store[T]) delete(ctx context.Context, object T) error {
+	switch err := s.write(ctx, object, false, func(ctx context.Context) error { return s.Delete(ctx, object) }); {
+	case errors.Is(err, ErrNothingToWrite):
+	case err == nil, s.isGone(err):
+		s.record(object, Deleted)
+	default:
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// Action is what one resource's plan does with an object.
+type Action int
+
+// The actions. MayGiveUp is for a resource whose identity is not known until apply.
+const (
+	Keeps Action = iota
+	MayGiveUp
+	GivesUp
+	Gains
+)
+
+// Entry is one resource's plan for one object.
+type Entry[T any] struct {
+	Action Action
+	// Object is as it is planned, or as state has it if it is given up.
+	Object T
+	// Written is set if the plan writes the object, and Known if nothing about that is unknown.
+	Written, Known bool
+	// Destroyed is set if the resource gives it up by being destroyed, which Terraform does before its updates.
+	Destroyed bool
+
+	id resourceid.ID
+	// irreplaceable is the Change's. guarded is set if the apply will wait for a taker rather than delete the object.
+	irreplaceable string
+	guarded       bool
+}
+
+// Planned returns what this plan has said so far of the object that has a key.
+func Planned[T any](client *azure.Client, key string) []Entry[T] {
+	return LedgerOf[Entry[T]](client).Entries(key)
+}
+
+// enterInLedger records what the resource keeps, gives up and gains, and meets the entries of other resources.
+func (c *Change[T]) enterInLedger(ctx context.Context) {
+	before := c.Before()
+	action, key := GivesUp, ""
+	if !c.Destroying() {
+		var known bool
+		switch key, known = c.plannedKey(); {
+		case c.Creating(), known && !slices.Contains(c.Store.KeysOf(before), key):
+			action = Gains
+		case known:
+			action = Keeps
+		case !c.Replacing():
+			action = MayGiveUp
+		}
+	}
+	for _, object := range c.AlsoGivesUp {
+		c.giveUp(ctx, object)
+	}
+	switch {
+	case action == Keeps, action == MayGiveUp:
+		entry := Entry[T]{Action: action, Object: before, Written: c.Changes(), id: c.Store.ID(before)}
+		if entry.Written {
+			entry.Object, entry.Known = c.After(), c.Config.IsWhollyKnown()
+		}
+		c.enter(entry, append(c.Store.KeysOf(entry.Object), entry.id.Key()), before)
+	case !c.Creating():
+		c.giveUp(ctx, before)
+	}
+	// Terraform drops the warnings of a replacement's second plan, so its gain is entered in the first too.
+	if action == Gains && key != "" {
+		after := c.After()
+		c.enter(Entry[T]{Action: Gains, Object: after, Written: true, Known: c.Config.IsWhollyKnown()}, c.Store.KeysOf(after), after)
+	}
+}
+
+func (c *Change[T]) giveUp(ctx context.Context, object T) {
+	entry := Entry[T]{Action: GivesUp, Object: object, Destroyed: c.Destroying(), id: c.Store.ID(object), irreplaceable: c.Irreplaceable}
+	keys := append(c.Store.KeysOf(object), entry.id.Key())
+	if c.Irreplaceable != "" && !c.Applying {
+		// Only a delete can be told that its object is taken, and only by its own plan, which must therefore come second.
+		isTaken := func() bool {
+			return slices.ContainsFunc(LedgerOf[Entry[T]](c.Client).Entries(keys...), func(other Entry[T]) bool { return c.takes(other, object) })
+		}
+		if !isTaken() || !c.Client.RunsInParallel() {
+			c.Client.AwaitRestOfPlan(ctx)
+		}
+		// An update waits for the taker instead, which Terraform can start only if it runs resources in parallel.
+		entry.guarded = c.Client.RunsInParallel()
+		if c.Destroying() || c.Replacing() {
+			c.Private.HandOver = isTaken()
+			entry.guarded = c.Private.HandOver
+		}
+	}
+	c.enter(entry, keys, object)
+}
+
+func (c *Change[T]) takes(entry Entry[T], object T) bool {
+	return entry.Action == Gains && slices.Contains(c.Store.KeysOf(object), c.Store.KeysOf(entry.Object)[0])
+}
+
+// enter records an entry, and reports the first clash with an earlier one. subject is the object that it is about.
+func (c *Change[T]) enter(own Entry[T], keys []string, subject T) {
+	for _, other := range LedgerOf[Entry[T]](c.Client).Enter(own, slices.Compact(slices.Sorted(slices.Values(keys)))...) {
+		switch {
+		case own.Action == GivesUp && c.takes(other, own.Object):
+			c.reportHandOver(own)
+		case other.Action == GivesUp && c.takes(own, other.Object):
+			c.reportHandOver(other)
+		case own.Action != Gains && other.Action != Gains && (own.Action != other.Action || own.Action == MayGiveUp) && other.id.Equal(own.id):
+			c.reportTwoHolders(subject, own.Action == MayGiveUp || other.Action == MayGiveUp)
+		default:
+			continue
+		}
+		return
+	}
+}
+
+const movedAdvice = "To avoid this, key such resources with for_each rather than count, and write a moved block for each address that changes."
+
+func (c *Change[T]) reportHandOver(holder Entry[T]) {
+	subject := c.resource.describe(c.Store, holder.Object)
+	switch {
+	case c.Applying:
+	case holder.irreplaceable != "" && !holder.guarded:
+		c.Fail("id", fmt.Sprintf("This plan could delete %s, which is still configured", subject), report.Paragraphs(
+			"One resource gives it up and another is configured to have it. Terraform may run the first before the second, which would delete it. "+holder.irreplaceable, movedAdvice))
+	case holder.guarded:
+		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
+			"One resource gives it up and another is configured to have it. The first waits for the second to take it.", movedAdvice))
+	default:
+		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
+			"One resource gives it up and another is configured to have it, as after a shifted count list or a renamed key. Terraform runs the two in either order. "+
+				"It may be deleted and created again, with a gap in between, or both resources may fail and leave it to the next apply.", movedAdvice))
+	}
+}
+
+// reportTwoHolders stops one resource from deleting an object that another has in state too, as after an import. The
+// apply cannot catch that, since Terraform does not call on a resource that is unchanged.
+func (c *Change[T]) reportTwoHolders(object T, undecided bool) {
+	summary := "Two resources hold " + c.resource.describe(c.Store, object)
+	const wayOut = "Take the resource that should give it up out of state, with terraform state rm or a removed block that has destroy = false. " +
+		"To find both, search the output of terraform show for its ID."
+	if undecided {
+		c.Warn(summary, report.Paragraphs("If the apply changes one and not the other, it deletes what the other is configured to have.", wayOut))
+		return
+	}
+	c.Fail("id", summary, report.Paragraphs("This plan deletes it for one of them, while the other is still configured to have it.", wayOut))
+}

@@ -1,0 +1,41 @@
+package lifecycle
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+)
+
+// Ledger records what the resources of one plan mean to do, by key. One provider process plans them all, in any order,
+// so the later of two resources sees what the earlier entered.
+type Ledger[E any] struct {
+	mu      sync.Mutex
+	entries map[string][]E
+}
+
+// LedgerOf returns the plan's one ledger of a type of entry.
+func LedgerOf[E any](client *azure.Client) *Ledger[E] {
+	return azure.Service(client, func(*azure.Client) *Ledger[E] { return &Ledger[E]{entries: map[string][]E{}} })
+}
+
+// Enter records an entry under each key, and returns those that were there before it.
+func (l *Ledger[E]) Enter(entry E, keys ...string) (earlier []E) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, key := range keys {
+		earlier = append(earlier, l.entries[key]...)
+		l.entries[key] = append(l.entries[key], entry)
+	}
+	return earlier
+}
+
+// Entries returns what has been entered under the keys so far.
+func (l *Ledger[E]) Entries(keys ...string) (entries []E) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, key := range keys {
+		entries = slices.Concat(entries, l.entries[key])
+	}
+	return entries
+}

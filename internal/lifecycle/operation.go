@@ -1,0 +1,296 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+)
+
+// Operation is one create, read, update or delete. State stays as it was until the operation records something.
+type Operation[T any] struct {
+	Client *azure.Client
+	Store  *azure.Store[T]
+	// Prior is null in a create. Planned and Config are null in a read or a delete.
+	Prior, Planned, Config cty.Value
+
+	resource *Resource[T]
+	private  *protocol.Private
+	// recorded is the new state, or nil if there is none yet. Empty, it takes the resource out of state.
+	recorded attribute.Map
+	diags    diag.Diagnostics
+}
+
+func (r *Resource[T]) operation(run func(context.Context, *Operation[T])) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+	return protocol.Operation(func(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
+		op := &Operation[T]{
+			Client: client, Store: r.Store(client), Prior: d.GetRawState(), Planned: d.GetRawPlan(), Config: d.GetRawConfig(),
+			resource: r, private: protocol.PrivateState(ctx),
+		}
+		run(ctx, op)
+		return append(op.diags, diag.FromErr(op.save(d))...)
+	})
+}
+
+func (r *Resource[T]) create(ctx context.Context, op *Operation[T]) {
+	if r.Create != nil {
+		r.Create(ctx, op)
+		return
+	}
+	op.Create(ctx, r.Expand(op.Planned), uuid.NewString())
+}
+
+func (r *Resource[T]) read(ctx context.Context, op *Operation[T]) {
+	if r.Read != nil {
+		r.Read(ctx, op)
+		return
+	}
+	op.Read(ctx)
+}
+
+func (r *Resource[T]) update(ctx context.Context, op *Operation[T]) {
+	if r.Update != nil {
+		r.Update(ctx, op)
+		return
+	}
+	op.Update(ctx, r.Expand(op.Planned))
+}
+
+func (r *Resource[T]) delete(ctx context.Context, op *Operation[T]) {
+	if r.Delete != nil {
+		r.Delete(ctx, op)
+	} else if object := r.Expand(op.Prior); !op.Keeps(ctx, object) {
+		op.Delete(ctx, object)
+	}
+}
+
+// importObject reads the object itself, so that one that cannot be read is an error rather than a warning.
+func (r *Resource[T]) importObject(ctx context.Context, d *schema.ResourceData, client *azure.Client) error {
+	at, err := r.ParseID(strings.TrimSpace(d.Id()))
+	if err != nil {
+		return err
+	}
+	op := &Operation[T]{Store: r.Store(client), Prior: cty.NullVal(cty.DynamicPseudoType), Planned: cty.NullVal(cty.DynamicPseudoType), resource: r}
+	object, err := op.Store.Read(ctx, at)
+	if err != nil {
+		return fmt.Errorf("reading %s: %w", d.Id(), err)
+	}
+	op.Record(op.Prior, object)
+	return op.save(d)
+}
+
+// Create makes the object, and records it. name is for one that the configuration does not name.
+func (op *Operation[T]) Create(ctx context.Context, want T, name string) (azure.Result[T], bool) {
+	result, err := op.Store.Create(ctx, want, name)
+	var advice string
+	if result.Exists && azure.InDoubt(err) {
+		advice = "Azure may have created it all the same, so it is recorded in state. The next plan finds out."
+		if op.Prior.IsNull() {
+			advice = "Azure may have created it all the same, so it is recorded in state as tainted. " +
+				"The next plan finds out: it creates what is missing, and replaces what exists unless you run `terraform untaint`."
+		}
+	}
+	op.finishWrite(result)
+	op.Fail(ctx, "create", want, err, advice)
+	return result, err == nil
+}
+
+// Read refreshes the object, and records it.
+func (op *Operation[T]) Read(ctx context.Context) (T, bool) {
+	recorded := op.resource.Expand(op.Prior)
+	current, err := op.Store.Refresh(ctx, recorded, op.private.WrittenAt, func(read T) bool {
+		for name, value := range op.flatten(read, op.Prior) {
+			if !value.RawEquals(op.Prior.GetAttr(name)) {
+				return false
+			}
+		}
+		return true
+	})
+	subject := op.resource.describe(op.Store, recorded)
+	lagging, mayLag := errors.AsType[*azure.LagWindowError](err)
+	switch {
+	case err == nil:
+		op.Record(op.Prior, current)
+	case mayLag:
+		op.Warn("Azure does not show "+subject, fmt.Sprintf("It was written at %s, and reads can miss a write for %s, so it stays in state. "+
+			"If it was really deleted, plan again after %s, or use -replace.",
+			op.private.WrittenAt.Format(time.RFC3339), op.Store.ReadLag, lagging.Until.Format(time.RFC3339)))
+	case errors.Is(err, azure.ErrGone):
+		op.recorded = attribute.Map{}
+	case errors.Is(err, azure.ErrHidden), azure.IsForbidden(err):
+		op.Warn("Cannot read "+subject, "Nothing shows that it was deleted, so it stays in state as it was last seen. Access to a new management group "+
+			"can take 15 minutes to arrive. Otherwise, give the signed-in identity Reader on a management group above it.", err.Error())
+	default:
+		op.Fail(ctx, "read", recorded, err)
+	}
+	return current, err == nil
+}
+
+// Gone reports that Read has found the object to be gone.
+func (op *Operation[T]) Gone() bool { return op.recorded != nil && len(op.recorded) == 0 }
+
+// Update writes the object in place, and records it.
+func (op *Operation[T]) Update(ctx context.Context, want T) (azure.Result[T], bool) {
+	result, err := op.Store.Update(ctx, op.resource.Expand(op.Prior), want, op.private.WrittenAt, op.checkUnchanged)
+	if errors.Is(err, azure.ErrGone) && !op.Store.Patches {
+		err = fmt.Errorf("it no longer exists, and the plan did not show it being created. Nothing was written: plan again.\n\n%w", err)
+	}
+	op.finishWrite(result)
+	op.Fail(ctx, "update", want, err)
+	return result, err == nil
+}
+
+// checkUnchanged refuses an object in which an argument is neither as the plan found it nor as the plan wants it.
+func (op *Operation[T]) checkUnchanged(current T) error {
+	var changed []string
+	for name, value := range op.flatten(current, op.Prior) {
+		field, spellings := op.resource.Fields[name], op.resource.Spellings
+		// Adopted state may lack what Azure fills in.
+		if field != nil && (field.Required || field.Optional) && (!field.Computed || !spellings.Same(name, op.Prior.GetAttr(name), cty.NullVal(value.Type()))) &&
+			!spellings.Same(name, op.Prior.GetAttr(name), value) && !spellings.Same(name, op.Planned.GetAttr(name), value) {
+			changed = append(changed, name)
+		}
+	}
+	if len(changed) == 0 {
+		return nil
+	}
+	slices.Sort(changed)
+	return fmt.Errorf("its %s changed since the plan was made, and the update would overwrite that. Nothing was written: plan again, with refresh on", strings.Join(changed, " and "))
+}
+
+func (op *Operation[T]) finishWrite(result azure.Result[T]) {
+	if result.Sent {
+		op.NoteWrite()
+	}
+	if result.Exists {
+		op.Record(op.Planned, result.Object)
+	}
+	if result.Unconfirmed != nil {
+		// An error would taint the object, and the next apply would destroy it.
+		op.Warn("Could not read back "+op.resource.describe(op.Store, result.Object),
+			"Azure completed the write, so it is recorded in state. The next plan reads it again.", result.Unconfirmed.Error())
+	}
+}
+
+// ComesBack reports the delete half of a replacement whose create makes the same object.
+func (op *Operation[T]) ComesBack(object T) bool {
+	key := op.private.Replacement
+	if key == nil {
+		return false
+	}
+	// Under create_before_destroy the create has been, and may have made another object.
+	_, madeAnother := op.Store.FindWritten(func(written T) bool {
+		return slices.Contains(op.Store.KeysOf(written), *key) && !op.Store.ID(written).Equal(op.Store.ID(object))
+	})
+	// Where there is always an object, as with an association, doing nothing is the safe guess for an unknown one.
+	return !madeAnother && slices.Contains(op.Store.KeysOf(object), *key) || *key == "" && op.Store.AlwaysExists
+}
+
+// Keeps reports whether a delete is over without deleting: the object is coming back, goes to another resource,
+// or is what the create half of its replacement would need.
+func (op *Operation[T]) Keeps(ctx context.Context, object T) bool {
+	switch {
+	case op.ComesBack(object):
+		op.Store.Leave(object)
+	case op.private.HandOver:
+		left, err := op.Store.HandOver(ctx, object)
+		if op.Fail(ctx, "delete", object, err); left {
+			op.Warn("Kept "+op.resource.describe(op.Store, object)+" for another resource",
+				"The resource that is configured to have it has not started yet. If this apply stops before it does, import it there:", op.importBlock(object))
+		}
+	case op.private.Replacement != nil && op.Store.RelianceOn(ctx, object) == azure.LastAdminAccess:
+		op.Fail(ctx, "replace", object, azure.ErrWouldLockOut)
+	default:
+		return false
+	}
+	return true
+}
+
+// Delete deletes an object, unless another resource takes it.
+func (op *Operation[T]) Delete(ctx context.Context, object T, advice ...string) bool {
+	err := op.Store.Remove(ctx, object)
+	op.Fail(ctx, "delete", object, err, advice...)
+	return err == nil
+}
+
+// flatten gives the object's values in the spelling of the held ones, wherever the two mean the same.
+func (op *Operation[T]) flatten(object T, held cty.Value) attribute.Map {
+	values := op.resource.Flatten(object, held)
+	if !held.IsNull() {
+		for name, value := range values {
+			values[name] = op.resource.Spellings.keepPriorSpelling(name, held.GetAttr(name), value)
+		}
+	}
+	return values
+}
+
+// Record makes state describe the object, and take the other values from held, which is Prior or Planned.
+func (op *Operation[T]) Record(held cty.Value, object T) {
+	op.recorded = attribute.Map{}
+	if !held.IsNull() {
+		op.recorded = held.AsValueMap()
+	}
+	maps.Copy(op.recorded, op.flatten(object, held))
+}
+
+// RecordValues adds to what has been recorded or, failing that, to the prior state.
+func (op *Operation[T]) RecordValues(values attribute.Map) {
+	if op.recorded == nil {
+		op.recorded = op.Prior.AsValueMap()
+	}
+	maps.Copy(op.recorded, values)
+}
+
+// Revert takes back what has been recorded.
+func (op *Operation[T]) Revert() { op.recorded = nil }
+
+// HasOwnTimeout reports whether the configuration sets this create's or update's timeout.
+func (op *Operation[T]) HasOwnTimeout() bool {
+	if op.Prior.IsNull() {
+		return attribute.IsSet(op.Config.GetAttr("timeouts"), "create")
+	}
+	return attribute.IsSet(op.Config.GetAttr("timeouts"), "update")
+}
+
+// WrittenAt is when the resource last wrote to Azure, or the zero time if that is not known.
+func (op *Operation[T]) WrittenAt() time.Time { return op.private.WrittenAt }
+
+// NoteWrite starts the lag window, for a write that did not go through the Operation.
+func (op *Operation[T]) NoteWrite() { op.private.WrittenAt = time.Now().UTC() }
+
+// ForgetWrite has the next refresh believe at once that the recorded object does not exist.
+func (op *Operation[T]) ForgetWrite() { op.private.WrittenAt = time.Time{} }
+
+// save passes the recorded state to SDKv2, which by itself would store the planned one even after an error.
+func (op *Operation[T]) save(d *schema.ResourceData) error {
+	switch {
+	case op.recorded == nil:
+		d.Partial(!op.Planned.IsNull() && !op.Prior.IsNull())
+		return nil
+	case op.Gone():
+		d.SetId("")
+		return nil
+	}
+	d.SetId(op.recorded["id"].AsString())
+	changed := attribute.Values{}
+	for name := range op.resource.Fields {
+		value, ok := op.recorded[name]
+		differsFrom := func(values cty.Value) bool { return !values.IsNull() && !value.RawEquals(values.GetAttr(name)) }
+		if ok && value.IsWhollyKnown() && (op.Prior.IsNull() && !value.IsNull() || differsFrom(op.Prior) || differsFrom(op.Planned)) {
+			changed[name] = attribute.Native(value)
+		}
+	}
+	return attribute.Set(d, changed)
+}

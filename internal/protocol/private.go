@@ -1,0 +1,77 @@
+package protocol
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+)
+
+// Private is what the provider keeps in a resource's private state, beside SDKv2's own keys.
+type Private struct {
+	// WrittenAt is when the object was last written, or the zero time if that is not known.
+	WrittenAt time.Time `json:"azscope_written_at,omitzero"`
+
+	// The marks pass from a plan to a delete, and are never stored. Terraform hands a delete the private state that its
+	// destroy planned or, in a replacement, that the create planned. An update gets none from its plan.
+
+	// Replacement is the key of the object that the create half of a replacement will make.
+	Replacement *string `json:"azscope_replacement,omitempty"`
+	// HandOver says that another resource in the plan is configured to have the object.
+	HandOver bool `json:"azscope_hand_over,omitempty"`
+}
+
+type privateKey struct{}
+
+// PrivateState returns that of the resource that is being read or applied. An operation may change it.
+func PrivateState(ctx context.Context) *Private {
+	if private, ok := ctx.Value(privateKey{}).(*Private); ok {
+		return private
+	}
+	return &Private{}
+}
+
+func decodePrivate(encoded []byte) (private Private, err error) {
+	if len(encoded) > 0 {
+		if err := json.Unmarshal(encoded, &private); err != nil {
+			return private, fmt.Errorf("reading private state: %w", err)
+		}
+	}
+	return private, nil
+}
+
+// into returns SDKv2's private state with this in place of the provider's earlier keys.
+func (p Private) into(encoded []byte) ([]byte, error) {
+	var keys map[string]json.RawMessage
+	if len(encoded) > 0 {
+		if err := json.Unmarshal(encoded, &keys); err != nil {
+			return nil, fmt.Errorf("reading private state: %w", err)
+		}
+	}
+	before := len(keys)
+	maps.DeleteFunc(keys, func(key string, _ json.RawMessage) bool { return strings.HasPrefix(key, "azscope_") })
+	if len(keys) == before && p == (Private{}) {
+		return encoded, nil
+	}
+	own, err := json.Marshal(p)
+	if err == nil {
+		err = json.Unmarshal(own, &keys)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(keys)
+}
+
+func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
+	s.refreshed.Store(true)
+	private, err := decodePrivate(req.Private)
+	if err != nil {
+		return nil, err
+	}
+	return s.ProviderServer.ReadResource(context.WithValue(ctx, privateKey{}, &private), req)
+}

@@ -1,0 +1,38 @@
+package managementgroup
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// handOverWait is how long a release gives another resource of the same apply to claim the subscription.
+const handOverWait = 2 * time.Second
+
+// release sends subscriptions from a group to their destination, after waiting that long for claims. It leaves alone
+// any that has been claimed, or has left the group, and returns those that it failed to release.
+func release(ctx context.Context, client *azure.Client, from resourceid.ManagementGroup, to destination, wait time.Duration, subscriptions ...resourceid.Subscription) ([]resourceid.Subscription, diag.Diagnostics) {
+	if to.keep {
+		return nil, nil
+	}
+	store := hierarchy.For(client).Associations
+	store.AwaitClaims(ctx, wait, associationsIn(from, subscriptions)...)
+	return forEach(subscriptions, func(subscription resourceid.Subscription) diag.Diagnostics {
+		err := store.Remove(ctx, hierarchy.Association{Subscription: subscription, Group: from, ReleaseTo: to.group})
+		return report.Failure("release", fmt.Sprintf("subscription %s from %s", subscription, from), err, append(explain(err), keepAdvice)...)
+	})
+}
+
+func associationsIn(group resourceid.ManagementGroup, subscriptions []resourceid.Subscription) []hierarchy.Association {
+	return attribute.Each(subscriptions, func(subscription resourceid.Subscription) hierarchy.Association {
+		return hierarchy.Association{Subscription: subscription, Group: group}
+	})
+}
