@@ -24,7 +24,9 @@ func (s *Site) AddGroup(suffix string) resourceid.ManagementGroup {
 	s.Do(func(ctx context.Context) error {
 		return s.api.write(ctx, http.MethodPut, id, fmt.Appendf(nil, `{"properties":{"details":{"parent":{"id":%q}}}}`, parent))
 	})
-	s.Do(func(ctx context.Context) error { return s.api.awaitSteady(ctx, id, Properties{"details.parent.id": parent}) })
+	s.Do(func(ctx context.Context) error {
+		return s.api.awaitSteady(ctx, id, Properties{"details.parent.id": parent})
+	})
 	return name
 }
 
