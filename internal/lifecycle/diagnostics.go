@@ -66,6 +66,9 @@ func (op *Operation[T]) sharedAdvice(ctx context.Context, object T, err error) s
 		return "Nothing was changed. Give the identity Owner or User Access Administrator there by another role assignment first, or apply this as another identity."
 	case azure.HasCode(err, "ScopeLocked"):
 		// Azure's message gives only the scopes, and the caller may lack the right to list the locks.
+		if !op.Store.Named(object) && op.Store.WithName != nil {
+			object = op.Store.WithName(object, "any")
+		}
 		over, _ := locks.For(op.Client).Over(ctx, op.Store.ID(object))
 		if len(over) == 0 {
 			return "A management lock at or above its scope forbids this. Remove the lock, apply again, and put it back."
