@@ -50,13 +50,14 @@ func Within(ctx context.Context, limit time.Duration) time.Duration {
 // Once an attempt is in doubt, so is every error.
 func (c *Client) RetryLag(ctx context.Context, what string, lag func(error) time.Duration, operation func(context.Context) error) error {
 	var failedAt time.Time
-	firstSeen, inDoubt, retrying := map[string]time.Time{}, false, false
+	var final error
+	firstSeen, inDoubt := map[string]time.Time{}, false
 	err := WaitUpTo(ctx, Within(ctx, UntilTimeout), what, func(ctx context.Context) error {
 		if !failedAt.IsZero() {
 			c.session.renew(ctx, failedAt)
 		}
 		err := operation(ctx)
-		if inDoubt, retrying = inDoubt || InDoubt(err), false; err == nil {
+		if inDoubt = inDoubt || InDoubt(err); err == nil {
 			return nil
 		} else if inDoubt {
 			err = Doubtful(err)
@@ -64,14 +65,15 @@ func (c *Client) RetryLag(ctx context.Context, what string, lag func(error) time
 		code, limit := Refusal(err).Code, lag(err)
 		since, seenBefore := firstSeen[code]
 		if limit == 0 || seenBefore && time.Since(since) >= limit {
+			final = err
 			return err
 		}
-		if failedAt, retrying = time.Now(), true; !seenBefore {
+		if failedAt = time.Now(); !seenBefore {
 			firstSeen[code] = failedAt
 		}
 		return NotYet(err)
 	})
-	if retrying && ctx.Err() == nil {
+	if err != nil && final == nil && ctx.Err() == nil {
 		err = fmt.Errorf("timed out while waiting for %s. Last seen: %w", what, err)
 	}
 	if err != nil && inDoubt {

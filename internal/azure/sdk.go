@@ -3,56 +3,50 @@ package azure
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/hashicorp/go-azure-sdk/sdk/client/resourcemanager"
 	"github.com/hashicorp/go-azure-sdk/sdk/environments"
 )
 
-// placeholderAPI is never contacted: sdkTransport takes only the path and query, so the SDK never holds the token and
-// sign-in stays lazy.
-var placeholderAPI = environments.ResourceManagerAPI("https://resource-manager.invalid")
+// SDKBase is the address to build go-azure-sdk's typed clients with, which cannot fail. It is never contacted: once
+// Carry has a client, only its paths and queries are used, so the SDK never holds the token and sign-in stays lazy.
+var SDKBase = environments.ResourceManagerAPI("https://resource-manager.invalid")
 
-// NewSDKClient builds one of go-azure-sdk's typed clients, which sends its requests through c. Call it through CallSDK,
-// and escape the names in its IDs, which it does not.
-func NewSDKClient[C any](c *Client, build func(environments.Api) (*C, error), base func(*C) *resourcemanager.Client) *C {
-	typed, err := build(placeholderAPI)
-	if err != nil {
-		panic(err) // It fails only for an API with no address.
+// Carry has typed clients send their requests through Do, and return its errors. Give each call a ForSDK context, and
+// escape the names in its IDs, which the SDK does not.
+func (c *Client) Carry(typed ...*resourcemanager.Client) {
+	for _, api := range typed {
+		api.Transport, api.DisableRetries, api.AuthorizeRequest = sdkTransport{c}, true, nil
+		api.AppendResponseMiddleware(func(_ *http.Request, answer *http.Response) (*http.Response, error) {
+			if failed, ok := answer.Body.(failedBody); ok {
+				return nil, failed.err
+			}
+			return answer, nil
+		})
 	}
-	inner := base(typed)
-	inner.Transport, inner.DisableRetries, inner.AuthorizeRequest = sdkTransport{c}, true, nil
-	return typed
 }
 
-// sdkExchange carries the transport's own result around the SDK, which would retry or reword an error.
-type sdkExchange struct {
-	ctx      context.Context
-	response *Response
-	err      error
-	wrote    bool
+// failedBody carries an error past the SDK's retries, inside a 400, which it leaves alone.
+type failedBody struct {
+	io.ReadCloser
+	err error
 }
-
-type sdkExchangeKey struct{}
 
 type sdkTransport struct{ client *Client }
 
 func (t sdkTransport) RoundTrip(outgoing *http.Request) (*http.Response, error) {
-	exchange, _ := outgoing.Context().Value(sdkExchangeKey{}).(*sdkExchange)
 	request := Request{Method: outgoing.Method, Path: outgoing.URL.EscapedPath(), Query: outgoing.URL.Query(), Fresh: true}
 	request.APIVersion = request.Query.Get("api-version")
 	request.Query.Del("api-version")
 	if outgoing.Body != nil {
 		request.Body, _ = io.ReadAll(outgoing.Body) // It is in memory.
 	}
-	exchange.wrote = request.writes()
-	exchange.response, exchange.err = t.client.Do(exchange.ctx, request)
-
-	answer := &Response{Status: http.StatusBadRequest, Header: http.Header{}} // The SDK retries no 400.
-	if exchange.err == nil {
-		answer = exchange.response
+	answer, err := t.client.Do(outgoing.Context(), request)
+	if err != nil {
+		return &http.Response{StatusCode: http.StatusBadRequest, Request: outgoing, Body: failedBody{http.NoBody, err}}, nil
 	}
 	return &http.Response{
 		StatusCode: answer.Status, Header: answer.Header, Request: outgoing,
@@ -60,29 +54,17 @@ func (t sdkTransport) RoundTrip(outgoing *http.Request) (*http.Response, error) 
 	}, nil
 }
 
-// CallSDK runs one call of a typed client, and returns its result and Azure's answer. An error is as Do gives it.
-func CallSDK[R any](ctx context.Context, call func(context.Context) (R, error)) (R, *Response, error) {
-	exchange := &sdkExchange{ctx: ctx}
-	// The SDK wants a deadline. It must not see the real one, or it would drop the answer to a write at an interrupt.
-	sdkCtx, cancel := context.WithTimeout(context.WithValue(context.WithoutCancel(ctx), sdkExchangeKey{}, exchange), UntilTimeout)
-	defer cancel()
-	result, err := call(sdkCtx)
-	switch {
-	case exchange.err != nil:
-		err = exchange.err
-	case err != nil && exchange.wrote:
-		err = fmt.Errorf("%w: %w", ErrUnreadable, err)
-	case err != nil:
-		err = fmt.Errorf("reading Azure's answer: %w", err)
-	}
-	return result, exchange.response, err
-}
+// ForSDK gives a context the deadline that the SDK insists on, without ending it any sooner.
+func ForSDK(ctx context.Context) context.Context { return sdkContext{ctx} }
 
-// SendSDK is CallSDK for a write whose answer is not needed. Any 2xx is a success, though the SDK accepts only some.
-func SendSDK[R any](ctx context.Context, call func(context.Context) (R, error)) (*Response, error) {
-	_, response, err := CallSDK(ctx, call)
-	if response != nil {
-		return response, nil
+type sdkContext struct{ context.Context }
+
+func (sdkContext) Deadline() (time.Time, bool) { return time.Now().Add(UntilTimeout), true }
+
+// Sent returns the error of a typed client's write. Any 2xx is a success, though the SDK may reject its status or body.
+func Sent(answer *http.Response, err error) error {
+	if answer != nil && answer.StatusCode/100 == 2 {
+		return nil
 	}
-	return nil, err
+	return err
 }

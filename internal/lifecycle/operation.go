@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -33,7 +32,14 @@ type Operation[T any] struct {
 	diags    diag.Diagnostics
 }
 
-func (r *Resource[T]) operation(run func(context.Context, *Operation[T])) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+// Step is a create, read, update or delete.
+type Step[T any] func(context.Context, *Operation[T])
+
+// operation adapts the resource's own step, if it has one, or else the standard one.
+func (r *Resource[T]) operation(run, standard Step[T]) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+	if run == nil {
+		run = standard
+	}
 	return protocol.Operation(func(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
 		op := &Operation[T]{
 			Client: client, Store: r.Store(client), Prior: d.GetRawState(), Planned: d.GetRawPlan(), Config: d.GetRawConfig(),
@@ -42,38 +48,6 @@ func (r *Resource[T]) operation(run func(context.Context, *Operation[T])) func(c
 		run(ctx, op)
 		return append(op.diags, diag.FromErr(op.save(d))...)
 	})
-}
-
-func (r *Resource[T]) create(ctx context.Context, op *Operation[T]) {
-	if r.Create != nil {
-		r.Create(ctx, op)
-		return
-	}
-	op.Create(ctx, r.Expand(op.Planned), uuid.NewString())
-}
-
-func (r *Resource[T]) read(ctx context.Context, op *Operation[T]) {
-	if r.Read != nil {
-		r.Read(ctx, op)
-		return
-	}
-	op.Read(ctx)
-}
-
-func (r *Resource[T]) update(ctx context.Context, op *Operation[T]) {
-	if r.Update != nil {
-		r.Update(ctx, op)
-		return
-	}
-	op.Update(ctx, r.Expand(op.Planned))
-}
-
-func (r *Resource[T]) delete(ctx context.Context, op *Operation[T]) {
-	if r.Delete != nil {
-		r.Delete(ctx, op)
-	} else if object := r.Expand(op.Prior); !op.Keeps(ctx, object) {
-		op.Delete(ctx, object)
-	}
 }
 
 // importObject reads the object itself, so that one that cannot be read is an error rather than a warning.
@@ -144,7 +118,7 @@ func (op *Operation[T]) Gone() bool { return op.recorded != nil && len(op.record
 // Update writes the object in place, and records it.
 func (op *Operation[T]) Update(ctx context.Context, want T) (azure.Result[T], bool) {
 	result, err := op.Store.Update(ctx, op.resource.Expand(op.Prior), want, op.private.WrittenAt, op.checkUnchanged)
-	if errors.Is(err, azure.ErrGone) && !op.Store.Patches {
+	if errors.Is(err, azure.ErrGone) {
 		err = fmt.Errorf("it no longer exists, and the plan did not show it being created. Nothing was written: plan again.\n\n%w", err)
 	}
 	op.finishWrite(result)

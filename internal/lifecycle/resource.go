@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -64,7 +66,7 @@ type Resource[T any] struct {
 	Plan func(context.Context, *Change[T])
 
 	// Each of these stands in for the Operation's method of that name, which it may call.
-	Create, Read, Update, Delete func(context.Context, *Operation[T])
+	Create, Read, Update, Delete Step[T]
 
 	name Name
 }
@@ -87,11 +89,15 @@ func Serve[T any](build func(Name) Resource[T], names ...Name) map[string]protoc
 				Schema:        r.Fields,
 				SchemaVersion: name.Version,
 				Timeouts:      &schema.ResourceTimeout{Create: new(writeTimeout), Update: new(writeTimeout), Delete: new(writeTimeout), Read: attribute.ReadTimeout().Read},
-				CreateContext: r.operation(r.create),
-				ReadContext:   r.operation(r.read),
-				UpdateContext: r.operation(r.update),
-				DeleteContext: r.operation(r.delete),
-				Importer:      protocol.Importer(r.importObject),
+				CreateContext: r.operation(r.Create, func(ctx context.Context, op *Operation[T]) { op.Create(ctx, r.Expand(op.Planned), uuid.NewString()) }),
+				ReadContext:   r.operation(r.Read, func(ctx context.Context, op *Operation[T]) { op.Read(ctx) }),
+				UpdateContext: r.operation(r.Update, func(ctx context.Context, op *Operation[T]) { op.Update(ctx, r.Expand(op.Planned)) }),
+				DeleteContext: r.operation(r.Delete, func(ctx context.Context, op *Operation[T]) {
+					if object := r.Expand(op.Prior); !op.Keeps(ctx, object) {
+						op.Delete(ctx, object)
+					}
+				}),
+				Importer: protocol.Importer(r.importObject),
 			},
 			MovesFrom: movesFrom,
 			Convert:   r.convert,

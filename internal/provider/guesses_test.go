@@ -109,6 +109,7 @@ func editEstate(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspace, confi
 	if err := tenant.EditPolicy(tag, `{"resultLifespan":"PT1H"}`, "properties", unlisted); err != nil {
 		t.Fatal(err)
 	}
+	w.LeaveLagWindows()
 	tenant.RemoveGroup("Sandbox")
 
 	w.Write(strings.NewReplacer(

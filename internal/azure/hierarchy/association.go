@@ -71,10 +71,8 @@ func (c *Client) putAssociation(ctx context.Context, want Association, current *
 		return want, azure.ErrNothingToWrite
 	}
 	err := c.move(ctx, want, true, func(ctx context.Context) error {
-		_, err := azure.SendSDK(ctx, func(ctx context.Context) (associations.ManagementGroupSubscriptionsCreateOperationResponse, error) {
-			return c.associationAPI.ManagementGroupSubscriptionsCreate(ctx, want.sdkID(), associations.ManagementGroupSubscriptionsCreateOperationOptions{})
-		})
-		return err
+		answer, err := c.associationAPI.ManagementGroupSubscriptionsCreate(azure.ForSDK(ctx), want.sdkID(), associations.ManagementGroupSubscriptionsCreateOperationOptions{})
+		return azure.Sent(answer.HttpResponse, err)
 	})
 	// Whether Azure accepts a PUT for a subscription that is already there is not known.
 	if unexplained := CauseOf(err) == OtherCause; err != nil && (unexplained || !changed) &&
@@ -104,10 +102,8 @@ func (c *Client) release(ctx context.Context, from Association) error {
 		return err
 	}
 	err = c.move(ctx, from, false, func(ctx context.Context) error {
-		_, err := azure.SendSDK(ctx, func(ctx context.Context) (associations.ManagementGroupSubscriptionsDeleteOperationResponse, error) {
-			return c.associationAPI.ManagementGroupSubscriptionsDelete(ctx, from.sdkID(), associations.ManagementGroupSubscriptionsDeleteOperationOptions{})
-		})
-		return err
+		answer, err := c.associationAPI.ManagementGroupSubscriptionsDelete(azure.ForSDK(ctx), from.sdkID(), associations.ManagementGroupSubscriptionsDeleteOperationOptions{})
+		return azure.Sent(answer.HttpResponse, err)
 	})
 	// Azure refuses to detach a subscription that has left, as after a first attempt whose answer was lost.
 	if err != nil && alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool {
@@ -151,9 +147,7 @@ func (c *Client) Holds(ctx context.Context, association Association) (bool, erro
 
 // parentSeenFrom returns Azure's spelling of the subscription's parent, or "" if it is not under the group at all.
 func (c *Client) parentSeenFrom(ctx context.Context, association Association) (resourceid.ManagementGroup, error) {
-	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (associations.ManagementGroupSubscriptionsGetSubscriptionOperationResponse, error) {
-		return c.associationAPI.ManagementGroupSubscriptionsGetSubscription(ctx, association.sdkID(), associations.ManagementGroupSubscriptionsGetSubscriptionOperationOptions{})
-	})
+	answer, err := c.associationAPI.ManagementGroupSubscriptionsGetSubscription(azure.ForSDK(ctx), association.sdkID(), associations.ManagementGroupSubscriptionsGetSubscriptionOperationOptions{})
 	if azure.IsNotFound(err) || azure.Status(err) == http.StatusBadRequest && azure.HasCode(err, "BadRequest") {
 		return "", nil // Under another group: Azure has answered that with either status.
 	}

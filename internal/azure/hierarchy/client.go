@@ -14,7 +14,6 @@ import (
 	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/managements"
 	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/subscriptionundermanagementgroups"
 	"github.com/hashicorp/go-azure-sdk/resource-manager/resources/2022-12-01/subscriptions"
-	"github.com/hashicorp/go-azure-sdk/sdk/client/resourcemanager"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -43,20 +42,12 @@ type Client struct {
 func For(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
 		c := &Client{azure: client}
-		c.groupAPI = azure.NewSDKClient(client, managementgroups.NewManagementGroupsClientWithBaseURI,
-			func(api *managementgroups.ManagementGroupsClient) *resourcemanager.Client { return api.Client })
-		c.associationAPI = azure.NewSDKClient(client, subscriptionundermanagementgroups.NewSubscriptionUnderManagementGroupsClientWithBaseURI,
-			func(api *subscriptionundermanagementgroups.SubscriptionUnderManagementGroupsClient) *resourcemanager.Client {
-				return api.Client
-			})
-		c.nameAPI = azure.NewSDKClient(client, managements.NewManagementsClientWithBaseURI,
-			func(api *managements.ManagementsClient) *resourcemanager.Client { return api.Client })
-		c.settingsAPI = azure.NewSDKClient(client, hierarchysettingsoperationgroup.NewHierarchySettingsOperationGroupClientWithBaseURI,
-			func(api *hierarchysettingsoperationgroup.HierarchySettingsOperationGroupClient) *resourcemanager.Client {
-				return api.Client
-			})
-		c.subscriptionAPI = azure.NewSDKClient(client, subscriptions.NewSubscriptionsClientWithBaseURI,
-			func(api *subscriptions.SubscriptionsClient) *resourcemanager.Client { return api.Client })
+		c.groupAPI, _ = managementgroups.NewManagementGroupsClientWithBaseURI(azure.SDKBase)
+		c.associationAPI, _ = subscriptionundermanagementgroups.NewSubscriptionUnderManagementGroupsClientWithBaseURI(azure.SDKBase)
+		c.nameAPI, _ = managements.NewManagementsClientWithBaseURI(azure.SDKBase)
+		c.settingsAPI, _ = hierarchysettingsoperationgroup.NewHierarchySettingsOperationGroupClientWithBaseURI(azure.SDKBase)
+		c.subscriptionAPI, _ = subscriptions.NewSubscriptionsClientWithBaseURI(azure.SDKBase)
+		client.Carry(c.groupAPI.Client, c.associationAPI.Client, c.nameAPI.Client, c.settingsAPI.Client, c.subscriptionAPI.Client)
 		c.Groups, c.Associations = azure.NewStore(client, c.groupKind()), azure.NewStore(client, c.associationKind())
 		return c
 	})
@@ -75,9 +66,7 @@ func (c *Client) DefaultGroup(ctx context.Context) (resourceid.ManagementGroup, 
 		if err != nil {
 			return "", err
 		}
-		answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (hierarchysettingsoperationgroup.HierarchySettingsGetOperationResponse, error) {
-			return c.settingsAPI.HierarchySettingsGet(ctx, sdkGroupID(root))
-		})
+		answer, err := c.settingsAPI.HierarchySettingsGet(azure.ForSDK(ctx), sdkGroupID(root))
 		group := groupIn(pointer.From(pointer.From(answer.Model).Properties).DefaultManagementGroup)
 		if azure.IsNotFound(err) || err == nil && group == "" {
 			return root, nil
@@ -88,9 +77,7 @@ func (c *Client) DefaultGroup(ctx context.Context) (resourceid.ManagementGroup, 
 
 // TenantOf returns the tenant that a subscription belongs to.
 func (c *Client) TenantOf(ctx context.Context, subscription resourceid.Subscription) (string, error) {
-	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (subscriptions.GetOperationResponse, error) {
-		return c.subscriptionAPI.Get(ctx, commonids.NewSubscriptionID(url.PathEscape(string(subscription))))
-	})
+	answer, err := c.subscriptionAPI.Get(azure.ForSDK(ctx), commonids.NewSubscriptionID(url.PathEscape(string(subscription))))
 	return pointer.From(pointer.From(answer.Model).TenantId), err
 }
 

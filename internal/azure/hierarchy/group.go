@@ -26,6 +26,9 @@ type Group struct {
 	TenantID      string
 	Groups        []resourceid.ManagementGroup
 	Subscriptions []resourceid.Subscription
+
+	// patch is what an update sent. Someone else may have changed the rest.
+	patch *managementgroups.PatchManagementGroupRequest
 }
 
 // ID is the zero ID for a group that has no name yet.
@@ -66,7 +69,8 @@ func (c *Client) groupKind() azure.Kind[Group] {
 		Listings:        func(Group) []azure.Listing[Group] { return []azure.Listing[Group]{c.groupListing()} },
 		ReadLag:         15 * time.Minute,
 		Shows: func(read, written Group) bool {
-			return (written.DisplayName == "" || read.DisplayName == written.DisplayName) && (written.Parent == "" || read.Parent.Equal(written.Parent))
+			return (read.DisplayName == written.DisplayName || written.patch != nil && written.patch.DisplayName == nil) &&
+				(read.Parent.Equal(written.Parent) || written.patch != nil && written.patch.ParentGroupId == nil)
 		},
 		WithName: func(group Group, name string) Group {
 			group.Name = resourceid.ManagementGroup(name)
@@ -119,9 +123,7 @@ func (c *Client) trustsNameCheck(ctx context.Context) bool {
 }
 
 func (c *Client) getGroup(ctx context.Context, name resourceid.ManagementGroup, expand managementgroups.ManagementGroupExpandType) (managementgroups.ManagementGroup, error) {
-	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (managementgroups.GetOperationResponse, error) {
-		return c.groupAPI.Get(ctx, sdkGroupID(name), managementgroups.GetOperationOptions{Expand: &expand})
-	})
+	answer, err := c.groupAPI.Get(azure.ForSDK(ctx), sdkGroupID(name), managementgroups.GetOperationOptions{Expand: &expand})
 	return pointer.From(answer.Model), err
 }
 
@@ -157,10 +159,8 @@ func (c *Client) groupWithName(ctx context.Context, want Group) (Group, error) {
 }
 
 func (c *Client) nameIsFree(ctx context.Context, name resourceid.ManagementGroup) (bool, error) {
-	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (managements.CheckNameAvailabilityOperationResponse, error) {
-		return c.nameAPI.CheckNameAvailability(ctx, managements.CheckNameAvailabilityRequest{
-			Name: new(string(name)), Type: new(managements.CheckNameAvailabilityRequestTypeMicrosoftPointManagementManagementGroups),
-		})
+	answer, err := c.nameAPI.CheckNameAvailability(azure.ForSDK(ctx), managements.CheckNameAvailabilityRequest{
+		Name: new(string(name)), Type: new(managements.CheckNameAvailabilityRequestTypeMicrosoftPointManagementManagementGroups),
 	})
 	result := pointer.From(answer.Model)
 	if pointer.From(result.Reason) == managements.ReasonInvalid {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hashicorp/go-azure-helpers/lang/pointer"
 	"github.com/hashicorp/go-azure-sdk/resource-manager/resources/2020-05-01/managementlocks"
-	"github.com/hashicorp/go-azure-sdk/sdk/client/resourcemanager"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
@@ -46,8 +45,9 @@ type Client struct {
 // For returns the provider's one locks client.
 func For(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
-		c := &Client{azure: client, api: azure.NewSDKClient(client, managementlocks.NewManagementLocksClientWithBaseURI,
-			func(api *managementlocks.ManagementLocksClient) *resourcemanager.Client { return api.Client })}
+		c := &Client{azure: client}
+		c.api, _ = managementlocks.NewManagementLocksClientWithBaseURI(azure.SDKBase)
+		client.Carry(c.api.Client)
 		c.Locks = azure.NewStore(client, azure.Kind[Lock]{
 			Noun:         "management lock",
 			ID:           idOf,
@@ -69,26 +69,20 @@ func For(client *azure.Client) *Client {
 }
 
 func (c *Client) get(ctx context.Context, at Lock) (Lock, error) {
-	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (managementlocks.GetByScopeOperationResponse, error) {
-		return c.api.GetByScope(ctx, at.sdkID())
-	})
+	answer, err := c.api.GetByScope(azure.ForSDK(ctx), at.sdkID())
 	return lockOf(at.ID, pointer.From(answer.Model)), err
 }
 
 func (c *Client) put(ctx context.Context, want Lock, current *Lock) (Lock, error) {
-	_, err := azure.SendSDK(ctx, func(ctx context.Context) (managementlocks.CreateOrUpdateByScopeOperationResponse, error) {
-		return c.api.CreateOrUpdateByScope(ctx, want.sdkID(), managementlocks.ManagementLockObject{Properties: managementlocks.ManagementLockProperties{
-			Level: managementlocks.LockLevel(want.Level), Notes: &want.Notes, Owners: pointer.From(current).owners,
-		}})
-	})
-	return want, err
+	answer, err := c.api.CreateOrUpdateByScope(azure.ForSDK(ctx), want.sdkID(), managementlocks.ManagementLockObject{Properties: managementlocks.ManagementLockProperties{
+		Level: managementlocks.LockLevel(want.Level), Notes: &want.Notes, Owners: pointer.From(current).owners,
+	}})
+	return want, azure.Sent(answer.HttpResponse, err)
 }
 
 func (c *Client) delete(ctx context.Context, at Lock) error {
-	_, err := azure.SendSDK(ctx, func(ctx context.Context) (managementlocks.DeleteByScopeOperationResponse, error) {
-		return c.api.DeleteByScope(ctx, at.sdkID())
-	})
-	return err
+	answer, err := c.api.DeleteByScope(azure.ForSDK(ctx), at.sdkID())
+	return azure.Sent(answer.HttpResponse, err)
 }
 
 func (c *Client) list(ctx context.Context, subscription resourceid.Subscription) ([]Lock, error) {

@@ -60,11 +60,18 @@ func (c *Client) hierarchyLag(scope resourceid.ID) time.Duration {
 
 // mayInherit reports whether the role is a custom one that a group above the scope shows, or may hold unseen.
 func (c *Client) mayInherit(ctx context.Context, want Assignment) bool {
-	ancestors, err := c.tree.Ancestors(ctx, want.Scope)
-	return err != nil || slices.ContainsFunc(ancestors, func(group resourceid.ManagementGroup) bool {
+	ancestors, _ := c.tree.Ancestors(ctx, want.Scope) // Without them it cannot be ruled out.
+	for _, group := range ancestors {
 		role, err := c.GetDefinition(ctx, group.ID(), want.Role)
-		return err == nil && role.IsCustom() && role.mayBeAssignableAt(want.Scope) || err != nil && !azure.IsNotFound(err)
-	})
+		if err == nil {
+			return role.IsCustom() && role.mayBeAssignableAt(want.Scope)
+		}
+		// A group that has not moved shows every role that is assignable above it too.
+		if azure.IsNotFound(err) && c.azure.OutcomeOf(group.ID()) == azure.NotWritten {
+			return false
+		}
+	}
+	return true
 }
 
 // mayBeAssignableAt goes by path, so any management group among the assignable scopes may hold the scope.

@@ -115,9 +115,7 @@ func assignmentOf(model *roleassignments.RoleAssignment, tenant string) (Assignm
 }
 
 func (c *Client) getAssignment(ctx context.Context, at Assignment) (Assignment, error) {
-	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (roleassignments.GetOperationResponse, error) {
-		return c.assignmentAPI.Get(ctx, at.sdkID(), roleassignments.GetOperationOptions{TenantId: optional(at.Tenant)})
-	})
+	answer, err := c.assignmentAPI.Get(azure.ForSDK(ctx), at.sdkID(), roleassignments.GetOperationOptions{TenantId: optional(at.Tenant)})
 	if err != nil {
 		return Assignment{}, err
 	}
@@ -127,25 +125,20 @@ func (c *Client) getAssignment(ctx context.Context, at Assignment) (Assignment, 
 // putAssignment replaces the description and the condition, so leaving one out clears it.
 func (c *Client) putAssignment(ctx context.Context, want Assignment, current *Assignment) (Assignment, error) {
 	want.PrincipalType = cmp.Or(want.PrincipalType, pointer.From(current).PrincipalType, want.AssumedType)
-	_, err := azure.SendSDK(ctx, func(ctx context.Context) (roleassignments.CreateOperationResponse, error) {
-		answer, err := c.assignmentAPI.Create(ctx, want.sdkID(), roleassignments.RoleAssignmentCreateParameters{Properties: roleassignments.RoleAssignmentProperties{
-			RoleDefinitionId: DefinitionID(want.Scope, want.Role), PrincipalId: want.Principal, PrincipalType: optional(roleassignments.PrincipalType(want.PrincipalType)),
-			Description: optional(want.Description), Condition: optional(want.Condition), ConditionVersion: optional(want.ConditionVersion),
-			DelegatedManagedIdentityResourceId: optional(want.DelegatedIdentity),
-		}})
-		if stored, err := assignmentOf(answer.Model, want.Tenant); err == nil {
-			want.PrincipalType, want.ConditionVersion = stored.PrincipalType, stored.ConditionVersion
-		}
-		return answer, err
-	})
-	return want, err
+	answer, err := c.assignmentAPI.Create(azure.ForSDK(ctx), want.sdkID(), roleassignments.RoleAssignmentCreateParameters{Properties: roleassignments.RoleAssignmentProperties{
+		RoleDefinitionId: DefinitionID(want.Scope, want.Role), PrincipalId: want.Principal, PrincipalType: optional(roleassignments.PrincipalType(want.PrincipalType)),
+		Description: optional(want.Description), Condition: optional(want.Condition), ConditionVersion: optional(want.ConditionVersion),
+		DelegatedManagedIdentityResourceId: optional(want.DelegatedIdentity),
+	}})
+	if stored, err := assignmentOf(answer.Model, want.Tenant); err == nil {
+		want.PrincipalType, want.ConditionVersion = stored.PrincipalType, stored.ConditionVersion
+	}
+	return want, azure.Sent(answer.HttpResponse, err)
 }
 
 func (c *Client) deleteAssignment(ctx context.Context, at Assignment) error {
-	_, err := azure.SendSDK(ctx, func(ctx context.Context) (roleassignments.DeleteOperationResponse, error) {
-		return c.assignmentAPI.Delete(ctx, at.sdkID(), roleassignments.DeleteOperationOptions{TenantId: optional(at.Tenant)})
-	})
-	return err
+	answer, err := c.assignmentAPI.Delete(azure.ForSDK(ctx), at.sdkID(), roleassignments.DeleteOperationOptions{TenantId: optional(at.Tenant)})
+	return azure.Sent(answer.HttpResponse, err)
 }
 
 // findByAccess looks for the assignment, under any name, that gives the same access.

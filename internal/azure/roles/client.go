@@ -13,7 +13,6 @@ import (
 
 	"github.com/hashicorp/go-azure-sdk/resource-manager/authorization/2022-04-01/roleassignments"
 	"github.com/hashicorp/go-azure-sdk/resource-manager/authorization/2022-05-01-preview/roledefinitions"
-	"github.com/hashicorp/go-azure-sdk/sdk/client/resourcemanager"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
@@ -55,10 +54,9 @@ type Client struct {
 func For(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
 		c := &Client{azure: client, tree: hierarchy.For(client), listed: map[string]Definition{}}
-		c.assignmentAPI = azure.NewSDKClient(client, roleassignments.NewRoleAssignmentsClientWithBaseURI,
-			func(api *roleassignments.RoleAssignmentsClient) *resourcemanager.Client { return api.Client })
-		c.definitionAPI = azure.NewSDKClient(client, roledefinitions.NewRoleDefinitionsClientWithBaseURI,
-			func(api *roledefinitions.RoleDefinitionsClient) *resourcemanager.Client { return api.Client })
+		c.assignmentAPI, _ = roleassignments.NewRoleAssignmentsClientWithBaseURI(azure.SDKBase)
+		c.definitionAPI, _ = roledefinitions.NewRoleDefinitionsClientWithBaseURI(azure.SDKBase)
+		client.Carry(c.assignmentAPI.Client, c.definitionAPI.Client)
 		c.Assignments, c.Definitions = azure.NewStore(client, c.assignmentKind()), azure.NewStore(client, c.definitionKind())
 		return c
 	})

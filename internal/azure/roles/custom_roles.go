@@ -82,9 +82,7 @@ func sdkDefinitionID(scope resourceid.ID, guid string) roledefinitions.ScopedRol
 
 // GetDefinition reads a role afresh. One that is not assignable at the scope is not found.
 func (c *Client) GetDefinition(ctx context.Context, scope resourceid.ID, guid string) (Definition, error) {
-	answer, _, err := azure.CallSDK(ctx, func(ctx context.Context) (roledefinitions.GetOperationResponse, error) {
-		return c.definitionAPI.Get(ctx, sdkDefinitionID(scope, guid))
-	})
+	answer, err := c.definitionAPI.Get(azure.ForSDK(ctx), sdkDefinitionID(scope, guid))
 	return definitionOf(pointer.From(answer.Model)), err
 }
 
@@ -116,19 +114,15 @@ func (c *Client) putCustomRole(ctx context.Context, want Definition, current *De
 	}
 	want.Type = customRole
 	return want, c.tree.WithAccessRetry(ctx, want.RequestScope(), func(ctx context.Context) error {
-		_, err := azure.SendSDK(ctx, func(ctx context.Context) (roledefinitions.CreateOrUpdateOperationResponse, error) {
-			return c.definitionAPI.CreateOrUpdate(ctx, sdkDefinitionID(want.RequestScope(), want.GUID), want.model())
-		})
-		return err
+		answer, err := c.definitionAPI.CreateOrUpdate(azure.ForSDK(ctx), sdkDefinitionID(want.RequestScope(), want.GUID), want.model())
+		return azure.Sent(answer.HttpResponse, err)
 	})
 }
 
 func (c *Client) deleteCustomRole(ctx context.Context, at Definition) error {
 	deleteAt := func(ctx context.Context, scope resourceid.ID) error {
-		_, err := azure.SendSDK(ctx, func(ctx context.Context) (roledefinitions.DeleteOperationResponse, error) {
-			return c.definitionAPI.Delete(ctx, sdkDefinitionID(scope, at.GUID))
-		})
-		return err
+		answer, err := c.definitionAPI.Delete(azure.ForSDK(ctx), sdkDefinitionID(scope, at.GUID))
+		return azure.Sent(answer.HttpResponse, err)
 	}
 	err := c.tree.WithAccessRetry(ctx, at.RequestScope(), func(ctx context.Context) error { return deleteAt(ctx, at.RequestScope()) })
 	if !azure.IsScopeNotFound(err) && !errors.Is(err, azure.ErrGone) {
