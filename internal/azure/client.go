@@ -27,7 +27,9 @@ type Client struct {
 
 // NewClient makes no request: it signs in on the first call that needs Azure.
 func NewClient(config Config) *Client {
-	return &Client{config: config, http: newHTTPClient(), session: session{config: config, turn: newGate()}, run: run{writes: map[string]write{}}}
+	c := &Client{config: config, http: newHTTPClient(), session: session{config: config, turn: newGate()}, run: run{writes: map[string]write{}}}
+	c.session.fetch = c.session.signIn
+	return c
 }
 
 // Service returns the client's one value of type T, so that a service's caches last as long as the provider does.

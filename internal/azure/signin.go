@@ -20,6 +20,8 @@ import (
 // session signs in on demand, one caller at a time, and keeps the token until it is due or rejected.
 type session struct {
 	config Config
+	// fetch is signIn, except in tests.
+	fetch func(context.Context) (*token, error)
 
 	turn    gate
 	cloud   *environments.Environment
@@ -66,7 +68,7 @@ func (s *session) tokenSince(ctx context.Context, since time.Time) (*token, erro
 	go func() {
 		defer s.turn.leave()
 		var err error
-		if fresh, err = s.signIn(ctx); err != nil {
+		if fresh, err = s.fetch(ctx); err != nil {
 			err = fmt.Errorf("signing in: %w", err)
 		}
 		if ctx.Err() == nil {
