@@ -30,11 +30,10 @@ type run struct {
 
 	writes map[string]write
 
-	working, started int
-	overlapped       bool
-	failed           bool
-	lastActive       time.Time
-	waiters          []*quietWaiter
+	working    int
+	failed     bool
+	lastActive time.Time
+	waiters    []*quietWaiter
 }
 
 type write struct {
@@ -109,25 +108,13 @@ func (c *Client) wroteLockOver(id resourceid.ID) bool {
 // BeginOperation counts one of Terraform's calls as under way, until end is called.
 func (c *Client) BeginOperation() (end func(failed bool)) {
 	r := &c.run
-	r.update(func() {
-		r.working++
-		r.started++
-		r.overlapped = r.overlapped || r.started > 1
-	})
+	r.update(func() { r.working++ })
 	return func(failed bool) {
 		r.update(func() {
 			r.working--
-			r.started--
 			r.failed, r.lastActive = r.failed || failed, time.Now()
 		})
 	}
-}
-
-// RunsInParallel reports whether Terraform has had two calls under way at once.
-func (c *Client) RunsInParallel() bool {
-	c.run.mu.Lock()
-	defer c.run.mu.Unlock()
-	return c.run.overlapped
 }
 
 // quiet says when an operation stops waiting for others that Terraform may yet start. The provider cannot see

@@ -58,7 +58,8 @@ func (c *Change[T]) enterInLedger(ctx context.Context) {
 		}
 	}
 	for _, object := range c.AlsoGivesUp {
-		c.giveUp(ctx, object)
+		id := c.Store.ID(object)
+		c.enter(Entry[T]{Action: GivesUp, Object: object, Destroyed: c.Destroying(), id: id}, []string{id.Key()}, object)
 	}
 	switch {
 	case action == Keeps, action == MayGiveUp:
@@ -85,14 +86,15 @@ func (c *Change[T]) giveUp(ctx context.Context, object T) {
 		isTaken := func() bool {
 			return slices.ContainsFunc(LedgerOf[Entry[T]](c.Client).Entries(keys...), func(other Entry[T]) bool { return c.takes(other, object) })
 		}
-		if !isTaken() || !c.Client.RunsInParallel() {
+		if !isTaken() {
 			c.Client.AwaitRestOfPlan(ctx)
 		}
-		// An update waits for the taker instead, which Terraform can start only if it runs resources in parallel.
-		entry.guarded = c.Client.RunsInParallel()
-		if c.Destroying() || c.Replacing() {
-			c.Private.HandOver = isTaken()
-			entry.guarded = c.Private.HandOver
+		// An update becomes a replacement for that, which it may not in the plan that Terraform repeats during apply.
+		if entry.guarded = isTaken() && (c.Destroying() || c.Replacing() || c.Refreshed); entry.guarded {
+			c.Private.HandOver = true
+			if !c.Destroying() {
+				c.Replace("id")
+			}
 		}
 	}
 	c.enter(entry, keys, object)

@@ -33,10 +33,10 @@ type blockReader struct {
 func readBlock(block cty.Value, getenv func(string) string, product string) (azure.Config, diag.Diagnostics) {
 	r := &blockReader{block: block, getenv: getenv}
 	config := azure.Config{
-		Environment:  cmp.Or(r.text("environment"), "public"),
-		MetadataHost: r.text("metadata_host"),
+		Environment:  cmp.Or(r.trimmed("environment"), "public"),
+		MetadataHost: r.trimmed("metadata_host"),
 
-		PolicyAPIVersion: r.text("policy_api_version"),
+		PolicyAPIVersion: r.trimmed("policy_api_version"),
 
 		TenantID:           r.setting("tenant ID", "tenant_id"),
 		ClientID:           r.setting("client ID", "client_id", "client_id_file_path"),
@@ -44,15 +44,15 @@ func readBlock(block cty.Value, getenv func(string) string, product string) (azu
 		OIDCToken:          r.setting("ID token", "oidc_token", "oidc_token_file_path"),
 		AuxiliaryTenantIDs: r.auxiliaryTenants(),
 
-		Certificate:         r.text("client_certificate"),
-		CertificatePath:     r.text("client_certificate_path"),
+		Certificate:         r.trimmed("client_certificate"),
+		CertificatePath:     r.trimmed("client_certificate_path"),
 		CertificatePassword: r.verbatim("client_certificate_password"),
 
-		OIDCRequestURL:      r.text("oidc_request_url"),
-		OIDCRequestToken:    r.text("oidc_request_token"),
-		ServiceConnectionID: r.text("ado_pipeline_service_connection_id"),
-		MSIEndpoint:         r.text("msi_endpoint"),
-		MSIAPIVersion:       r.text("msi_api_version"),
+		OIDCRequestURL:      r.trimmed("oidc_request_url"),
+		OIDCRequestToken:    r.trimmed("oidc_request_token"),
+		ServiceConnectionID: r.trimmed("ado_pipeline_service_connection_id"),
+		MSIEndpoint:         r.trimmed("msi_endpoint"),
+		MSIAPIVersion:       r.trimmed("msi_api_version"),
 
 		UseCLI:  r.flag("use_cli", true),
 		UseMSI:  r.flag("use_msi", false),
@@ -67,7 +67,7 @@ func readBlock(block cty.Value, getenv func(string) string, product string) (azu
 		config.CorrelationID = cmp.Or(strings.TrimSpace(getenv("ARM_CORRELATION_REQUEST_ID")), uuid.NewString())
 	}
 	var err error
-	if given := r.text("subscription_id"); given != "" {
+	if given := r.trimmed("subscription_id"); given != "" {
 		config.Subscription, err = resourceid.ParseSubscription(given)
 		r.check("subscription_id", err)
 	}
@@ -128,7 +128,7 @@ func (r *blockReader) verbatim(name string) string {
 	return given
 }
 
-func (r *blockReader) text(name string) string { return strings.TrimSpace(r.verbatim(name)) }
+func (r *blockReader) trimmed(name string) string { return strings.TrimSpace(r.verbatim(name)) }
 
 func (r *blockReader) flag(name string, fallback bool) bool {
 	if value := r.block.GetAttr(name); !value.IsNull() {
@@ -146,9 +146,9 @@ func (r *blockReader) flag(name string, fallback bool) bool {
 }
 
 func (r *blockReader) setting(what, name string, files ...string) azure.Setting {
-	setting := azure.Setting{Name: what, Sources: []azure.Source{{Origin: name, Value: r.text(name)}}}
+	setting := azure.Setting{Name: what, Sources: []azure.Source{{Origin: name, Value: r.trimmed(name)}}}
 	for _, file := range files {
-		setting.Sources = append(setting.Sources, azure.Source{Origin: file, Path: r.text(file)})
+		setting.Sources = append(setting.Sources, azure.Source{Origin: file, Path: r.trimmed(file)})
 	}
 	return setting
 }
@@ -167,7 +167,7 @@ func (r *blockReader) auxiliaryTenants() []string {
 
 func (r *blockReader) userAgent(product string) string {
 	parts := append([]string{product}, strings.Fields(r.getenv("TF_APPEND_USER_AGENT"))...)
-	if partner := r.text("partner_id"); partner != "" {
+	if partner := r.trimmed("partner_id"); partner != "" {
 		guid, err := resourceid.ParseGUID(strings.TrimSuffix(strings.TrimPrefix(partner, "pid-"), "-partnercenter"))
 		r.check("partner_id", err)
 		if strings.HasSuffix(partner, "-partnercenter") {

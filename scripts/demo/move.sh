@@ -27,7 +27,7 @@ cat <<END
 
     azurerm moves a subscription by way of the root group. Azure refuses that here: the role does not exist there.
 
-==> ${cli##*/} apply -var group=A1, which takes the placement into state
+==> ${cli##*/} apply -var group=A1, which takes the association into state
 END
 quietly run_cli init "$@"
 quietly run_cli apply -auto-approve -var group=A1

@@ -26,7 +26,7 @@ resource "azscope_policy_set_definition" "residency" {
   }
 }
 
-# Members can also be given as JSON, as Azure exports them. With no group, the provider's subscription holds the set.
+# The references can also be given as JSON, as Azure exports them. With no group, the provider's subscription holds the set.
 resource "azscope_policy_set_definition" "sandbox" {
   name         = "sandbox"
   display_name = "Sandbox limits"

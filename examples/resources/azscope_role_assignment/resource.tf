@@ -12,7 +12,7 @@ resource "azscope_role_assignment" "auditors" {
   description          = "Quarterly audit"
 }
 
-# This is granted at .../fileshares/reports, where it gives SMB access. effective_scope shows that.
+# This is assigned at .../fileshares/reports, where it gives SMB access. effective_scope shows that.
 resource "azscope_role_assignment" "reports" {
   scope                = "${local.subscription}/resourceGroups/rg-files/providers/Microsoft.Storage/storageAccounts/files/fileServices/default/shares/reports"
   role_definition_name = "Storage File Data SMB Share Reader"

@@ -37,8 +37,8 @@ func (k Kind) ID(scope resourceid.ID, name string) (resourceid.ID, error) {
 }
 
 // ParseID reads the ID of an object of one of the kinds, and respells its type as Azure does.
-func ParseID(text string, kinds ...Kind) (resourceid.ID, error) {
-	id, err := resourceid.Parse(text)
+func ParseID(value string, kinds ...Kind) (resourceid.ID, error) {
+	id, err := resourceid.Parse(value)
 	if err != nil {
 		return id, err
 	}
@@ -49,7 +49,7 @@ func ParseID(text string, kinds ...Kind) (resourceid.ID, error) {
 	for _, kind := range kinds {
 		wanted = append(wanted, kind.Noun())
 	}
-	return id, fmt.Errorf("%q is not the ID of a %s, which ends in /providers/%s/<name>", text, strings.Join(wanted, " or "), kinds[0])
+	return id, fmt.Errorf("%q is not the ID of a %s, which ends in /providers/%s/<name>", value, strings.Join(wanted, " or "), kinds[0])
 }
 
 // KindOf returns the kind that an ID names, or "" if it is no policy object.
@@ -217,7 +217,7 @@ type Identity struct {
 
 // Message is shown for resources that do not comply.
 type Message struct {
-	Text        string `json:"message"`
+	Content     string `json:"message"`
 	ReferenceID string `json:"policyDefinitionReferenceId,omitzero"`
 }
 

@@ -8,13 +8,13 @@ import (
 )
 
 // ParseScope reads where a policy is assigned. A bare GUID is a subscription, and any other bare name a management group.
-func ParseScope(text string) (resourceid.ID, error) {
-	scope, err := resourceid.ParseScope(text)
+func ParseScope(value string) (resourceid.ID, error) {
+	scope, err := resourceid.ParseScope(value)
 	switch {
-	case err != nil && !strings.Contains(text, "/"):
-		return resourceid.ParseManagementGroupID(text)
+	case err != nil && !strings.Contains(value, "/"):
+		return resourceid.ParseManagementGroupID(value)
 	case err == nil && scope.Kind() == resourceid.KindTenant:
-		return scope, fmt.Errorf("%q is the tenant, where no policy can be assigned: give the root management group's ID", text)
+		return scope, fmt.Errorf("%q is the tenant, where no policy can be assigned: give the root management group's ID", value)
 	}
 	return scope, err
 }

@@ -25,7 +25,7 @@ output "id" { value = azurerm_management_group_subscription_association.files.id
 )
 
 func movedFrom(address string) string {
-	return fmt.Sprintf("moved {\n from = %s\n to = %s\n}\n", address, placement)
+	return fmt.Sprintf("moved {\n from = %s\n to = %s\n}\n", address, associationAddress)
 }
 
 // storedAs is a state file that holds one resource, named files. Its provider is azscope, so that Terraform does not
@@ -175,7 +175,7 @@ func TestMovedBlockSources(t *testing.T) {
 				return
 			}
 			w.Apply().ExpectEmpty()
-			w.ExpectAttributes(placement, map[string]string{"id": "/subscriptions/" + sub0, "managed_group_id": groups + "A"})
+			w.ExpectAttributes(associationAddress, map[string]string{"id": "/subscriptions/" + sub0, "managed_group_id": groups + "A"})
 			acctest.ExpectNoWrites(t, tenant)
 		})
 	}

@@ -45,7 +45,7 @@ func TestAssociationLifeCycle(t *testing.T) {
 		Steps: []resource.TestStep{
 			{
 				Config:            association("this", string(site.Subscription), string(first)),
-				ConfigStateChecks: []statecheck.StateCheck{holds(placement, "id", id), holds(placement, "managed_group_id", first.ID().String())},
+				ConfigStateChecks: []statecheck.StateCheck{holds(associationAddress, "id", id), holds(associationAddress, "managed_group_id", first.ID().String())},
 				Check:             subscriptionIsIn(site, first),
 			},
 			{
@@ -54,17 +54,17 @@ func TestAssociationLifeCycle(t *testing.T) {
 			},
 			{
 				Config:            moved,
-				ConfigPlanChecks:  plans(placement, plancheck.ResourceActionUpdate),
-				ConfigStateChecks: []statecheck.StateCheck{holds(placement, "id", id), holds(placement, "managed_group_id", second.ID().String())},
+				ConfigPlanChecks:  plans(associationAddress, plancheck.ResourceActionUpdate),
+				ConfigStateChecks: []statecheck.StateCheck{holds(associationAddress, "id", id), holds(associationAddress, "managed_group_id", second.ID().String())},
 				Check:             subscriptionIsIn(site, second),
 			},
 			{
 				PreConfig:        func() { site.MoveSubscription(first) },
 				Config:           moved,
-				ConfigPlanChecks: plans(placement, plancheck.ResourceActionUpdate),
+				ConfigPlanChecks: plans(associationAddress, plancheck.ResourceActionUpdate),
 				Check:            subscriptionIsIn(site, second),
 			},
-			{ResourceName: placement, ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: []string{"on_destroy", "subscription_id"}},
+			{ResourceName: associationAddress, ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: []string{"on_destroy", "subscription_id"}},
 		},
 		CheckDestroy: subscriptionIsIn(site, site.Parent),
 	})
@@ -125,7 +125,7 @@ func TestRefreshDropsOnlyASubscriptionThatIsGone(t *testing.T) {
 	w.Plan().ExpectEmpty().ExpectWarning("Cannot read the association of subscription " + sub1)
 }
 
-func TestSharedReadsOfPlacements(t *testing.T) {
+func TestSharedReadsOfAssociations(t *testing.T) {
 	const count = 40
 	tenant, w := setUp(t)
 	var config strings.Builder
@@ -150,6 +150,6 @@ func TestSharedReadsOfPlacements(t *testing.T) {
 	tenant.ResetLog()
 	w.Plan("-target=" + associationType + ".s3").ExpectEmpty()
 	if reads := tenant.Reads(); len(reads) != 1 || reads[0].Path != groups+"A/subscriptions/"+sub3 || reads[0].Header.Get("Cache-Control") != "no-cache" {
-		t.Errorf("one placement made the reads %v, want one fresh read of itself", reads)
+		t.Errorf("one association made the reads %v, want one fresh read of itself", reads)
 	}
 }

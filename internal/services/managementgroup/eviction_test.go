@@ -13,12 +13,12 @@ import (
 
 func TestAnUnknownDestinationIsNotShownAsTheDefaultGroup(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("Team", members(sub0)) + association("this", sub1, "A"))
+	w.Write(group("Team", subscriptionIDs(sub0)) + association("this", sub1, "A"))
 	w.Apply()
 
 	tenant.ResetLog()
 	const park = groupType + ".Park.id"
-	w.Write(group("Park") + group("Team", members(), "on_remove = "+park) + association("this", sub2, "A", "on_destroy = "+park))
+	w.Write(group("Park") + group("Team", subscriptionIDs(), "on_remove = "+park) + association("this", sub2, "A", "on_destroy = "+park))
 	w.Apply().
 		ExpectWarning(sub0 + " will move from Team to a destination that is not known until apply").
 		ExpectWarning(sub1 + " will move from A to a destination that is not known until apply").
@@ -30,7 +30,7 @@ func TestAnUnknownDestinationIsNotShownAsTheDefaultGroup(t *testing.T) {
 
 func TestAReplacementEvictsNothingThatItsPlanDidNotName(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("Ignored", members(sub0), "lifecycle { ignore_changes = [subscription_ids] }") + group("Tainted", members(sub1)))
+	w.Write(group("Ignored", subscriptionIDs(sub0), "lifecycle { ignore_changes = [subscription_ids] }") + group("Tainted", subscriptionIDs(sub1)))
 	w.Apply()
 
 	tenant.Place(sub2, "Ignored")
@@ -64,12 +64,12 @@ func plannedMembers(t *testing.T, w *acctest.Workspace, file string) []string {
 func TestAChangedListShowsOnlyWhatComesAndGoes(t *testing.T) {
 	tenant, w := setUp(t)
 	const keep = `on_remove = "keep"`
-	w.Write(group("Team", keep, members(sub0)))
+	w.Write(group("Team", keep, subscriptionIDs(sub0)))
 	w.Apply()
 
 	tenant.Place(sub1, "Team")
 	tenant.ResetLog()
-	w.Write(group("Team", keep, members(strings.ToUpper(sub0), sub2)))
+	w.Write(group("Team", keep, subscriptionIDs(strings.ToUpper(sub0), sub2)))
 	w.Plan("-out=saved")
 	if got, want := plannedMembers(t, w, "saved"), []string{sub0, sub1, sub2}; !slices.Equal(got, want) {
 		t.Errorf("the plan shows the members %v, want %v", got, want)
@@ -79,22 +79,22 @@ func TestAChangedListShowsOnlyWhatComesAndGoes(t *testing.T) {
 	w.ExpectAttributes(groupType+".Team", map[string]string{"subscription_ids": list(sub0, sub1, sub2), "managed_subscription_ids": list(sub0, sub2)})
 }
 
-func TestAListThatOnlyAddsDoesNotClaimTheOtherMembers(t *testing.T) {
+func TestAListThatOnlyAddsDoesNotClaimTheOtherSubscriptions(t *testing.T) {
 	tenant, w := setUp(t)
 	const keep = `on_remove = "keep"`
 	after := "depends_on = [" + groupType + ".Team]"
-	w.Write(group("Team", keep, members(sub0)) + association("this", sub1, "Team", after))
+	w.Write(group("Team", keep, subscriptionIDs(sub0)) + association("this", sub1, "Team", after))
 	w.Apply()
 
 	tenant.ResetLog()
-	w.Write(group("Team", keep, members(sub0, sub2)) + association("this", sub3, "Team", after))
+	w.Write(group("Team", keep, subscriptionIDs(sub0, sub2)) + association("this", sub3, "Team", after))
 	w.Apply()
 	expectVisits(t, tenant, sub1, root)
 }
 
 func TestAListThatIsTakenOutNoLongerReleases(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("Team", members(sub0)))
+	w.Write(group("Team", subscriptionIDs(sub0)))
 	w.Apply()
 
 	tenant.ResetLog()
@@ -106,17 +106,17 @@ func TestAListThatIsTakenOutNoLongerReleases(t *testing.T) {
 
 func TestARefusedReleaseIsNotForgotten(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("Team", members(sub0)) + association("this", sub1, "A"))
+	w.Write(group("Team", subscriptionIDs(sub0)) + association("this", sub1, "A"))
 	w.Apply()
 
 	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Status: 400, Code: "BadRequest"})
-	w.Write(group("Team", members(sub2)) + association("this", sub3, "A"))
+	w.Write(group("Team", subscriptionIDs(sub2)) + association("this", sub3, "A"))
 	w.TryApply().
 		ExpectError("Cannot release subscription " + sub0).
 		ExpectError("Cannot release subscription " + sub1).
 		ExpectWarning(sub3 + " is now in A, but not yet in state")
 	w.ExpectAttributes(groupType+".Team", map[string]string{"subscription_ids": list(sub0, sub2), "managed_subscription_ids": list(sub0, sub2)})
-	w.ExpectAttributes(placement, map[string]string{"subscription_id": sub1})
+	w.ExpectAttributes(associationAddress, map[string]string{"subscription_id": sub1})
 
 	tenant.ClearFaults()
 	tenant.ResetLog()
@@ -129,11 +129,11 @@ func TestARefusedReleaseIsNotForgotten(t *testing.T) {
 func TestAListFollowsItsGroupToANewName(t *testing.T) {
 	tenant, w := setUp(t)
 	const config = "resource \"azscope_management_group\" \"this\" {\n name = %q\n %s\n %s\n}"
-	w.Write(config, "Old", members(sub0), "")
+	w.Write(config, "Old", subscriptionIDs(sub0), "")
 	w.Apply()
 
 	tenant.ResetLog()
-	w.Write(config, "New", members(sub0), "lifecycle { create_before_destroy = true }")
+	w.Write(config, "New", subscriptionIDs(sub0), "lifecycle { create_before_destroy = true }")
 	w.Apply().ExpectWarning(sub0+" will move from Old", "Set create_before_destroy")
 	expectVisits(t, tenant, sub0, "New")
 }

@@ -28,6 +28,6 @@ func TestADisabledSubscriptionThatCannotMoveKeepsItsPlace(t *testing.T) {
 	w.Plan().ExpectEmpty()
 	w.Write(association("this", sub0, "B"))
 	w.TryApply().ExpectError("Cannot update the association of subscription "+sub0, "disabled")
-	w.ExpectAttributes(placement, map[string]string{"managed_group_id": groups + "A"})
+	w.ExpectAttributes(associationAddress, map[string]string{"managed_group_id": groups + "A"})
 	expectVisits(t, tenant, sub0, "A")
 }

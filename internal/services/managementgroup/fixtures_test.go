@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	associationType = "azscope_management_group_subscription_association"
-	placement       = associationType + ".this"
-	groups          = "/providers/Microsoft.Management/managementGroups/"
-	root            = armsim.TenantID
+	associationType    = "azscope_management_group_subscription_association"
+	associationAddress = associationType + ".this"
+	groups             = "/providers/Microsoft.Management/managementGroups/"
+	root               = armsim.TenantID
 
 	ownerRole  = "8e3af657-a8ff-443c-a75c-2fe8c4bcb635"
 	readerRole = "acdd72a7-3385-48ef-bd42-f606fba81ae7"
@@ -52,7 +52,7 @@ func group(name string, arguments ...string) string {
 	return fmt.Sprintf("resource \"azscope_management_group\" %q {\n  name = %[1]q\n  %s\n}\n", name, strings.Join(arguments, "\n  "))
 }
 
-func members(subscriptions ...string) string {
+func subscriptionIDs(subscriptions ...string) string {
 	return "subscription_ids = " + list(subscriptions...)
 }
 

@@ -40,7 +40,7 @@ resource "azscope_management_group" "this" {
   %s
 }`, name, displayName, parent, site.Parent.ID(), subscriptions)
 	}
-	complete := config(name, "Team B", otherParent.ID().String(), members(string(site.Subscription)))
+	complete := config(name, "Team B", otherParent.ID().String(), subscriptionIDs(string(site.Subscription)))
 	renamed := config(newName, "Team B", string(otherParent), "")
 
 	acctest.Test(t, site.Env, resource.TestCase{
@@ -56,7 +56,7 @@ resource "azscope_management_group" "this" {
 				Check:             subscriptionIsIn(site, resourceid.ManagementGroup(name)),
 			},
 			{
-				Config:   config(strings.ToUpper(name), "Team B", strings.ToUpper(string(otherParent)), members(strings.ToUpper(site.Subscription.ID().String()))),
+				Config:   config(strings.ToUpper(name), "Team B", strings.ToUpper(string(otherParent)), subscriptionIDs(strings.ToUpper(site.Subscription.ID().String()))),
 				PlanOnly: true, // Other spellings of the same things are no change.
 			},
 			{ResourceName: address, ImportState: true, ImportStateId: strings.ToUpper(name), ImportStateVerify: true, ImportStateVerifyIgnore: []string{"on_remove", "managed_subscription_ids"}},
@@ -98,7 +98,7 @@ func TestGroupDriftIsShownAlsoThroughAListing(t *testing.T) {
 	tenant, w := setUp(t)
 	var config strings.Builder
 	for n := range 30 {
-		config.WriteString(group(fmt.Sprintf("g%d", n), `display_name = "Team"`, `parent_management_group_id = "A"`, members()))
+		config.WriteString(group(fmt.Sprintf("g%d", n), `display_name = "Team"`, `parent_management_group_id = "A"`, subscriptionIDs()))
 	}
 	w.Write(config.String())
 	w.Apply()
@@ -153,7 +153,7 @@ func TestNestedGroupsWhileAccessLags(t *testing.T) {
 	t.Parallel()
 	tenant := tenantWithGroups(t, armsim.Hostile())
 	w := acctest.NewWorkspace(t, tenant.EnvFor(callerWith(tenant, ownerRole, groups+root)), acctest.Options{})
-	w.Write(group("Top") + group("Left", under("Top")) + group("Right", under("Top"), members(sub1)) + group("Leaf", under("Left"), members(sub0)))
+	w.Write(group("Top") + group("Left", under("Top")) + group("Right", under("Top"), subscriptionIDs(sub1)) + group("Leaf", under("Left"), subscriptionIDs(sub0)))
 	w.Apply().ExpectNoWarning()
 	expectVisits(t, tenant, sub0, "Leaf")
 	w.Plan().ExpectEmpty()
@@ -167,24 +167,24 @@ func TestNestedGroupsWhileAccessLags(t *testing.T) {
 func TestAnUnfinishedCreateIsInState(t *testing.T) {
 	tenant, w := setUp(t)
 	tenant.Adjust(func(b *armsim.Behaviour) { b.OperationTime = time.Hour })
-	w.Write(group("Slow", members(sub0), `timeouts { create = "500ms" }`))
+	w.Write(group("Slow", subscriptionIDs(sub0), `timeouts { create = "500ms" }`))
 	w.TryApply().ExpectError("timed out while waiting for management group Slow to be created")
 	w.ExpectAttributes(groupType+".Slow", map[string]string{"id": groups + "Slow", "managed_subscription_ids": "[]"})
 
 	tenant.Settle()
 	tenant.Adjust(func(b *armsim.Behaviour) { b.OperationTime = 0 })
-	w.Write(group("Slow", members(sub0)))
+	w.Write(group("Slow", subscriptionIDs(sub0)))
 	w.Apply()
 	expectVisits(t, tenant, sub0, "Slow")
 }
 
 func TestARefusedGroupUpdateKeepsTheOldState(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("Team", `display_name = "Old"`, members(sub0)))
+	w.Write(group("Team", `display_name = "Old"`, subscriptionIDs(sub0)))
 	w.Apply()
 
 	tenant.Inject(armsim.Fault{Method: http.MethodPatch, Status: 400, Code: "BadRequest"})
-	w.Write(group("Team", `display_name = "New"`, members(sub1)))
+	w.Write(group("Team", `display_name = "New"`, subscriptionIDs(sub1)))
 	w.TryApply().ExpectError("Cannot update management group Team")
 	w.ExpectAttributes(groupType+".Team", map[string]string{"display_name": "Old", "subscription_ids": list(sub0), "managed_subscription_ids": list(sub0)})
 }

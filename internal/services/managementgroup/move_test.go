@@ -9,7 +9,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
-var updated = map[string]string{placement: "update"}
+var updated = map[string]string{associationAddress: "update"}
 
 func TestTheFoundingCaseIsOnePut(t *testing.T) {
 	for name, behaviour := range map[string]armsim.Behaviour{"instant": armsim.Instant(), "hostile": armsim.Hostile()} {
@@ -78,7 +78,7 @@ func TestARefusedMoveIsExplainedAndKeepsTheOldState(t *testing.T) {
 			w.Write(association("this", sub0, test.target, `on_destroy = "keep"`))
 			w.TryApply().ExpectError(test.want...)
 			expectVisits(t, tenant, sub0)
-			w.ExpectAttributes(placement, map[string]string{"management_group_id": "A1", "managed_group_id": groups + "A1", "on_destroy": ""})
+			w.ExpectAttributes(associationAddress, map[string]string{"management_group_id": "A1", "managed_group_id": groups + "A1", "on_destroy": ""})
 		})
 	}
 }
@@ -112,7 +112,7 @@ func TestAMoveThatCannotBeReadBackIsAWarning(t *testing.T) {
 	tenant.Inject(armsim.Fault{Match: func(r armsim.Request) bool { return !r.IsWrite() }, Status: 403})
 	w.Write(association("this", sub0, "A"))
 	w.Apply().ExpectWarning("Could not read back", sub0)
-	if status := w.State()[placement].Status; status != "" || tenant.ParentOf(sub0) != "A" {
+	if status := w.State()[associationAddress].Status; status != "" || tenant.ParentOf(sub0) != "A" {
 		t.Errorf("the resource is %q, and the subscription is in %s", status, tenant.ParentOf(sub0))
 	}
 }
@@ -128,7 +128,7 @@ resource "azscope_management_group_subscription_association" "this" {
   subscription_id     = terraform_data.vended.output
   management_group_id = "A"
 }`
-	unknown := map[string]string{placement: "update", "terraform_data.vended": "replace"}
+	unknown := map[string]string{associationAddress: "update", "terraform_data.vended": "replace"}
 	w.Write(config, sub0, 1)
 	w.Apply()
 
@@ -140,7 +140,7 @@ resource "azscope_management_group_subscription_association" "this" {
 	w.Write(config, sub1, 3)
 	w.Apply().ExpectChanges(unknown).ExpectWarning("Subscription " + sub0 + " will move from A to the tenant's default group")
 	expectWrites(t, tenant, "PUT A/subscriptions/"+sub1, "DELETE A/subscriptions/"+sub0)
-	w.ExpectAttributes(placement, map[string]string{"id": "/subscriptions/" + sub1})
+	w.ExpectAttributes(associationAddress, map[string]string{"id": "/subscriptions/" + sub1})
 }
 
 func TestTwoAssociationsSwapTheirSubscriptions(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 func TestThePlanWarnsOfMovesThatAzureWouldRefuse(t *testing.T) {
 	tenant, w := setUp(t)
 	tenant.Adjust(func(b *armsim.Behaviour) { b.GroupRoleAssignmentListIsShallow = true })
-	w.Write(group("Team", `parent_management_group_id = "A"`, members(sub2)) + association("moves", sub0, "A") + association("released", sub1, "A") + association("free", sub3, "A"))
+	w.Write(group("Team", `parent_management_group_id = "A"`, subscriptionIDs(sub2)) + association("moves", sub0, "A") + association("released", sub1, "A") + association("free", sub3, "A"))
 	w.Apply()
 
 	stuck := tenant.AddRole(armsim.Role{Name: "Only In A", AssignableScopes: []string{groups + "A"}})
@@ -29,7 +29,7 @@ func TestThePlanWarnsOfMovesThatAzureWouldRefuse(t *testing.T) {
 	grant(movesAlong, sub2)
 	grant(named, sub3)
 
-	w.Write(group("Team", `parent_management_group_id = "B"`, members(sub2)) + association("moves", sub0, "B") + association("free", sub3, "B"))
+	w.Write(group("Team", `parent_management_group_id = "B"`, subscriptionIDs(sub2)) + association("moves", sub0, "B") + association("free", sub3, "B"))
 	w.Plan().
 		ExpectWarning("Azure would refuse to move subscription "+sub0+" to B", `"Only In A"`, blocker, sub0+"/resourceGroups/rg", armsim.PrincipalID, "remove the role assignment").
 		ExpectWarning("Azure would refuse to move subscription "+sub1+" to "+root).

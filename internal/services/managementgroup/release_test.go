@@ -92,7 +92,7 @@ func TestReplacementWithAnotherSubscriptionReleasesTheOldOne(t *testing.T) {
 	w.Write(association("this", sub0, "A"))
 	w.Apply()
 	w.Write(association("this", sub1, "A"))
-	w.Apply("-replace=" + placement)
+	w.Apply("-replace=" + associationAddress)
 	expectVisits(t, tenant, sub0, "A", root)
 	expectVisits(t, tenant, sub1, "A")
 }

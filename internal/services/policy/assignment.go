@@ -47,7 +47,7 @@ func (assignment) schema() (string, attribute.Fields) {
 		"identity": identityField(),
 		messageBlocks: attribute.OptionalBlocks(schema.TypeList, "A message shown for resources that do not comply.", attribute.Fields{
 			"content":                        attribute.RequiredString("The text of the message.", nil),
-			"policy_definition_reference_id": attribute.OptionalString("The reference of the set that the message is for. Default: all references.", nil),
+			"policy_definition_reference_id": attribute.OptionalString("The policy definition reference, in the set, that the message is for. Default: all of them.", nil),
 		}),
 	})
 }
@@ -66,7 +66,7 @@ func (assignment) expand(planned cty.Value) policies.Object {
 				return scope.String()
 			}),
 			Messages: attribute.Each(attribute.Blocks(planned, messageBlocks), func(block cty.Value) policies.Message {
-				return policies.Message{Text: attribute.StringOf(block, "content"), ReferenceID: attribute.StringOf(block, "policy_definition_reference_id")}
+				return policies.Message{Content: attribute.StringOf(block, "content"), ReferenceID: attribute.StringOf(block, "policy_definition_reference_id")}
 			}),
 			Overrides:         attribute.Each(attribute.Blocks(planned, "overrides"), overrideOf),
 			ResourceSelectors: attribute.Each(attribute.Blocks(planned, "resource_selectors"), resourceSelectorOf),
@@ -88,7 +88,7 @@ func (assignment) flatten(object policies.Object, _ cty.Value) attribute.Map {
 		"overrides":            attribute.ListValue(p.Overrides, overrideValue),
 		"resource_selectors":   attribute.ListValue(p.ResourceSelectors, resourceSelectorValue),
 		messageBlocks: attribute.ListValue(p.Messages, func(message policies.Message) cty.Value {
-			return cty.ObjectVal(attribute.Map{"content": attribute.StringValue(message.Text), "policy_definition_reference_id": attribute.StringValue(message.ReferenceID)})
+			return cty.ObjectVal(attribute.Map{"content": attribute.StringValue(message.Content), "policy_definition_reference_id": attribute.StringValue(message.ReferenceID)})
 		}),
 	}
 }

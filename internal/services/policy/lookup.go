@@ -32,8 +32,8 @@ var lookupDescriptions = map[string]string{
 	"policy_type":   "`BuiltIn`, `Custom` or `Static`.",
 	"reference_id":  "What exemptions and messages call this reference.",
 	"version":       "The version, such as `1.0.0`, or for a reference the versions that it follows, such as `1.*.*`.",
-	referenceBlocks: "The references.",
-	referenceJSON:   "The references as a JSON array.",
+	referenceBlocks: "The policy definition references.",
+	referenceJSON:   "The policy definition references as a JSON array.",
 }
 
 func newLookup(m model) *schema.Resource {

@@ -22,7 +22,7 @@ const (
 
 func referenceFields() attribute.Fields {
 	both := attribute.Fields{
-		referenceBlocks: attribute.OptionalBlocks(schema.TypeList, "A reference. One definition may appear several times. Give these blocks or `policy_definitions`; "+
+		referenceBlocks: attribute.OptionalBlocks(schema.TypeList, "A policy definition reference. One definition may appear several times. Give these blocks or `policy_definitions`; "+
 			"either way, they can be read back here with their reference IDs.", attribute.Fields{
 			"policy_definition_id": attribute.RequiredString("ID of a built-in or custom policy definition.", validID(policies.Definition)),
 			"parameter_values":     attribute.OptionalString("A JSON object of the form `{\"name\": {\"value\": ...}}`.", validJSON(policyjson.ParameterValues)),
@@ -32,7 +32,7 @@ func referenceFields() attribute.Fields {
 			"version": attribute.DefaultedString("Version of the definition, such as `1.*.*` or `1.2.*`. "+
 				"Default: the one the reference has, or for a new reference the latest major version.", validVersion),
 		}),
-		referenceJSON: attribute.OptionalString("The references as a JSON array, as Azure exports `policyDefinitions`. A reference may have a `comment`, "+
+		referenceJSON: attribute.OptionalString("The policy definition references as a JSON array, as Azure exports `policyDefinitions`. A reference may have a `comment`, "+
 			"which is not sent. Switching between this and the blocks is no change.", attribute.Valid("JSON", parseReferences)),
 	}
 	for _, field := range both {

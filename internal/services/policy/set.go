@@ -75,7 +75,7 @@ func (set) check(ctx context.Context, c change) {
 	c.checkCount("parameters", "parameters", len(p.Parameters.Fields()), maxSetParameters)
 	if given := referencesArgument(c.Config); areCountable(c.Planned.GetAttr(referenceBlocks)) {
 		if len(p.References) == 0 {
-			c.refuse(given, "A set needs at least one reference.")
+			c.refuse(given, "A set needs at least one policy definition reference.")
 		}
 		c.checkCount(given, "references", len(p.References), maxReferences)
 		c.checkUsage(given, policyjson.ReferenceUsage(p.References))

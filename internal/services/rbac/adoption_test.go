@@ -38,7 +38,7 @@ func stateOf(t testing.TB, adoptees ...adoptee) string {
 }
 
 func adoptedRoleAssignment(label string, g armsim.RoleAssignment, roleName string) adoptee {
-	return adoptee{kind: "role_assignment", label: label, id: g.ID(), block: grant(label, g.Scope, roleName, g.PrincipalID), attributes: map[string]any{
+	return adoptee{kind: "role_assignment", label: label, id: g.ID(), block: assignment(label, g.Scope, roleName, g.PrincipalID), attributes: map[string]any{
 		"name": g.Name, "scope": g.Scope, "principal_id": g.PrincipalID, "principal_type": g.PrincipalType,
 		"role_definition_id": subscription + definitions + g.RoleID, "role_definition_name": roleName,
 		"condition": "", "condition_version": "", "description": "", "delegated_managed_identity_resource_id": g.DelegatedManagedIdentityResourceID,
@@ -72,7 +72,7 @@ func everyRoleAssignmentForm(tenant *armsim.Tenant) (all []adoptee) {
 	const identity = group + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/remote"
 	remote := add("across_tenants", armsim.RoleAssignment{Scope: group, DelegatedManagedIdentityResourceID: identity})
 	remote.id += "|" + armsim.TenantID
-	remote.block = grant(remote.label, group, "Reader", principal(len(all)-1), fmt.Sprintf("delegated_managed_identity_resource_id = %q", identity))
+	remote.block = assignment(remote.label, group, "Reader", principal(len(all)-1), fmt.Sprintf("delegated_managed_identity_resource_id = %q", identity))
 	return all
 }
 

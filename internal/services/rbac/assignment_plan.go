@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 
-	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
@@ -72,6 +70,9 @@ func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignme
 		p.Check(ctx, p.checkRole)
 	}
 	p.planIdentity(sameAccess)
+	if !attribute.Known(p.Config, "scope", roleIDAttribute, roleNameAttribute, "principal_id") {
+		p.checkUndecidedTaker(adminChange{}, guidIn(attribute.StringOf(p.Config, "principal_id")))
+	}
 	if p.Creating() {
 		// A role that is new to this plan may take an old one's name, and that cannot be deleted while it is assigned.
 		p.NeverKept = p.roleBy == roleNameAttribute && slices.ContainsFunc(p.plannedRoles(), func(e lifecycle.Entry[roles.Definition]) bool { return e.Action == lifecycle.Gains })
@@ -239,18 +240,4 @@ func (p *assignmentPlan) useRole(guid string) {
 		a.Role = guid
 		return a
 	}
-}
-
-// checkOwnAccess warns that the plan deletes an assignment of the signed-in identity.
-func (p *assignmentPlan) checkOwnAccess(ctx context.Context) {
-	reliance := p.Store.RelianceOn(ctx, p.old)
-	if reliance == azure.NotOwnAccess {
-		return
-	}
-	if reliance == azure.LastAdminAccess {
-		p.Irreplaceable = "It is the only one that lets the signed-in identity assign roles there, so without it the identity cannot give itself access again."
-	}
-	p.Warn("This plan gives up the signed-in identity's own role assignment "+p.old.Name, report.Paragraphs(
-		fmt.Sprintf("It gives %q at %s. Unless another resource takes it, the apply deletes it last, once nothing else has happened for five seconds. "+
-			"A write that Terraform starts after that may be refused.", strings.TrimSpace(p.old.RoleName), p.old.Scope), p.Irreplaceable))
 }

@@ -32,9 +32,9 @@ resource "azscope_role_definition" "test" {
 resource "azscope_role_assignment" "test" {
   scope        = azscope_role_definition.test.scope
   principal_id = data.azscope_client_config.me.object_id
-  description  = %q # Sweep finds a grant by this.
+  description  = %q # Sweep finds a role assignment by this.
   %s
-}`, site.Name("role"), site.Subscription.ID(), action, site.Name("grant"), role)
+}`, site.Name("role"), site.Subscription.ID(), action, site.Name("role assignment"), role)
 	}
 	const assignment, definition = "azscope_role_assignment.test", "azscope_role_definition.test"
 	roleName := tfjsonpath.New("role_definition_name")
@@ -79,8 +79,8 @@ func TestEverySpellingOfARoleAssignmentIsNoChange(t *testing.T) {
 	want := []string{access(admin.Scope, admin.RoleID, admin.PrincipalID)}
 	for i, scope := range scopes {
 		name := fmt.Sprint("g", i)
-		before += grant(name, scope, roles[i], principal(0))
-		after += grant(name, strings.ToUpper(scope)+"/", roles[(i+3)%len(roles)], strings.ToUpper(principal(0)), `principal_type = "user"`, `description = ""`)
+		before += assignment(name, scope, roles[i], principal(0))
+		after += assignment(name, strings.ToUpper(scope)+"/", roles[(i+3)%len(roles)], strings.ToUpper(principal(0)), `principal_type = "user"`, `description = ""`)
 		want = append(want, access(scope, armsim.ReaderRole, principal(0)))
 	}
 	w.Write(before)
@@ -96,20 +96,20 @@ func TestEverySpellingOfARoleAssignmentIsNoChange(t *testing.T) {
 func TestDescriptionAndConditionChangeInPlace(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	const condition = "@Resource[name] StringEquals 'logs'"
-	w.Write(grant("a", group, "Reader", principal(0)))
+	w.Write(assignment("a", group, "Reader", principal(0)))
 	w.Apply()
 	name := tenant.RoleAssignments()[0].Name
 	tenant.ResetLog()
 
-	w.Write(grant("a", group, "Reader", principal(0), `description = "Audit"`, fmt.Sprintf("condition = %q", condition)))
+	w.Write(assignment("a", group, "Reader", principal(0), `description = "Audit"`, fmt.Sprintf("condition = %q", condition)))
 	w.Apply().ExpectChanges(map[string]string{address("a"): "update"})
 	if got, _ := tenant.RoleAssignment(name); got.Description != "Audit" || got.Condition != condition || got.ConditionVersion != "2.0" {
 		t.Errorf("the assignment is %+v", got)
 	}
-	w.Write(grant("a", group, "Reader", principal(0), `description = "Audit"`, fmt.Sprintf("condition = %q", condition+"\r\n"), `condition_version = "2.0"`))
+	w.Write(assignment("a", group, "Reader", principal(0), `description = "Audit"`, fmt.Sprintf("condition = %q", condition+"\r\n"), `condition_version = "2.0"`))
 	w.Plan().ExpectEmpty()
 
-	w.Write(grant("a", group, "Reader", principal(0)))
+	w.Write(assignment("a", group, "Reader", principal(0)))
 	w.Apply()
 	if got, ok := tenant.RoleAssignment(name); !ok || got.Description+got.Condition+got.ConditionVersion != "" {
 		t.Errorf("the assignment is %+v", got)
@@ -120,7 +120,7 @@ func TestDescriptionAndConditionChangeInPlace(t *testing.T) {
 
 func TestAChangedRoleAssignmentIsCreatedBeforeTheOldIsDeleted(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Write(assignment("a", subscription, "Reader", principal(0)))
 	w.Apply()
 	old := reader(0)
 	for _, next := range []struct{ scope, role, principal string }{
@@ -129,7 +129,7 @@ func TestAChangedRoleAssignmentIsCreatedBeforeTheOldIsDeleted(t *testing.T) {
 		{group, armsim.ContributorRole, armsim.PrincipalID},
 	} {
 		tenant.ResetLog()
-		w.Write(grant("a", next.scope, roleID(next.role), next.principal))
+		w.Write(assignment("a", next.scope, roleID(next.role), next.principal))
 		w.Apply().ExpectChanges(map[string]string{address("a"): "update"})
 		expectHistory(t, tenant, "+"+access(next.scope, next.role, next.principal), "-"+old)
 		old = access(next.scope, next.role, next.principal)
@@ -143,10 +143,10 @@ func TestUnknownValuesThatTurnOutEqualWriteNothing(t *testing.T) {
 	config := func(round int, share, who string) string {
 		return later("scope", strings.ToUpper(group), round) + later("role", armsim.SMBShareReaderRole, round) +
 			later("name", "reader", round) + later("who", who, round) +
-			grant("scope", "${terraform_data.scope.output}", "Reader", principal(0)) +
-			grant("role", fileService+share, roleID("${terraform_data.role.output}"), principal(1)) +
-			grant("name", subscription, "${terraform_data.name.output}", principal(2)) +
-			grant("who", subscription, "Reader", "${terraform_data.who.output}") +
+			assignment("scope", "${terraform_data.scope.output}", "Reader", principal(0)) +
+			assignment("role", fileService+share, roleID("${terraform_data.role.output}"), principal(1)) +
+			assignment("name", subscription, "${terraform_data.name.output}", principal(2)) +
+			assignment("who", subscription, "Reader", "${terraform_data.who.output}") +
 			`output "id" { value = azscope_role_assignment.who.id }`
 	}
 	w.Write(config(1, "/fileshares/team", principal(3)))
@@ -174,11 +174,11 @@ func TestUnknownValuesThatTurnOutEqualWriteNothing(t *testing.T) {
 func TestAConfiguredNameCannotBeReused(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	named := func(n int) string { return fmt.Sprintf("name = %q", guid(n)) }
-	w.Write(later("who", principal(0), 1) + grant("a", subscription, "Reader", "${terraform_data.who.output}", named(1)))
+	w.Write(later("who", principal(0), 1) + assignment("a", subscription, "Reader", "${terraform_data.who.output}", named(1)))
 	w.Apply()
 	tenant.ResetLog()
 
-	w.Write(later("who", principal(1), 2) + grant("a", subscription, "Reader", "${terraform_data.who.output}", named(1)))
+	w.Write(later("who", principal(1), 2) + assignment("a", subscription, "Reader", "${terraform_data.who.output}", named(1)))
 	if result := w.TryApply().ExpectError("only once the old assignment is deleted", "plan again"); result.Changes[address("a")] != "update" {
 		t.Errorf("an unknown value planned %v", result.Changes)
 	}
@@ -189,14 +189,14 @@ func TestAConfiguredNameCannotBeReused(t *testing.T) {
 	w.Apply().ExpectChanges(replaced).ExpectWarning(guid(1), "gap in access")
 	expectHistory(t, tenant, "-"+reader(0), "+"+reader(1))
 
-	w.Write(grant("a", subscription, "Reader", principal(2), named(2)))
+	w.Write(assignment("a", subscription, "Reader", principal(2), named(2)))
 	w.Apply().ExpectNoWarning()
 	expectHistory(t, tenant, "+"+reader(2), "-"+reader(1))
 
-	w.Write(grant("a", subscription, "Contributor", principal(2), named(2)))
+	w.Write(assignment("a", subscription, "Contributor", principal(2), named(2)))
 	w.Plan().ExpectChanges(replaced).ExpectWarning("gap in access")
 
-	w.Write(grant("a", subscription, "Reader", principal(2), named(3)))
+	w.Write(assignment("a", subscription, "Reader", principal(2), named(3)))
 	w.Apply().ExpectChanges(replaced).ExpectWarning("gap in access", "only one assignment")
 	w.ExpectAttributes(address("a"), map[string]string{"id": subscription + assignments + guid(3)})
 	expectStateMatches(t, tenant, w)
@@ -204,9 +204,9 @@ func TestAConfiguredNameCannotBeReused(t *testing.T) {
 
 func TestReplacingAnUnchangedRoleAssignmentKeepsIt(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	w.Write(grant("a", subscription, "Reader", principal(0)) +
-		grant("named", fileService+"/shares/team", roleID(armsim.SMBShareReaderRole), principal(1), fmt.Sprintf("name = %q", guid(1))) +
-		grant("early", subscription, "Reader", principal(2), "lifecycle { create_before_destroy = true }", impatient))
+	w.Write(assignment("a", subscription, "Reader", principal(0)) +
+		assignment("named", fileService+"/shares/team", roleID(armsim.SMBShareReaderRole), principal(1), fmt.Sprintf("name = %q", guid(1))) +
+		assignment("early", subscription, "Reader", principal(2), "lifecycle { create_before_destroy = true }", impatient))
 	w.Apply()
 	tenant.ResetLog()
 
@@ -225,8 +225,8 @@ func TestReplacingAnUnchangedRoleAssignmentKeepsIt(t *testing.T) {
 func TestDriftIsShownAndRepaired(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	tenant.AddGroup("Old", "")
-	kept := grant("edited", subscription, "Reader", principal(0), `description = "Audit"`) + grant("deleted", subscription, "Reader", principal(1))
-	w.Write(kept + grant("orphan", armsim.GroupID("Old"), "Reader", principal(2)))
+	kept := assignment("edited", subscription, "Reader", principal(0), `description = "Audit"`) + assignment("deleted", subscription, "Reader", principal(1))
+	w.Write(kept + assignment("orphan", armsim.GroupID("Old"), "Reader", principal(2)))
 	w.Apply()
 
 	edited, _ := tenant.RoleAssignment(w.State()[address("edited")].Text("id"))
@@ -248,7 +248,7 @@ func TestARoleAssignmentAcrossTenantsCarriesItsTenant(t *testing.T) {
 	tenant.AddPrincipal(armsim.Principal{ID: guid(9)})
 	tenant.HidePrincipal(guid(9), time.Hour)
 	const identity = group + "/providers/Microsoft.ManagedIdentity/userAssignedIdentities/remote"
-	w.Write(grant("a", group, "Reader", guid(9), "skip_service_principal_aad_check = true", fmt.Sprintf("delegated_managed_identity_resource_id = %q", identity)))
+	w.Write(assignment("a", group, "Reader", guid(9), "skip_service_principal_aad_check = true", fmt.Sprintf("delegated_managed_identity_resource_id = %q", identity)))
 	w.Apply()
 	got := tenant.RoleAssignments()[0]
 	if got.DelegatedManagedIdentityResourceID != identity || got.PrincipalType != armsim.ServicePrincipal {
@@ -258,7 +258,7 @@ func TestARoleAssignmentAcrossTenantsCarriesItsTenant(t *testing.T) {
 
 	// State still says to skip the check, but the configuration no longer claims a service principal.
 	tenant.ResetLog()
-	w.Write(grant("a", group, "Reader", principal(0)))
+	w.Write(assignment("a", group, "Reader", principal(0)))
 	w.Apply()
 	expectRoleAssignments(t, tenant, access(group, armsim.ReaderRole, principal(0)))
 	if sent := tenant.Writes()[1].Query.Get("tenantId"); sent != armsim.TenantID {
@@ -268,16 +268,16 @@ func TestARoleAssignmentAcrossTenantsCarriesItsTenant(t *testing.T) {
 
 func TestBadAssignmentsAreRefusedAtPlanTime(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	w.Write(grant("scope", "https://files.file.core.windows.net/team", "Reader", principal(0)) +
-		grant("role", subscription, roleID("Reader"), principal(0)) +
-		grant("who", subscription, "Reader", "ana@example.com") +
-		grant("neither", subscription, "description = null", principal(0)) +
-		grant("long", subscription, "Reader", principal(0), fmt.Sprintf("description = %q", strings.Repeat("é", 2049))))
+	w.Write(assignment("scope", "https://files.file.core.windows.net/team", "Reader", principal(0)) +
+		assignment("role", subscription, roleID("Reader"), principal(0)) +
+		assignment("who", subscription, "Reader", "ana@example.com") +
+		assignment("neither", subscription, "description = null", principal(0)) +
+		assignment("long", subscription, "Reader", principal(0), fmt.Sprintf("description = %q", strings.Repeat("é", 2049))))
 	w.TryPlan().ExpectError("Invalid scope", "URL").ExpectError("Invalid role", "not a GUID").ExpectError("Invalid principal", "object ID").
 		ExpectError("one of `role_definition_id,role_definition_name` must be").ExpectError("2049 characters")
 
-	w.Write(grant("version", subscription, "Reader", principal(0), `condition_version = "2.0"`) +
-		grant("import", subscription, "Reader", principal(1)) + fmt.Sprintf("import {\n to = %s\n id = %q\n}", address("import"), subscription))
+	w.Write(assignment("version", subscription, "Reader", principal(0), `condition_version = "2.0"`) +
+		assignment("import", subscription, "Reader", principal(1)) + fmt.Sprintf("import {\n to = %s\n id = %q\n}", address("import"), subscription))
 	w.TryPlan().ExpectError("needs a condition").ExpectError("is not a role assignment's ID")
 	acctest.ExpectNoWrites(t, tenant)
 }
@@ -285,7 +285,7 @@ func TestBadAssignmentsAreRefusedAtPlanTime(t *testing.T) {
 func TestBothRoleArgumentsMustAgree(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	both := func(name, id string, more ...string) string {
-		return grant("a", subscription, name, principal(0), append(more, roleID(id))...)
+		return assignment("a", subscription, name, principal(0), append(more, roleID(id))...)
 	}
 	w.Write(both("Reader", armsim.ReaderRole))
 	w.Apply().ExpectNoWarning()
@@ -302,7 +302,7 @@ func TestBothRoleArgumentsMustAgree(t *testing.T) {
 	expectRoleAssignments(t, tenant, access(subscription, armsim.ContributorRole, principal(0)))
 
 	// Terraform plans as if the ignored argument were configured too.
-	w.Write(grant("a", subscription, roleID(armsim.ReaderRole), principal(0), "lifecycle { ignore_changes = [role_definition_name] }"))
+	w.Write(assignment("a", subscription, roleID(armsim.ReaderRole), principal(0), "lifecycle { ignore_changes = [role_definition_name] }"))
 	w.Apply()
 	expectRoleAssignments(t, tenant, reader(0))
 	w.Plan().ExpectEmpty()

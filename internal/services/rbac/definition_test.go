@@ -63,14 +63,14 @@ func TestARoleChangesInPlaceDespiteFlappingReads(t *testing.T) {
 	tenant, w := start(t, armsim.Behaviour{ReadLag: 300 * time.Millisecond, FlappingReads: true})
 	tenant.AddGroup("Corp", "")
 	tenant.Place(armsim.DefaultSubscription, "Corp")
-	grants := grant("id", subscription, "role_definition_id = azscope_role_definition.r.role_definition_resource_id", principal(0)) +
-		grant("name", subscription, "${azscope_role_definition.r.name}", principal(1)) + `output "id" { value = azscope_role_definition.r.id }`
-	w.Write(asAlias(role("r", "Operator", subscription, readAll) + grants))
+	assigned := assignment("id", subscription, "role_definition_id = azscope_role_definition.r.role_definition_resource_id", principal(0)) +
+		assignment("name", subscription, "${azscope_role_definition.r.name}", principal(1)) + `output "id" { value = azscope_role_definition.r.id }`
+	w.Write(asAlias(role("r", "Operator", subscription, readAll) + assigned))
 	w.Apply().ExpectNoWarning()
 	id := tenant.CustomRoles()[0].ID
 	tenant.ResetLog()
 
-	w.Write(asAlias(role("r", "Auditor", armsim.GroupID("Corp"), `description = "Reads"`, `permissions { actions = ["Microsoft.Compute/*/read"] }`) + grants))
+	w.Write(asAlias(role("r", "Auditor", armsim.GroupID("Corp"), `description = "Reads"`, `permissions { actions = ["Microsoft.Compute/*/read"] }`) + assigned))
 	w.Apply().ExpectNoWarning().ExpectChanges(map[string]string{"azurerm_role_definition.r": "update", "azurerm_role_assignment.name": "update"})
 	got, _ := tenant.Role(id)
 	if got.Name != "Auditor" || got.Description != "Reads" || !slices.Equal(got.AssignableScopes, []string{armsim.GroupID("Corp")}) || got.Permissions[0].Actions[0] != "Microsoft.Compute/*/read" {
@@ -130,7 +130,7 @@ func TestARefusedRoleUpdateKeepsTheOldState(t *testing.T) {
 
 func TestDeletingAnAssignedRole(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	assigned := grant("a", subscription, "role_definition_id = azscope_role_definition.r.id", principal(0))
+	assigned := assignment("a", subscription, "role_definition_id = azscope_role_definition.r.id", principal(0))
 	w.Write(role("r", "Operator", subscription, readAll, impatient) + assigned)
 	w.Apply()
 	before := tenant.CustomRoles()[0].ID
@@ -142,7 +142,7 @@ func TestDeletingAnAssignedRole(t *testing.T) {
 	}
 	w.Plan("-destroy").ExpectNoWarning()
 
-	without := grant("a", subscription, "Reader", principal(0))
+	without := assignment("a", subscription, "Reader", principal(0))
 	w.Write(without)
 	w.TryApply().ExpectWarning(`Role "Operator" is still assigned`, principal(0), "in the next", "create_before_destroy").
 		ExpectError(`Cannot delete role "Operator"`, tenant.RoleAssignments()[0].Name, "create_before_destroy")

@@ -9,18 +9,18 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
 
-// These are the sequences in which a grant that is still configured is most easily lost.
+// These are the sequences in which a role assignment that is still configured is most easily lost.
 
 func TestARoleAssignmentReturnsWhenItsScopeIsReplacedUnderTheSameID(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	// The gate stands for the resource group's replacement: its write is when the simulator empties the group.
 	config := func(round int, more string) string {
 		const scope, after = "${terraform_data.group.output}", "depends_on = [azscope_role_assignment.gate]"
-		return later("group", group, round) + later("text", "Audit", round) + grant("gate", subscription, "Reader", principal(round)) +
-			grant("plain", scope, "Reader", principal(10), after) +
-			grant("named", scope, "Reader", principal(11), after, fmt.Sprintf("name = %q", guid(1))) +
-			grant("edited", scope, "Reader", principal(12), after, more) +
-			grant("described", group, "Reader", principal(13), after, "description = terraform_data.text.output")
+		return later("group", group, round) + later("text", "Audit", round) + assignment("gate", subscription, "Reader", principal(round)) +
+			assignment("plain", scope, "Reader", principal(10), after) +
+			assignment("named", scope, "Reader", principal(11), after, fmt.Sprintf("name = %q", guid(1))) +
+			assignment("edited", scope, "Reader", principal(12), after, more) +
+			assignment("described", group, "Reader", principal(13), after, "description = terraform_data.text.output")
 	}
 	w.Write(config(1, ""))
 	w.Apply()
@@ -42,7 +42,7 @@ func TestARoleAssignmentReturnsWhenItsScopeIsReplacedUnderTheSameID(t *testing.T
 
 func TestARoleAssignmentReturnsWhenItsManagementGroupIsReplaced(t *testing.T) {
 	tenant, w := start(t, armsim.Behaviour{NewGroupAccessLag: 300 * time.Millisecond})
-	w.Write(`resource "azscope_management_group" "g" { name = "Corp" }` + "\n" + grant("a", "${azscope_management_group.g.id}", "Reader", principal(0)))
+	w.Write(`resource "azscope_management_group" "g" { name = "Corp" }` + "\n" + assignment("a", "${azscope_management_group.g.id}", "Reader", principal(0)))
 	w.Apply()
 	w.Apply("-replace=azscope_management_group.g")
 	expectRoleAssignments(t, tenant, access(armsim.GroupID("Corp"), armsim.ReaderRole, principal(0)))
@@ -55,8 +55,8 @@ func TestARoleAssignmentReturnsWhenItsManagementGroupIsReplaced(t *testing.T) {
 func TestALateHolderKeepsARoleAssignmentThatItsReceiverFailedToGet(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	// Terraform destroys the gate before it touches what that depended on.
-	w.Write(grant("old", subscription, "Reader", principal(0)) + grant("changed", subscription, "Reader", principal(1)) +
-		grant("gate", subscription, "Reader", principal(9), "depends_on = [azscope_role_assignment.old, azscope_role_assignment.changed]"))
+	w.Write(assignment("old", subscription, "Reader", principal(0)) + assignment("changed", subscription, "Reader", principal(1)) +
+		assignment("gate", subscription, "Reader", principal(9), "depends_on = [azscope_role_assignment.old, azscope_role_assignment.changed]"))
 	w.Apply()
 	old := w.State()[address("old")].Text("id")
 	tenant.ResetLog()
@@ -70,7 +70,7 @@ func TestALateHolderKeepsARoleAssignmentThatItsReceiverFailedToGet(t *testing.T)
 	}
 	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "/locks", Times: 2, After: func(armsim.Request) { gaveUp <- struct{}{} }})
 	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Before: func(armsim.Request) { <-gaveUp; <-gaveUp }})
-	w.Write(grant("changed", subscription, "Reader", principal(2)) + grant("a", subscription, "Reader", principal(0)) + grant("b", subscription, "Reader", principal(1)))
+	w.Write(assignment("changed", subscription, "Reader", principal(2)) + assignment("a", subscription, "Reader", principal(0)) + assignment("b", subscription, "Reader", principal(1)))
 	w.TryApply().ExpectError(old, "another resource is configured").ExpectError(address("changed"), "another resource is configured")
 	expectHistory(t, tenant, "-"+reader(9), "+"+reader(2))
 	tenant.ClearFaults()
@@ -82,18 +82,18 @@ func TestALateHolderKeepsARoleAssignmentThatItsReceiverFailedToGet(t *testing.T)
 
 func TestAnAssignmentThatTwoResourcesHoldIsNotDeletedByOne(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	old := grant("old", subscription, "Reader", principal(0))
+	old := assignment("old", subscription, "Reader", principal(0))
 	w.Write(old)
 	w.Apply()
 	tenant.ResetLog()
 
-	imported := grant("new", subscription, "Reader", principal(0)) + importBlock(address("new"), tenant.RoleAssignments()[0].ID())
+	imported := assignment("new", subscription, "Reader", principal(0)) + importBlock(address("new"), tenant.RoleAssignments()[0].ID())
 	summary := "Two resources hold role assignment " + tenant.RoleAssignments()[0].ID()
 	w.Write(imported)
 	w.TryApply().ExpectError(summary, "state rm")
-	w.Write(imported + grant("old", subscription, "Reader", principal(1)))
+	w.Write(imported + assignment("old", subscription, "Reader", principal(1)))
 	w.TryApply().ExpectError(summary)
-	w.Write(imported + later("who", principal(1), 1) + grant("old", subscription, "Reader", "${terraform_data.who.output}"))
+	w.Write(imported + later("who", principal(1), 1) + assignment("old", subscription, "Reader", "${terraform_data.who.output}"))
 	w.Plan().ExpectWarning(summary)
 
 	w.Write(imported + "removed {\n from = azscope_role_assignment.old\n lifecycle { destroy = false }\n}")
@@ -106,7 +106,7 @@ func TestARoleAssignmentGoesWithTheRoleThatItsNameMeant(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	config := func(n int) string {
 		return role("r", "Operator", subscription, readAll, roleID(guid(n)), impatient) +
-			grant("a", subscription, "${azscope_role_definition.r.name}", principal(0), "lifecycle { replace_triggered_by = [azscope_role_definition.r] }")
+			assignment("a", subscription, "${azscope_role_definition.r.name}", principal(0), "lifecycle { replace_triggered_by = [azscope_role_definition.r] }")
 	}
 	w.Write(config(1))
 	w.Apply()

@@ -16,7 +16,7 @@ import (
 func TestALockedOldRoleAssignmentIsNotForgotten(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	config := func(scope string) string {
-		return grant("a", scope, "Reader", principal(0)) + grant("back", scope, "Reader", principal(1)) + grant("gone", scope, "Reader", principal(2))
+		return assignment("a", scope, "Reader", principal(0)) + assignment("back", scope, "Reader", principal(1)) + assignment("gone", scope, "Reader", principal(2))
 	}
 	w.Write(config(group))
 	w.Apply()
@@ -29,7 +29,7 @@ func TestALockedOldRoleAssignmentIsNotForgotten(t *testing.T) {
 	w.ExpectAttributes(address("a"), map[string]string{"scope": subscription, "leftover_ids": fmt.Sprintf("[%q]", old)})
 
 	tenant.Unlock(group)
-	w.Write(grant("a", subscription, "Reader", principal(0)) + grant("back", group, "Reader", principal(1)))
+	w.Write(assignment("a", subscription, "Reader", principal(0)) + assignment("back", group, "Reader", principal(1)))
 	w.Apply().ExpectChanges(map[string]string{address("a"): "update", address("back"): "update", address("gone"): "delete"})
 	expectRoleAssignments(t, tenant, reader(0), access(group, armsim.ReaderRole, principal(1)))
 	expectStateMatches(t, tenant, w)
@@ -38,13 +38,13 @@ func TestALockedOldRoleAssignmentIsNotForgotten(t *testing.T) {
 
 func TestAnUpdateWhoseStateWasLostIsFinishedByTheNext(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	w.Write(grant("a", group, "Reader", principal(0)))
+	w.Write(assignment("a", group, "Reader", principal(0)))
 	w.Apply()
 	before := w.ReadFile("terraform.tfstate")
 
 	// This leaves what a kill between the create and the delete would.
 	tenant.Lock(group)
-	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Write(assignment("a", subscription, "Reader", principal(0)))
 	w.TryApply().ExpectError("ScopeLocked")
 	w.WriteFile("terraform.tfstate", before)
 	tenant.Unlock(group)
@@ -56,13 +56,13 @@ func TestAnUpdateWhoseStateWasLostIsFinishedByTheNext(t *testing.T) {
 
 func TestARefusedUpdateKeepsTheOldRoleAssignmentAndState(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Write(assignment("a", subscription, "Reader", principal(0)))
 	w.Apply()
 	before := w.State()[address("a")]
 	tenant.ResetLog()
 
 	tenant.Inject(refusePuts(principal(1)))
-	w.Write(grant("a", group, "Contributor", principal(1), `description = "New"`))
+	w.Write(assignment("a", group, "Contributor", principal(1), `description = "New"`))
 	w.TryApply().ExpectError(address("a"), "needs room for one more")
 	expectHistory(t, tenant)
 	want := map[string]string{}
@@ -71,7 +71,7 @@ func TestARefusedUpdateKeepsTheOldRoleAssignmentAndState(t *testing.T) {
 	}
 	w.ExpectAttributes(address("a"), want)
 
-	w.Write(grant("a", subscription, "Reader", principal(0), `principal_type = "Group"`))
+	w.Write(assignment("a", subscription, "Reader", principal(0), `principal_type = "Group"`))
 	w.TryPlan().ExpectError("is not of type Group", "Azure has it as User")
 }
 
@@ -82,8 +82,8 @@ func TestLagIsWaitedOutAndMistakesAreExplained(t *testing.T) {
 		Method: http.MethodGet, Match: func(r armsim.Request) bool { return r.Query.Get("$filter") == "roleName eq 'Owner'" },
 		Times: 3, Status: http.StatusOK, Body: `{"value":[]}`,
 	})
-	w.Write(grant("new", subscription, "Reader", principal(0)) + grant("late", group, "Owner", principal(1)) +
-		grant("client", subscription, "Reader", armsim.ClientID, impatient) + grant("typo", subscription, "Contributer's", principal(0), impatient))
+	w.Write(assignment("new", subscription, "Reader", principal(0)) + assignment("late", group, "Owner", principal(1)) +
+		assignment("client", subscription, "Reader", armsim.ClientID, impatient) + assignment("typo", subscription, "Contributer's", principal(0), impatient))
 	w.TryApply().
 		ExpectWarning(`No role named "Contributer's"`, "- Contributor").
 		ExpectError(address("typo"), `"Contributer's"`, "- Contributor").
@@ -98,7 +98,7 @@ func TestARetriedPutKeepsItsGUID(t *testing.T) {
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Status: http.StatusBadGateway})
 	// Azure may take the repeat for a duplicate of the attempt that it applied.
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Status: http.StatusConflict, Code: "RoleAssignmentExists"})
-	w.Write(grant("a", subscription, "Reader", principal(0), impatient))
+	w.Write(assignment("a", subscription, "Reader", principal(0), impatient))
 	w.Apply()
 	for _, write := range tenant.Writes() {
 		if write.Path != w.State()[address("a")].Text("id") {
@@ -114,19 +114,19 @@ func TestARetriedPutKeepsItsGUID(t *testing.T) {
 func TestAWriteThatNeverGetsAnAnswerIsRecorded(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	const hasty = "timeouts {\n create = \"2s\"\n update = \"2s\"\n}"
-	w.Write(grant("changed", subscription, "Reader", principal(0)))
+	w.Write(assignment("changed", subscription, "Reader", principal(0)))
 	w.Apply()
 	tenant.ResetLog()
 
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Cut: true, AfterCommit: true})
-	w.Write(grant("changed", subscription, "Reader", principal(1), hasty) + grant("new", subscription, "Reader", principal(2), hasty) + role("r", "Operator", subscription, hasty))
+	w.Write(assignment("changed", subscription, "Reader", principal(1), hasty) + assignment("new", subscription, "Reader", principal(2), hasty) + role("r", "Operator", subscription, hasty))
 	w.TryApply().ExpectError(address("changed"), "recorded in state").ExpectError(address("new"), "recorded in state")
 	w.ExpectAttributes("azscope_role_definition.r", map[string]string{"role_definition_id": tenant.CustomRoles()[0].ID})
 	expectRoleAssignments(t, tenant, reader(0), reader(1), reader(2))
 
 	tenant.ClearFaults()
 	tenant.ResetLog()
-	w.Write(grant("changed", subscription, "Reader", principal(1)) + grant("new", subscription, "Reader", principal(2)) + role("r", "Operator", subscription))
+	w.Write(assignment("changed", subscription, "Reader", principal(1)) + assignment("new", subscription, "Reader", principal(2)) + role("r", "Operator", subscription))
 	w.Apply()
 	expectHistory(t, tenant, "-"+reader(0))
 	expectStateMatches(t, tenant, w)
@@ -135,7 +135,7 @@ func TestAWriteThatNeverGetsAnAnswerIsRecorded(t *testing.T) {
 func TestAWriteThatCannotBeReadBackIsOnlyAWarning(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	tenant.Inject(armsim.Fault{Method: http.MethodGet, Status: http.StatusForbidden, Code: "AuthorizationFailed"})
-	w.Write(grant("a", subscription, roleID(armsim.ReaderRole), principal(0)) + role("r", "Operator", subscription))
+	w.Write(assignment("a", subscription, roleID(armsim.ReaderRole), principal(0)) + role("r", "Operator", subscription))
 	w.Apply().ExpectWarning("Could not read back", assignments).ExpectWarning("Could not read back", `"Operator"`)
 	tenant.ClearFaults()
 	w.Plan().ExpectEmpty()
@@ -144,7 +144,7 @@ func TestAWriteThatCannotBeReadBackIsOnlyAWarning(t *testing.T) {
 func TestAReplacementThatStopsHalfwayLeavesTheRoleAssignmentToBeImported(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	config := func(gate int) string {
-		return grant("gate", subscription, "Reader", principal(gate)) + grant("a", subscription, "Reader", principal(0), "depends_on = [azscope_role_assignment.gate]", impatient)
+		return assignment("gate", subscription, "Reader", principal(gate)) + assignment("a", subscription, "Reader", principal(0), "depends_on = [azscope_role_assignment.gate]", impatient)
 	}
 	w.Write(config(1))
 	w.Apply()
@@ -162,13 +162,13 @@ func TestAReplacementThatStopsHalfwayLeavesTheRoleAssignmentToBeImported(t *test
 
 func TestAnInterruptKeepsWhatWasCreated(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Write(assignment("a", subscription, "Reader", principal(0)))
 	w.Apply()
 
 	written := make(chan struct{}, 2)
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 2, After: func(armsim.Request) { written <- struct{}{} }})
 	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: assignments, Skip: 1, Status: http.StatusNotFound, Code: "RoleAssignmentNotFound"})
-	w.Write(grant("a", subscription, "Reader", principal(1)) + grant("b", subscription, "Reader", principal(2)))
+	w.Write(assignment("a", subscription, "Reader", principal(1)) + assignment("b", subscription, "Reader", principal(2)))
 	running := w.Start("apply", "-json", "-auto-approve")
 	<-written
 	<-written
@@ -187,7 +187,7 @@ func TestAnInterruptKeepsWhatWasCreated(t *testing.T) {
 func TestNeitherAStale404NorA403DropsALiveObject(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	tenant.AddGroup("Corp", "")
-	w.Write(grant("a", armsim.GroupID("Corp"), "Reader", principal(0)) + role("r", "Operator", armsim.GroupID("Corp")))
+	w.Write(assignment("a", armsim.GroupID("Corp"), "Reader", principal(0)) + role("r", "Operator", armsim.GroupID("Corp")))
 	w.Apply()
 
 	w.LeaveLagWindows()
@@ -221,7 +221,7 @@ resource "azscope_role_definition" "r" {
 		for slot, n := range random.Perm(9)[:4+random.IntN(4)] {
 			name := fmt.Sprint("slot", slot)
 			next[name] = n
-			config += grant(name, "${azscope_management_group.g.id}", "role_definition_id = azscope_role_definition.r.id", principal(n), fmt.Sprintf("description = %q", name))
+			config += assignment(name, "${azscope_management_group.g.id}", "role_definition_id = azscope_role_definition.r.id", principal(n), fmt.Sprintf("description = %q", name))
 			if _, exists := held[name]; exists && random.IntN(4) == 0 {
 				flags = append(flags, "-replace="+address(name))
 			}
@@ -237,7 +237,7 @@ resource "azscope_role_definition" "r" {
 				return e.Deleted && strings.EqualFold(e.RoleAssignment.PrincipalID, principal(n))
 			}
 			if before, ok := held[name]; ok && before == n && slices.ContainsFunc(tenant.RoleAssignmentHistory(), lost) {
-				t.Errorf("round %d: %s lost its grant for a time", round, name)
+				t.Errorf("round %d: %s lost its role assignment for a time", round, name)
 			}
 		}
 		expectRoleAssignments(t, tenant, want...)
@@ -254,7 +254,7 @@ resource "azscope_role_definition" "r" {
 
 func TestARoleAssignmentWhosePrincipalWasDeletedCanStillBeDestroyed(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Write(assignment("a", subscription, "Reader", principal(0)))
 	w.Apply()
 
 	tenant.RemovePrincipal(principal(0))

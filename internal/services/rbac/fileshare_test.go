@@ -11,14 +11,14 @@ import (
 
 const smbContributor = "Storage File Data SMB Share Contributor"
 
-func TestSMBRolesAreRoleAssignmentedWhereTheyGiveAccess(t *testing.T) {
+func TestSMBRolesAreAssignedWhereTheyGiveAccess(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	shares := []struct{ name, role string }{
 		{"team", smbContributor}, {"shares", roleID(armsim.SMBShareReaderRole)}, {"fileshares", roleID(subscription + definitions + armsim.SMBShareElevatedContributorRole)},
 	}
 	config := func(even, odd string) (config string) {
 		for i, share := range shares {
-			config += grant(share.name+"_a", fileService+even+share.name, share.role, principal(i)) + grant(share.name+"_b", fileService+odd+share.name, share.role, principal(i+10))
+			config += assignment(share.name+"_a", fileService+even+share.name, share.role, principal(i)) + assignment(share.name+"_b", fileService+odd+share.name, share.role, principal(i+10))
 		}
 		return config
 	}
@@ -26,7 +26,7 @@ func TestSMBRolesAreRoleAssignmentedWhereTheyGiveAccess(t *testing.T) {
 	w.Apply().ExpectNoWarning()
 	for i, share := range shares {
 		if id := fileService + "/shares/" + share.name; !tenant.HasSMBAccess(principal(i), id) || !tenant.HasSMBAccess(principal(i+10), id) {
-			t.Errorf("the grants on %s give no access", share.name)
+			t.Errorf("the role assignments on %s give no access", share.name)
 		}
 		w.ExpectAttributes(address(share.name+"_a"), map[string]string{
 			"scope": fileService + "/shares/" + share.name, "effective_scope": fileService + "/fileshares/" + share.name,
@@ -40,16 +40,16 @@ func TestSMBRolesAreRoleAssignmentedWhereTheyGiveAccess(t *testing.T) {
 func TestOtherRolesAreSentAsWritten(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	const share = fileService + "/shares/team"
-	w.Write(grant("manage", share, "Contributor", principal(0)) + grant("data", share, roleID(armsim.FilePrivilegedReaderRole), principal(1)) +
+	w.Write(assignment("manage", share, "Contributor", principal(0)) + assignment("data", share, roleID(armsim.FilePrivilegedReaderRole), principal(1)) +
 		role("custom", "Files", subscription, `permissions { data_actions = ["Microsoft.Storage/*"] }`) +
-		grant("custom", share, "role_definition_id = azscope_role_definition.custom.id", principal(2)) +
-		grant("switched", share, smbContributor, principal(3)))
+		assignment("custom", share, "role_definition_id = azscope_role_definition.custom.id", principal(2)) +
+		assignment("switched", share, smbContributor, principal(3)))
 	w.Apply().ExpectWarning("Privileged Reader", "may give no access", fileService+"/fileshares/team").ExpectWarning(`"Files" may give no access`).ExpectNoWarning(`"Contributor"`)
 	if at := tenant.RoleAssignmentsAt(share); len(at) != 3 {
 		t.Errorf("the share's resource ID holds %v", at)
 	}
 
-	w.Write(grant("switched", share, "Reader", principal(3)))
+	w.Write(assignment("switched", share, "Reader", principal(3)))
 	w.Apply()
 	expectRoleAssignments(t, tenant, access(share, armsim.ReaderRole, principal(3)))
 }
@@ -76,7 +76,7 @@ func TestAdoptedShareRoleAssignments(t *testing.T) {
 	} {
 		added := tenant.AddRoleAssignment(armsim.RoleAssignment{Name: guid(i), Scope: c.at, RoleID: armsim.SMBShareContributorRole, PrincipalID: principal(i)})
 		stored, want = append(stored, adoptedRoleAssignment(c.name, added, smbContributor)), append(want, access(working, added.RoleID, principal(i)))
-		config += asAlias(grant(c.name, c.configured, smbContributor, principal(i), c.more))
+		config += asAlias(assignment(c.name, c.configured, smbContributor, principal(i), c.more))
 		if c.change != "" {
 			changes["azurerm_role_assignment."+c.name] = c.change
 		}
@@ -92,7 +92,7 @@ func TestAdoptedShareRoleAssignments(t *testing.T) {
 	}
 	for _, event := range tenant.RoleAssignmentHistory() {
 		if event.Deleted && event.RoleAssignment.Scope != share {
-			t.Errorf("a working grant was deleted: %+v", event.RoleAssignment)
+			t.Errorf("a working role assignment was deleted: %+v", event.RoleAssignment)
 		}
 	}
 	expectRoleAssignments(t, tenant, want...)

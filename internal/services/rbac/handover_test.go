@@ -12,13 +12,13 @@ import (
 )
 
 // readerList gives Reader to the principals through one resource with count.
-func readerList(numbers []int, more ...string) (config string, grants []string) {
+func readerList(numbers []int, more ...string) (config string, assigned []string) {
 	quoted := make([]string, len(numbers))
 	for i, n := range numbers {
-		quoted[i], grants = strconv.Quote(principal(n)), append(grants, reader(n))
+		quoted[i], assigned = strconv.Quote(principal(n)), append(assigned, reader(n))
 	}
 	return fmt.Sprintf("locals { readers = [%s] }\n", strings.Join(quoted, ",")) +
-		grant("list", subscription, "Reader", "${local.readers[count.index]}", append(more, "count = length(local.readers)")...), grants
+		assignment("list", subscription, "Reader", "${local.readers[count.index]}", append(more, "count = length(local.readers)")...), assigned
 }
 
 func span(from, to int) (numbers []int) {
@@ -61,7 +61,7 @@ func TestAShortenedCountListLeavesExactlyTheConfiguredRoleAssignments(t *testing
 func TestSwappedRoleAssignmentsAreNeverMissing(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	config := func(a, b int) string {
-		return grant("a", subscription, "Reader", principal(a), `description = "A"`) + grant("b", subscription, "Reader", principal(b), `description = "B"`)
+		return assignment("a", subscription, "Reader", principal(a), `description = "A"`) + assignment("b", subscription, "Reader", principal(b), `description = "B"`)
 	}
 	w.Write(config(0, 1))
 	w.Apply()
@@ -77,30 +77,30 @@ func TestSwappedRoleAssignmentsAreNeverMissing(t *testing.T) {
 }
 
 func TestARenamedKeyLeavesExactlyItsRoleAssignmentInEitherOrder(t *testing.T) {
-	// The gate is a grant whose write the simulator holds back, and on which the late resource depends.
+	// The gate is a role assignment whose write the simulator holds back, and on which the late resource depends.
 	t.Run("the delete runs first", func(t *testing.T) {
 		tenant, w := start(t, armsim.Instant())
-		w.Write(grant("old", subscription, "Reader", principal(0)))
+		w.Write(assignment("old", subscription, "Reader", principal(0)))
 		w.Apply()
 		deleted := make(chan struct{})
 		tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, After: func(armsim.Request) { close(deleted) }})
 		tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Before: func(armsim.Request) { <-deleted }})
 
-		w.Write(grant("gate", subscription, "Reader", principal(1)) + grant("new", subscription, "Reader", principal(0), "depends_on = [azscope_role_assignment.gate]"))
+		w.Write(assignment("gate", subscription, "Reader", principal(1)) + assignment("new", subscription, "Reader", principal(0), "depends_on = [azscope_role_assignment.gate]"))
 		w.Apply()
 		expectRoleAssignments(t, tenant, reader(0), reader(1))
 		expectStateMatches(t, tenant, w)
 	})
 	t.Run("the create runs first", func(t *testing.T) {
 		tenant, w := start(t, armsim.Instant())
-		w.Write(grant("old", subscription, "Reader", principal(0)) + grant("gate", subscription, "Reader", principal(1), "depends_on = [azscope_role_assignment.old]"))
+		w.Write(assignment("old", subscription, "Reader", principal(0)) + assignment("gate", subscription, "Reader", principal(1), "depends_on = [azscope_role_assignment.old]"))
 		w.Apply()
 		tenant.ResetLog()
 		refused := make(chan struct{})
 		tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, After: func(armsim.Request) { close(refused) }})
 		tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Before: func(armsim.Request) { <-refused }})
 
-		w.Write(grant("new", subscription, "Reader", principal(0)))
+		w.Write(assignment("new", subscription, "Reader", principal(0)))
 		w.Apply()
 		expectHistory(t, tenant, "-"+reader(1))
 		expectStateMatches(t, tenant, w)
@@ -109,7 +109,7 @@ func TestARenamedKeyLeavesExactlyItsRoleAssignmentInEitherOrder(t *testing.T) {
 
 func TestAFailedHolderDoesNotLaterDeleteWhatItPassedOn(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	w.Write(grant("a", subscription, "Reader", principal(0)))
+	w.Write(assignment("a", subscription, "Reader", principal(0)))
 	w.Apply()
 	tenant.ResetLog()
 
@@ -118,7 +118,7 @@ func TestAFailedHolderDoesNotLaterDeleteWhatItPassedOn(t *testing.T) {
 	refusal := refusePuts(principal(1))
 	refusal.Before = func(armsim.Request) { <-taken }
 	tenant.Inject(refusal)
-	w.Write(grant("a", subscription, "Reader", principal(1)) + grant("b", subscription, "Reader", principal(0)))
+	w.Write(assignment("a", subscription, "Reader", principal(1)) + assignment("b", subscription, "Reader", principal(0)))
 	w.TryApply().ExpectError(address("a"), "RoleAssignmentLimitExceeded")
 
 	tenant.ClearFaults()
@@ -129,7 +129,7 @@ func TestAFailedHolderDoesNotLaterDeleteWhatItPassedOn(t *testing.T) {
 
 func TestARoleAssignmentThatNobodyReleasesIsLeftAlone(t *testing.T) {
 	tenant, w := start(t, armsim.Behaviour{RoleGuesses: armsim.RoleGuesses{ConflictOmitsRoleAssignmentID: true, RoleAssignmentRoleChangeIgnored: true}})
-	w.Write(grant("moving", subscription, "Reader", principal(20), impatient))
+	w.Write(assignment("moving", subscription, "Reader", principal(20), impatient))
 	w.Apply()
 	var foreign []armsim.RoleAssignment
 	for n := range 13 {
@@ -138,13 +138,13 @@ func TestARoleAssignmentThatNobodyReleasesIsLeftAlone(t *testing.T) {
 	tenant.ResetLog()
 
 	list, _ := readerList(span(0, 10), impatient)
-	w.Write(list + grant("moving", subscription, "Reader", principal(20), impatient))
+	w.Write(list + assignment("moving", subscription, "Reader", principal(20), impatient))
 	w.TryApply().ExpectError(address("list[3]"), "import {", "to = azscope_role_assignment.", fmt.Sprintf("id = %q", foreign[3].ID()))
 
-	w.Write(grant("moving", subscription, "Reader", principal(10), impatient) +
-		grant("named", subscription, "Reader", principal(11), fmt.Sprintf("name = %q", foreign[11].Name), impatient) +
-		grant("clash", subscription, "Contributor", principal(12), fmt.Sprintf("name = %q", foreign[12].Name), impatient) +
-		grant("twin", group, "Reader", principal(0), "count = 2", impatient))
+	w.Write(assignment("moving", subscription, "Reader", principal(10), impatient) +
+		assignment("named", subscription, "Reader", principal(11), fmt.Sprintf("name = %q", foreign[11].Name), impatient) +
+		assignment("clash", subscription, "Contributor", principal(12), fmt.Sprintf("name = %q", foreign[12].Name), impatient) +
+		assignment("twin", group, "Reader", principal(0), "count = 2", impatient))
 	w.TryApply().ExpectError(address("moving"), foreign[10].ID()).ExpectError(address("named"), "import {", foreign[11].ID()).
 		ExpectError(address("clash"), "another role assignment has that name").ExpectError(address("twin"), "Remove one of the two")
 	expectHistory(t, tenant, "+"+access(group, armsim.ReaderRole, principal(0)))
@@ -156,7 +156,7 @@ func TestARoleAssignmentThatNobodyReleasesIsLeftAlone(t *testing.T) {
 	w.ExpectAttributes(address("moving"), map[string]string{"principal_id": principal(20)})
 
 	tenant.ResetLog()
-	w.Write(grant("imported", subscription, "reader", principal(3), `description = "Theirs"`) +
+	w.Write(assignment("imported", subscription, "reader", principal(3), `description = "Theirs"`) +
 		fmt.Sprintf("import {\n to = %s\n id = %q\n}", address("imported"), foreign[3].ID()))
 	w.Apply("-target=" + address("imported")).ExpectEmpty()
 	acctest.ExpectNoWrites(t, tenant)

@@ -41,8 +41,8 @@ func start(t *testing.T, behaviour armsim.Behaviour) (*armsim.Tenant, *acctest.W
 	return tenant, acctest.NewWorkspace(t, tenant.Env(), acctest.Options{})
 }
 
-// grant writes a role assignment. A role that holds a "=" is a whole argument, and any other is a name.
-func grant(name, scope, role, principal string, more ...string) string {
+// assignment writes a role assignment. A role that holds a "=" is a whole argument, and any other is a name.
+func assignment(name, scope, role, principal string, more ...string) string {
 	if !strings.Contains(role, "=") {
 		role = fmt.Sprintf("role_definition_name = %q", role)
 	}
@@ -77,7 +77,7 @@ func expectRoleAssignments(t *testing.T, tenant *armsim.Tenant, want ...string) 
 	}
 }
 
-// expectStateMatches fails the test unless each of the tenant's grants is in state exactly once.
+// expectStateMatches fails the test unless each of the tenant's role assignments is in state exactly once.
 func expectStateMatches(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspace) {
 	t.Helper()
 	var recorded, existing []string
@@ -95,7 +95,7 @@ func expectStateMatches(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspac
 	}
 }
 
-// expectHistory checks the grants created ("+") and deleted ("-") since the log was reset, in order.
+// expectHistory checks the role assignments created ("+") and deleted ("-") since the log was reset, in order.
 func expectHistory(t *testing.T, tenant *armsim.Tenant, want ...string) {
 	t.Helper()
 	var got []string
@@ -104,7 +104,7 @@ func expectHistory(t *testing.T, tenant *armsim.Tenant, want ...string) {
 		got = append(got, sign+access(event.RoleAssignment.Scope, event.RoleAssignment.RoleID, event.RoleAssignment.PrincipalID))
 	}
 	if !slices.Equal(got, want) {
-		t.Errorf("the grants changed by\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+		t.Errorf("the role assignments changed by\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 	tenant.ResetLog()
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
-// refreshBudget is the most requests that refreshing the grants of one scope may take.
+// refreshBudget is the most requests that refreshing the role assignments of one scope may take.
 const refreshBudget = 25
 
-// seedRoleAssignments puts grants of several roles in the tenant, and in the workspace's configuration and state.
+// seedRoleAssignments puts role assignments of several roles in the tenant, and in the workspace's configuration and state.
 func seedRoleAssignments(t testing.TB, tenant *armsim.Tenant, w *acctest.Workspace, count int) []armsim.RoleAssignment {
 	t.Helper()
 	addUsers(tenant, count)
@@ -22,16 +22,16 @@ func seedRoleAssignments(t testing.TB, tenant *armsim.Tenant, w *acctest.Workspa
 		armsim.BlobDataContributorRole, armsim.SMBShareReaderRole, armsim.ResourcePolicyContributorRole,
 	}
 	var config strings.Builder
-	grants, adoptees := make([]armsim.RoleAssignment, count), make([]adoptee, count)
+	assigned, adoptees := make([]armsim.RoleAssignment, count), make([]adoptee, count)
 	for n := range count {
 		role, _ := tenant.Role(roleIDs[n%len(roleIDs)])
-		grants[n] = tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: group, RoleID: role.ID, PrincipalID: principal(n)})
-		adoptees[n] = adoptedRoleAssignment(fmt.Sprint("g", n), grants[n], role.Name)
+		assigned[n] = tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: group, RoleID: role.ID, PrincipalID: principal(n)})
+		adoptees[n] = adoptedRoleAssignment(fmt.Sprint("g", n), assigned[n], role.Name)
 		config.WriteString(adoptees[n].block)
 	}
 	w.Write(asAlias(config.String()))
 	w.WriteFile("terraform.tfstate", stateOf(t, adoptees...))
-	return grants
+	return assigned
 }
 
 func expectWithinBudget(t testing.TB, tenant *armsim.Tenant) int {
@@ -59,7 +59,7 @@ func BenchmarkRefresh500RoleAssignmentsAtOneScope(b *testing.B) {
 
 func TestManyRoleAssignmentsShareAListingThatOnlyConfirms(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	grants := seedRoleAssignments(t, tenant, w, 40)
+	assigned := seedRoleAssignments(t, tenant, w, 40)
 	w.Plan().ExpectEmpty()
 	expectWithinBudget(t, tenant)
 
@@ -68,18 +68,18 @@ func TestManyRoleAssignmentsShareAListingThatOnlyConfirms(t *testing.T) {
 	w.Plan().ExpectEmpty()
 	expectWithinBudget(t, tenant)
 
-	// The listing is stale: it misdescribes some grants and lacks the others. Only a real change shows.
+	// The listing is stale: it misdescribes some role assignments and lacks the others. Only a real change shows.
 	tenant.ClearFaults()
 	var listed []string
-	for _, g := range grants {
+	for _, g := range assigned {
 		listed = append(listed, fmt.Sprintf(`{"name":%q,"properties":{"scope":%q,"roleDefinitionId":%q,"principalId":%q,"description":"Stale"}}`, g.Name, g.Scope, g.RoleID, g.PrincipalID))
 	}
 	tenant.Inject(armsim.Fault{
 		Match:  func(r armsim.Request) bool { return strings.HasSuffix(r.Path, "/roleAssignments") },
 		Status: http.StatusOK, Body: `{"value":[` + strings.Join(listed[:30], ",") + `]}`,
 	})
-	grants[35].Description = "Edited"
-	tenant.AddRoleAssignment(grants[35])
+	assigned[35].Description = "Edited"
+	tenant.AddRoleAssignment(assigned[35])
 	w.Plan().ExpectChanges(map[string]string{"azurerm_role_assignment.g35": "update"})
 }
 

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	grantSubscriptions = 4
-	grantScopes        = 20
-	grantsEachScope    = 100
+	assignedSubscriptions = 4
+	assignedScopes        = 20
+	assignmentsEachScope  = 100
 )
 
 func BenchmarkUnchangedLandingZone(b *testing.B) {
@@ -23,7 +23,7 @@ func BenchmarkUnchangedLandingZone(b *testing.B) {
 	builder.Apply()
 	resources := append(asAzurermResources(b, builder.State()), addRoleAssignments(tenant)...)
 
-	work := fmt.Sprintf("Unchanged plan, the ALZ landing zone plus 2,000 grants (%d resources)", len(resources))
+	work := fmt.Sprintf("Unchanged plan, the ALZ landing zone plus 2,000 role assignments (%d resources)", len(resources))
 	compare(b, work, []contender{azscope, azurerm}, func(b *testing.B, who contender) func() measurement {
 		s := stageOn(b, tenant, who)
 		s.WriteFile("main.tf.json", configurationOf(who, resources))
@@ -96,24 +96,24 @@ func memberBlocks(b *testing.B, members string) (blocks []object) {
 	return blocks
 }
 
-// roleID is spelt as Azure answers, since azurerm would replace a grant over any other prefix.
+// roleID is spelt as Azure answers, since azurerm would replace a role assignment over any other prefix.
 func roleID(scope, guid string) string {
 	return subscriptionPrefix.FindString(scope) + "/providers/Microsoft.Authorization/roleDefinitions/" + guid
 }
 
 var subscriptionPrefix = regexp.MustCompile(`^/subscriptions/[^/]+`)
 
-// addRoleAssignments puts more grants in each subscription than its read bucket holds, so that reading them singly is throttled.
+// addRoleAssignments puts more role assignments in each subscription than its read bucket holds, so that reading them singly is throttled.
 func addRoleAssignments(tenant *armsim.Tenant) (resources []resource) {
-	for n := range grantScopes * grantsEachScope {
-		subscription, principal := armsim.SubscriptionGUID(n%grantSubscriptions), fmt.Sprintf("%08d-9a1d-4000-8000-000000000000", n/grantScopes)
-		scope := fmt.Sprintf("%s/resourceGroups/rg%d", armsim.SubscriptionID(subscription), n%grantScopes)
+	for n := range assignedScopes * assignmentsEachScope {
+		subscription, principal := armsim.SubscriptionGUID(n%assignedSubscriptions), fmt.Sprintf("%08d-9a1d-4000-8000-000000000000", n/assignedScopes)
+		scope := fmt.Sprintf("%s/resourceGroups/rg%d", armsim.SubscriptionID(subscription), n%assignedScopes)
 		tenant.Place(subscription, "")
 		tenant.AddPrincipal(armsim.Principal{ID: principal})
-		grant := tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: scope, RoleID: armsim.ReaderRole, PrincipalID: principal})
+		assignment := tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: scope, RoleID: armsim.ReaderRole, PrincipalID: principal})
 		resources = append(resources, resource{
 			typeName:  "azurerm_role_assignment",
-			id:        scope + "/providers/Microsoft.Authorization/roleAssignments/" + grant.Name,
+			id:        scope + "/providers/Microsoft.Authorization/roleAssignments/" + assignment.Name,
 			arguments: object{"scope": encode(scope), "role_definition_id": encode(roleID(scope, armsim.ReaderRole)), "principal_id": encode(principal)},
 		})
 	}

@@ -60,7 +60,7 @@ func ratios(r result) []string {
 	if bare, ok := find(r.work, floor); ok {
 		texts = append(texts, fmt.Sprintf("%.1f× the floor", r.elapsed.Seconds()/bare.elapsed.Seconds()))
 	}
-	if smaller, ok := find(unchangedPlacements(1000), azscope); ok && r.work == unchangedPlacements(10000) {
+	if smaller, ok := find(unchangedAssociations(1000), azscope); ok && r.work == unchangedAssociations(10000) {
 		texts = append(texts, fmt.Sprintf("%.1f× the provider's CPU and %.1f× its memory for 1000",
 			r.providerCPU.Seconds()/smaller.providerCPU.Seconds(), r.providerPeak/smaller.providerPeak))
 	}

@@ -15,11 +15,11 @@ const (
 	massMove    = "Apply a saved plan that moves 600 subscriptions"
 )
 
-func unchangedPlacements(count int) string {
+func unchangedAssociations(count int) string {
 	if count == 1 {
-		return "Unchanged plan, 1 placement"
+		return "Unchanged plan, 1 association"
 	}
-	return fmt.Sprintf("Unchanged plan, %d placements", count)
+	return fmt.Sprintf("Unchanged plan, %d associations", count)
 }
 
 func writeBucketNeeds() time.Duration {
@@ -27,8 +27,8 @@ func writeBucketNeeds() time.Duration {
 	return time.Duration(float64(movedAtOnce-bucket.Size)/bucket.RefillPerSecond) * time.Second
 }
 
-// placementsConfig puts subscription n in group (n + shift) mod 20.
-func placementsConfig(who contender, count, shift int) string {
+// associationsConfig puts subscription n in group (n + shift) mod 20.
+func associationsConfig(who contender, count, shift int) string {
 	arguments := fmt.Sprintf(`
     management_group_id = "/providers/Microsoft.Management/managementGroups/g${(count.index + %d) %% %d}"
     subscription_id     = format("/subscriptions/%%08d-5ab5-4c00-8000-00000000abcd", count.index)`, shift, groupCount)
@@ -38,7 +38,7 @@ func placementsConfig(who contender, count, shift int) string {
 	return fmt.Sprintf("resource \"azurerm_management_group_subscription_association\" \"this\" {\n  count = %d%s\n}\n", count, arguments)
 }
 
-func placementsState(who contender, count int) string {
+func associationsState(who contender, count int) string {
 	typeName := "azurerm_management_group_subscription_association"
 	instances := make([]string, count)
 	for n := range instances {
@@ -63,8 +63,8 @@ func placedStage(b *testing.B, who contender, behaviour armsim.Behaviour, count 
 	for n := range count {
 		s.tenant.Place(armsim.SubscriptionGUID(n), fmt.Sprintf("g%d", n%groupCount))
 	}
-	s.WriteFile("terraform.tfstate", placementsState(who, count))
-	s.configure(placementsConfig(who, count, 0))
+	s.WriteFile("terraform.tfstate", associationsState(who, count))
+	s.configure(associationsConfig(who, count, 0))
 	s.Init()
 	return s
 }
@@ -76,7 +76,7 @@ func BenchmarkUnchangedPlacements(b *testing.B) {
 			contenders = []contender{azscope, floor} // The read bucket alone would hold azurerm for over six minutes.
 		}
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			compare(b, unchangedPlacements(count), contenders, func(b *testing.B, who contender) func() measurement {
+			compare(b, unchangedAssociations(count), contenders, func(b *testing.B, who contender) func() measurement {
 				return placedStage(b, who, armsim.Azure(), count).unchangedPlan
 			})
 		})
@@ -88,7 +88,7 @@ func BenchmarkOneMove(b *testing.B) {
 		s, shift := placedStage(b, who, armsim.Instant(), 1), 0
 		return func() measurement {
 			shift++
-			s.configure(placementsConfig(who, 1, shift))
+			s.configure(associationsConfig(who, 1, shift))
 			m, _ := s.run("apply", "-json", "-auto-approve")
 			expectShifted(b, s.tenant, 1, shift)
 			return m
@@ -101,7 +101,7 @@ func BenchmarkMassMove(b *testing.B) {
 		s, shift := placedStage(b, who, armsim.Azure(), movedAtOnce), 0
 		return func() measurement {
 			shift++
-			s.configure(placementsConfig(who, movedAtOnce, shift))
+			s.configure(associationsConfig(who, movedAtOnce, shift))
 			s.Plan("-out=saved")
 			m, _ := s.run("apply", "-json", "saved")
 			expectShifted(b, s.tenant, movedAtOnce, shift)

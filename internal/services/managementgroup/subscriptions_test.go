@@ -11,12 +11,12 @@ import (
 func TestAListEvictsAsOnRemoveSays(t *testing.T) {
 	tenant, w := setUp(t)
 	park, keep := `on_remove = "`+groups+`C"`, `on_remove = "keep"`
-	w.Write(group("Detach", members(sub0)) + group("Park", park, members(sub1)) + group("Keep", keep, members(sub2)))
+	w.Write(group("Detach", subscriptionIDs(sub0)) + group("Park", park, subscriptionIDs(sub1)) + group("Keep", keep, subscriptionIDs(sub2)))
 	w.Apply()
 
 	tenant.Place(sub3, "Park")
 	tenant.ResetLog()
-	w.Write(group("Detach", members()) + group("Park", park, members()) + group("Keep", keep, members()))
+	w.Write(group("Detach", subscriptionIDs()) + group("Park", park, subscriptionIDs()) + group("Keep", keep, subscriptionIDs()))
 	w.Apply().
 		ExpectWarning(sub0+" will move from Detach to the tenant's default group", `on_remove = "keep"`, associationType, "ten releases").
 		ExpectWarning(sub1 + " will move from Park to C").
@@ -30,7 +30,7 @@ func TestAListEvictsAsOnRemoveSays(t *testing.T) {
 
 func TestASubscriptionPassesBetweenOwnersWithOnePut(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("From", members(sub0, sub1, sub2)) + group("To", members(sub3)))
+	w.Write(group("From", subscriptionIDs(sub0, sub1, sub2)) + group("To", subscriptionIDs(sub3)))
 	w.Apply()
 
 	// The takers wait for a move elsewhere, which starts only once the giver has made its first request.
@@ -39,7 +39,7 @@ func TestASubscriptionPassesBetweenOwnersWithOnePut(t *testing.T) {
 	gated := armsim.SubscriptionGUID(4)
 	tenant.Place(gated, "")
 	inOrder(t, tenant, armsim.Fault{Method: http.MethodPatch, Path: "/From"}, armsim.Fault{Method: http.MethodPut, Path: gated})
-	w.Write(group("From", `display_name = "Giver"`, members(sub3)) + group("To", members(sub0), late) + group("New", members(sub1), late) +
+	w.Write(group("From", `display_name = "Giver"`, subscriptionIDs(sub3)) + group("To", subscriptionIDs(sub0), late) + group("New", subscriptionIDs(sub1), late) +
 		association("this", sub2, "B", late) + association("gate", gated, "C"))
 	w.Apply()
 	for subscription, home := range map[string]string{sub0: "To", sub1: "New", sub2: "B", sub3: "From"} {
@@ -50,17 +50,17 @@ func TestASubscriptionPassesBetweenOwnersWithOnePut(t *testing.T) {
 
 func TestAListAndAnotherClaim(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("Team", members(sub0)) + association("this", sub0, "A"))
+	w.Write(group("Team", subscriptionIDs(sub0)) + association("this", sub0, "A"))
 	w.TryPlan().ExpectError(sub0, "both A and Team")
 
 	const ignored = "lifecycle { ignore_changes = [subscription_ids] }"
 	w.Write(group("Team", ignored) + association("this", sub0, "Team", "depends_on = ["+groupType+".Team]"))
 	w.Apply()
-	w.Write(group("Team", members()) + association("this", sub0, "Team"))
+	w.Write(group("Team", subscriptionIDs()) + association("this", sub0, "Team"))
 	w.TryPlan().ExpectError(sub0, "associated with Team but missing from its subscription_ids")
 
 	tenant.ResetLog()
-	w.Write(group("Team", members(), ignored) + association("this", sub0, "A"))
+	w.Write(group("Team", subscriptionIDs(), ignored) + association("this", sub0, "A"))
 	w.Apply().ExpectChanges(updated)
 	expectVisits(t, tenant, sub0, "A")
 	w.ExpectAttributes(groupType+".Team", map[string]string{"managed_subscription_ids": "[]"})
@@ -73,7 +73,7 @@ func TestAMoveRefusedDuringCreateIsAnErrorThatKeepsTheGroup(t *testing.T) {
 	w.Write(`resource "azscope_management_group" "unnamed" {
   display_name = "Team"
   %s
-}`, members(sub0, sub1))
+}`, subscriptionIDs(sub0, sub1))
 	w.TryApply().ExpectWarning("Azure would refuse to move subscription "+sub0).ExpectError("Cannot move subscription "+sub0, "custom role")
 	w.ExpectAttributes(unnamed, map[string]string{"subscription_ids": list(sub1), "managed_subscription_ids": list(sub1)})
 	name := w.State()[unnamed].Text("name")
@@ -99,7 +99,7 @@ func TestAListThatIsUnknownAtPlanTime(t *testing.T) {
 
 func TestDeletingAGroupReleasesOnlyItsOwnSubscriptions(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("Team", members(sub0)))
+	w.Write(group("Team", subscriptionIDs(sub0)))
 	w.Apply()
 
 	tenant.Place(sub1, "Team")
@@ -129,7 +129,7 @@ resource "azurerm_management_group" "files" {
   provider = azscope
   name     = "A"
   %s
-}`, members(sub0))
+}`, subscriptionIDs(sub0))
 	w.Plan("-refresh=false").ExpectEmpty()
 	w.TryApply("-destroy").ExpectError("subscription " + sub0)
 	acctest.ExpectNoWrites(t, tenant)
@@ -137,7 +137,7 @@ resource "azurerm_management_group" "files" {
 
 func TestReplacingAGroupDoesNotEvictWhatItHolds(t *testing.T) {
 	tenant, w := setUp(t)
-	w.Write(group("Team", members(sub0)))
+	w.Write(group("Team", subscriptionIDs(sub0)))
 	w.Apply()
 
 	tenant.ResetLog()
