@@ -176,27 +176,32 @@ func (s *Store[T]) RelianceOn(ctx context.Context, object T) Reliance {
 // goes last, since every other write may need it.
 func (s *Store[T]) Remove(ctx context.Context, object T) error {
 	s.Offer(object)
-	defer s.Withdraw(object)
+	err := s.removeOffered(ctx, object)
+	if !s.Withdraw(object) {
+		return nil // It was deleted or taken, perhaps by a write that outlasted an interrupt.
+	}
+	return err
+}
 
+func (s *Store[T]) removeOffered(ctx context.Context, object T) error {
 	reliance := s.RelianceOn(ctx, object)
 	if reliance != NotOwnAccess {
 		wait := quietForOwnAccess
 		if reliance == LastAdminAccess {
 			wait = quietForLastAdmin
 		}
-		if err := s.awaitTaker(ctx, wait, object); err != nil && !s.Claimed(object) {
+		if err := s.awaitTaker(ctx, wait, object); err != nil {
 			return fmt.Errorf("%w while waiting for the rest of the apply to finish", err)
 		}
 	}
 	unlock, err := s.lock(ctx, append(s.KeysOf(object), s.ID(object).Key()), true)
-	if err == nil {
-		defer unlock()
+	if err != nil {
+		return err
 	}
+	defer unlock()
 	switch {
 	case !s.isStillHeld(object):
 		return nil
-	case err != nil:
-		return err
 	case s.anyClaim(object, func(c *claim[T]) bool { return c.unmet }):
 		return ErrStillConfigured
 	case reliance != NotOwnAccess && s.runHasFailed():
