@@ -68,3 +68,11 @@ func Sent(answer *http.Response, err error) error {
 	}
 	return err
 }
+
+// Accepted is Sent for a write that may have started an operation, which Follow then waits for.
+func Accepted(answer *http.Response, err error) (*Response, error) {
+	if err := Sent(answer, err); err != nil {
+		return nil, err
+	}
+	return &Response{Status: answer.StatusCode, Header: answer.Header}, nil
+}

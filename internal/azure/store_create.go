@@ -59,7 +59,7 @@ func (s *Store[T]) Create(ctx context.Context, want T, name string) (result Resu
 	for waitsLeft := 2; ; waitsLeft-- {
 		result, err = s.tryCreate(ctx, &request)
 		exists, found := errors.AsType[*ExistsError[T]](err)
-		if waitsLeft <= 0 || !found && !s.isConflict(err) || found && exists.Duplicate {
+		if waitsLeft <= 0 || result.Exists || !found && !s.isConflict(err) || found && exists.Duplicate {
 			return result, err
 		}
 		var freed bool
@@ -101,7 +101,8 @@ func (s *Store[T]) tryCreate(ctx context.Context, r *request[T]) (Result[T], err
 	}
 	result, err := s.put(ctx, r.want, nil)
 	if s.isConflict(err) {
-		if existing, findErr := s.readUntil(ctx, StaleReadLimit, s.FindConflict, r.want, func(T) bool { return true }); findErr == nil {
+		// A write whose answer was lost can conflict with itself.
+		if existing, findErr := s.readUntil(ctx, StaleReadLimit, s.FindConflict, r.want, func(T) bool { return true }); findErr == nil && (!result.Exists || !s.ID(existing).Equal(s.ID(r.want))) {
 			return Result[T]{}, s.exists(r, existing)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/hashicorp/go-azure-sdk/resource-manager/management/2023-04-01/managementgroups"
@@ -34,7 +33,7 @@ func (c *Client) createGroup(ctx context.Context, want Group) error {
 			c.azure.RecordWrite(want.ID(), azure.Unanswered) // An earlier attempt may have made the group, and access to it lags.
 		}
 		return true
-	}, func(ctx context.Context) (*http.Response, error) {
+	}, func(ctx context.Context) (*azure.Response, error) {
 		answer, err := c.groupAPI.CreateOrUpdate(azure.ForSDK(ctx), sdkGroupID(want.Name), managementgroups.CreateManagementGroupRequest{
 			Name: new(string(want.Name)),
 			Properties: &managementgroups.CreateManagementGroupProperties{
@@ -42,7 +41,7 @@ func (c *Client) createGroup(ctx context.Context, want Group) error {
 				Details:     &managementgroups.CreateManagementGroupDetails{Parent: &managementgroups.CreateParentGroupInfo{Id: new(want.Parent.ID().String())}},
 			},
 		}, managementgroups.CreateOrUpdateOperationOptions{})
-		return answer.HttpResponse, err
+		return azure.Accepted(answer.HttpResponse, err)
 	})
 	if err != nil {
 		return err
@@ -69,9 +68,9 @@ func (c *Client) patchGroup(ctx context.Context, want, current Group) (Group, er
 	if patch == (managementgroups.PatchManagementGroupRequest{}) {
 		return current, azure.ErrNothingToWrite
 	}
-	_, err := c.writeGroup(ctx, want, func(error) bool { return true }, func(ctx context.Context) (*http.Response, error) {
+	_, err := c.writeGroup(ctx, want, func(error) bool { return true }, func(ctx context.Context) (*azure.Response, error) {
 		answer, err := c.groupAPI.Update(azure.ForSDK(ctx), sdkGroupID(want.Name), patch, managementgroups.UpdateOperationOptions{})
-		return answer.HttpResponse, err
+		return azure.Accepted(answer.HttpResponse, err)
 	})
 	if err == nil && patch.ParentGroupId != nil {
 		c.reparented.Store(true)
@@ -83,9 +82,9 @@ func (c *Client) patchGroup(ctx context.Context, want, current Group) (Group, er
 
 // deleteGroup deletes an empty group. Azure refuses one that is already gone in the words for missing rights.
 func (c *Client) deleteGroup(ctx context.Context, at Group) error {
-	accepted, err := c.writeGroup(ctx, Group{Name: at.Name}, func(error) bool { return !c.isMissing(ctx, at.Name) }, func(ctx context.Context) (*http.Response, error) {
+	accepted, err := c.writeGroup(ctx, Group{Name: at.Name}, func(error) bool { return !c.isMissing(ctx, at.Name) }, func(ctx context.Context) (*azure.Response, error) {
 		answer, err := c.groupAPI.Delete(azure.ForSDK(ctx), sdkGroupID(at.Name), managementgroups.DeleteOperationOptions{})
-		return answer.HttpResponse, err
+		return azure.Accepted(answer.HttpResponse, err)
 	})
 	if err == nil {
 		err = c.follow(ctx, at.Name, "deleted", accepted)
@@ -97,7 +96,7 @@ func (c *Client) deleteGroup(ctx context.Context, at Group) error {
 }
 
 // writeGroup retries a write while access to the group or its parent may lag, if mayRetry agrees.
-func (c *Client) writeGroup(ctx context.Context, group Group, mayRetry func(error) bool, send func(context.Context) (*http.Response, error)) (response *azure.Response, err error) {
+func (c *Client) writeGroup(ctx context.Context, group Group, mayRetry func(error) bool, send func(context.Context) (*azure.Response, error)) (response *azure.Response, err error) {
 	err = c.azure.RetryLag(ctx, fmt.Sprintf("access to management group %s", group.Name), func(err error) time.Duration {
 		switch cause := CauseOf(err); {
 		case cause != ConcurrentMove && cause != NoRightsOnGroup || !mayRetry(err):
@@ -106,11 +105,8 @@ func (c *Client) writeGroup(ctx context.Context, group Group, mayRetry func(erro
 			return concurrentMoveLimit
 		}
 		return c.accessLag(group.ID(), Group{Name: group.Parent}.ID())
-	}, func(ctx context.Context) error {
-		answer, err := send(ctx)
-		if err = azure.Sent(answer, err); err == nil {
-			response = &azure.Response{Status: answer.StatusCode, Header: answer.Header}
-		}
+	}, func(ctx context.Context) (err error) {
+		response, err = send(ctx)
 		return err
 	})
 	return response, err
