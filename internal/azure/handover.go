@@ -83,25 +83,34 @@ func (s *Store[T]) AwaitClaims(ctx context.Context, limit time.Duration, objects
 }
 
 // Offer says that the object's holder is giving it up. Remove or Withdraw must follow.
-func (s *Store[T]) Offer(object T) { s.setOffer(object, &offer[T]{object: object}) }
+func (s *Store[T]) Offer(object T) {
+	s.client.run.update(func() { s.offerUnder(&offer[T]{object: object}, s.KeysOf(object)) })
+}
 
-// Leave offers an object whose holder is leaving state without deleting it, for a create that comes later.
-func (s *Store[T]) Leave(object T) { s.setOffer(object, &offer[T]{object: object, left: true}) }
-
-func (s *Store[T]) setOffer(object T, next *offer[T]) {
-	id := s.ID(object)
+// Leave offers an object whose holder is leaving state without deleting it, for a create that comes later. That may
+// know it by a further key. Leave reports false, and does nothing, if another object is on offer under that.
+func (s *Store[T]) Leave(object T, further ...string) (left bool) {
 	s.client.run.update(func() {
-		for _, key := range s.KeysOf(object) {
-			if c := s.claimOf(key); next != nil || c.offer != nil && s.ID(c.offer.object).Equal(id) {
-				c.offer = next
-			}
+		if left = !slices.ContainsFunc(further, func(key string) bool { return s.claimOf(key).offer != nil }); left {
+			s.offerUnder(&offer[T]{object: object, left: true}, append(s.KeysOf(object), further...))
 		}
 	})
+	return left
+}
+
+func (s *Store[T]) offerUnder(offer *offer[T], keys []string) {
+	for _, key := range keys {
+		s.claimOf(key).offer = offer
+	}
 }
 
 // Withdraw ends an offer, and reports whether the object is still its holder's.
 func (s *Store[T]) Withdraw(object T) (stillHeld bool) {
-	s.setOffer(object, nil)
+	s.client.run.update(func() {
+		s.offerUnder(nil, slices.DeleteFunc(s.KeysOf(object), func(key string) bool {
+			return s.claimOf(key).offer == nil || !s.ID(s.claimOf(key).offer.object).Equal(s.ID(object))
+		}))
+	})
 	// A taker that has begun decides who holds the object, and ends within its own timeout.
 	unlock, _ := s.lock(context.Background(), s.KeysOf(object), false)
 	defer unlock()
@@ -149,19 +158,15 @@ func (s *Store[T]) awaitTaker(ctx context.Context, wait quiet, object T) error {
 	})
 }
 
-// HandOver stands in for Remove where the plan has seen that another resource is configured to have the object. It
-// deletes nothing. left reports that the taker has not started, as when Terraform runs it only after this delete.
-func (s *Store[T]) HandOver(ctx context.Context, object T) (left bool, err error) {
+// HandOver stands in for Remove where the object must not be deleted. It reports whether another resource took it.
+func (s *Store[T]) HandOver(ctx context.Context, object T) (taken bool, err error) {
 	s.Offer(object)
 	err = s.awaitTaker(ctx, quietForHandOver, object)
 	switch {
 	case !s.Withdraw(object):
-		return false, nil
-	case err != nil:
-		return false, err
-	case s.anyClaim(object, func(c *claim[T]) bool { return c.unmet }), s.runHasFailed():
+		return true, nil
+	case err == nil && (s.runHasFailed() || s.anyClaim(object, func(c *claim[T]) bool { return c.unmet })):
 		return false, ErrStillConfigured
 	}
-	s.Leave(object)
-	return true, nil
+	return false, err
 }

@@ -138,7 +138,7 @@ var (
 	quietForPlan      = quiet{rank: 0, lull: 500 * time.Millisecond}
 	quietForHandOver  = quiet{rank: 1, lull: applyLull, spacing: applySpacing}
 	quietForOwnAccess = quiet{rank: 2, lull: applyLull, spacing: applySpacing}
-	quietForLastAdmin = quiet{rank: 3, lull: applyLull, spacing: applySpacing}
+	quietForOwnAdmin  = quiet{rank: 3, lull: applyLull, spacing: applySpacing}
 )
 
 type quietWaiter struct {

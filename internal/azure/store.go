@@ -82,17 +82,13 @@ func NewStore[T any](client *Client, kind Kind[T]) *Store[T] {
 var (
 	// ErrGone means that Azure has said that an object, or its scope, does not exist.
 	ErrGone = errors.New("does not exist")
+	// ErrMayLag is an object that reads as gone so soon after its last write that the answer may be stale.
+	ErrMayLag = errors.New("reads do not show it yet")
 	// ErrNotListed is a search that found nothing, which like a 404 may be stale.
 	ErrNotListed = errors.New("no listing shows it")
 	// ErrHidden means that the signed-in identity cannot see an object, and that nothing says it is gone.
 	ErrHidden = errors.New("the signed-in identity cannot see it")
 )
-
-// LagWindowError is an object that reads as gone so soon after its last write that the answer may be stale.
-type LagWindowError struct {
-	error
-	Until time.Time
-}
 
 // isNotFound goes by the code, since a proxy or a cloud that lacks an API version answers 404 too.
 func (s *Store[T]) isNotFound(err error) bool {
@@ -158,13 +154,12 @@ func (s *Store[T]) Refresh(ctx context.Context, recorded T, writtenAt time.Time,
 	if listed, ok := s.Listed(ctx, recorded, s.Listings(recorded)); ok && matches(listed) {
 		return listed, nil
 	}
-	lagEnds := writtenAt.Add(s.ReadLag)
-	if time.Now().After(lagEnds) {
+	if time.Since(writtenAt) > s.ReadLag {
 		return s.Read(ctx, recorded)
 	}
 	object, err := s.readUntil(ctx, StaleReadLimit, s.Get, recorded, matches)
 	if errors.Is(err, ErrGone) {
-		return object, &LagWindowError{err, lagEnds}
+		return object, ErrMayLag
 	}
 	return object, err
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/google/uuid"
 )
 
 // handOverLimit bounds the wait for an offer in a run that never goes quiet, since each waiter keeps one of Terraform's
@@ -33,14 +35,14 @@ func (e *ExistsError[T]) Error() string {
 var ErrWouldLockOut = errors.New("Azure allows this only once the old one is deleted, and without that the signed-in identity could not create the new one")
 
 // Create makes an object, or takes the one that another resource offers. It never writes to any other, however long it
-// has waited. name is for an object that the configuration does not name.
-func (s *Store[T]) Create(ctx context.Context, want T, name string) (result Result[T], err error) {
+// has waited. An object with no name gets a new GUID.
+func (s *Store[T]) Create(ctx context.Context, want T) (result Result[T], err error) {
 	if s.AlwaysExists {
 		s.Claim(want)
 	}
 	request := request[T]{want: want, generated: !s.Named(want)}
 	if request.generated {
-		request.want = s.WithName(want, name)
+		request.want = s.WithName(want, uuid.NewString())
 	}
 	request.key = append(s.KeysOf(want), s.ID(request.want).Key())[0]
 	s.client.run.update(func() { s.claimOf(request.key).requests++ })

@@ -80,7 +80,7 @@ type step func(context.Context, *Store[thing]) error
 
 func create(name string) step {
 	return func(ctx context.Context, store *Store[thing]) error {
-		_, err := store.Create(ctx, thing{name, "new"}, "")
+		_, err := store.Create(ctx, thing{name, "new"})
 		return err
 	}
 }
@@ -206,7 +206,7 @@ func TestAWriteIsReadBackForTheWholeLagWindowAndThenOnlyWarns(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			service := newThings()
 			service.lag = lag
-			result, err := service.run(t).Create(within(t, 45*time.Minute), thing{"a", "new"}, "")
+			result, err := service.run(t).Create(within(t, 45*time.Minute), thing{"a", "new"})
 			if err != nil || !result.Exists || (result.Unconfirmed == nil) != confirmed {
 				t.Errorf("reads that lag by %s gave %+v, %v", lag, result, err)
 			}

@@ -160,7 +160,8 @@ type Reliance int
 const (
 	NotOwnAccess Reliance = iota
 	OwnAccess
-	// LastAdminAccess is access without which the identity could not give itself any.
+	// AdminAccess lets the identity assign roles, and LastAdminAccess is the only such access that it has there.
+	AdminAccess
 	LastAdminAccess
 )
 
@@ -187,8 +188,8 @@ func (s *Store[T]) removeOffered(ctx context.Context, object T) error {
 	reliance := s.RelianceOn(ctx, object)
 	if reliance != NotOwnAccess {
 		wait := quietForOwnAccess
-		if reliance == LastAdminAccess {
-			wait = quietForLastAdmin
+		if reliance >= AdminAccess {
+			wait = quietForOwnAdmin
 		}
 		if err := s.awaitTaker(ctx, wait, object); err != nil {
 			return fmt.Errorf("%w while waiting for the rest of the apply to finish", err)

@@ -76,7 +76,7 @@ func TestANewPrincipalIsWaitedForFiveMinutesOrUntilItsTimeout(t *testing.T) {
 				var log bytes.Buffer
 				client, want, started := azure.InMemory(t, refusingFor(c.knownAfter, 400, "PrincipalNotFound"), newTokens), assignment, time.Now()
 				want.AwaitsPrincipal = c.ownTimeout
-				_, err := roles.For(client).Assignments.Create(tflogtest.RootLogger(timeout(t, c.timeout), &log), want, guid)
+				_, err := roles.For(client).Assignments.Create(tflogtest.RootLogger(timeout(t, c.timeout), &log), want)
 				if azure.HasCode(err, "PrincipalNotFound") != c.fails || (err != nil) != c.fails {
 					t.Errorf("got %v", err)
 				}
@@ -107,7 +107,7 @@ func TestAccessToAMovedSubscriptionIsWaitedForLongerWithoutNewTokens(t *testing.
 					return c.nextToken()
 				})
 				client.RecordWrite(subscription, azure.Updated)
-				if _, err := roles.For(client).Assignments.Create(timeout(t, 45*time.Minute), assignment, guid); !azure.IsForbidden(err) {
+				if _, err := roles.For(client).Assignments.Create(timeout(t, 45*time.Minute), assignment); !azure.IsForbidden(err) {
 					t.Errorf("got %v, want the 403", err)
 				}
 				expectAbout(t, started, c.waits)
@@ -181,7 +181,7 @@ func TestA404IsBelievedOnlyOutsideTheServicesLagWindow(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				client, writtenAt := azure.InMemory(t, func(w http.ResponseWriter, _ *http.Request) { refuse(w, 404, code) }, newTokens), time.Now()
 				time.Sleep(c.window - 10*time.Second)
-				if err := c.refresh(t.Context(), client, writtenAt); !errors.As(err, new(*azure.LagWindowError)) || errors.Is(err, azure.ErrGone) {
+				if err := c.refresh(t.Context(), client, writtenAt); !errors.Is(err, azure.ErrMayLag) {
 					t.Errorf("inside the window it gave %v", err)
 				}
 				time.Sleep(20 * time.Second)

@@ -63,7 +63,7 @@ func (op *Operation[T]) sharedAdvice(ctx context.Context, object T, err error) s
 	case errors.Is(err, azure.ErrRunFailed):
 		return "It was kept, since the next apply may need it. See the other errors, then apply again."
 	case errors.Is(err, azure.ErrWouldLockOut):
-		return "Nothing was changed. Give the identity Owner or User Access Administrator there by another role assignment first, or apply this as another identity."
+		return "Nothing was changed. Give the identity Owner or User Access Administrator there by another role assignment first, or apply this as another identity. If it is tainted, run terraform untaint."
 	case azure.HasCode(err, "ScopeLocked"):
 		// Azure's message gives only the scopes, and the caller may lack the right to list the locks.
 		if !op.Store.Named(object) && op.Store.WithName != nil {

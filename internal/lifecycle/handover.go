@@ -7,7 +7,6 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
-	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 // Action is what one resource's plan does with an object.
@@ -31,8 +30,8 @@ type Entry[T any] struct {
 	// Destroyed is set if the resource gives it up by being destroyed, which Terraform does before its updates.
 	Destroyed bool
 
-	id resourceid.ID
-	// irreplaceable is the Change's. guarded is set if the apply will wait for a taker rather than delete the object.
+	held T
+	// irreplaceable says what a delete would lose. guarded is set if the apply will wait for a taker rather than delete the object.
 	irreplaceable string
 	guarded       bool
 }
@@ -58,62 +57,64 @@ func (c *Change[T]) enterInLedger(ctx context.Context) {
 		}
 	}
 	for _, object := range c.AlsoGivesUp {
-		id := c.Store.ID(object)
-		c.enter(Entry[T]{Action: GivesUp, Object: object, Destroyed: c.Destroying(), id: id}, []string{id.Key()}, object)
+		c.enterHeld(ctx, GivesUp, object)
 	}
 	switch {
 	case action == Keeps, action == MayGiveUp:
-		entry := Entry[T]{Action: action, Object: before, Written: c.Changes(), id: c.Store.ID(before)}
-		if entry.Written {
-			entry.Object, entry.Known = c.After(), c.Config.IsWhollyKnown()
-		}
-		c.enter(entry, append(c.Store.KeysOf(entry.Object), entry.id.Key()), before)
+		c.enterHeld(ctx, action, before)
 	case !c.Creating():
-		c.giveUp(ctx, before)
+		c.enterHeld(ctx, GivesUp, before)
 	}
 	// Terraform drops the warnings of a replacement's second plan, so its gain is entered in the first too.
 	if action == Gains && key != "" {
 		after := c.After()
-		c.enter(Entry[T]{Action: Gains, Object: after, Written: true, Known: c.Config.IsWhollyKnown()}, c.Store.KeysOf(after), after)
+		c.enter(Entry[T]{Action: Gains, Object: after, Written: true, Known: c.Config.IsWhollyKnown()}, c.Store.KeysOf(after))
 	}
 }
 
-func (c *Change[T]) giveUp(ctx context.Context, object T) {
-	entry := Entry[T]{Action: GivesUp, Object: object, Destroyed: c.Destroying(), id: c.Store.ID(object), irreplaceable: c.Irreplaceable}
-	keys := append(c.Store.KeysOf(object), entry.id.Key())
-	if c.Irreplaceable != "" && !c.Applying {
+// enterHeld enters an object that the resource has in state.
+func (c *Change[T]) enterHeld(ctx context.Context, action Action, held T) {
+	entry := Entry[T]{Action: action, Object: held, Destroyed: c.Destroying(), held: held, irreplaceable: c.irreplaceable[c.Store.ID(held).Key()]}
+	id, keys := c.Store.ID(held).Key(), c.Store.KeysOf(held)
+	if entry.Written = action != GivesUp && c.Changes(); entry.Written {
+		entry.Object, entry.Known = c.After(), c.Config.IsWhollyKnown()
+		keys = append(keys, c.Store.KeysOf(entry.Object)...)
+	}
+	if entry.irreplaceable != "" && action != Keeps && !c.Applying {
 		// Only a delete can be told that its object is taken, and only by its own plan, which must therefore come second.
 		isTaken := func() bool {
-			return slices.ContainsFunc(LedgerOf[Entry[T]](c.Client).Entries(keys...), func(other Entry[T]) bool { return c.takes(other, object) })
+			return slices.ContainsFunc(LedgerOf[Entry[T]](c.Client).Entries(keys...), func(other Entry[T]) bool { return c.passes(entry, other) })
 		}
 		if !isTaken() {
 			c.Client.AwaitRestOfPlan(ctx)
 		}
 		// An update becomes a replacement for that, which it may not in the plan that Terraform repeats during apply.
 		if entry.guarded = isTaken() && (c.Destroying() || c.Replacing() || c.Refreshed); entry.guarded {
-			c.Private.HandOver = true
+			c.Private.HandOvers = append(c.Private.HandOvers, id)
 			if !c.Destroying() {
+				c.SetUnknown("id")
 				c.Replace("id")
 			}
 		}
 	}
-	c.enter(entry, keys, object)
+	c.enter(entry, append(keys, id))
 }
 
-func (c *Change[T]) takes(entry Entry[T], object T) bool {
-	return entry.Action == Gains && slices.Contains(c.Store.KeysOf(object), c.Store.KeysOf(entry.Object)[0])
+// passes reports that one entry gains the object that another gives up, or may.
+func (c *Change[T]) passes(from, to Entry[T]) bool {
+	return (from.Action == GivesUp || from.Action == MayGiveUp) && to.Action == Gains && slices.Contains(c.Store.KeysOf(from.held), c.Store.KeysOf(to.Object)[0])
 }
 
-// enter records an entry, and reports the first clash with an earlier one. subject is the object that it is about.
-func (c *Change[T]) enter(own Entry[T], keys []string, subject T) {
+// enter records an entry, and reports the first clash with an earlier one.
+func (c *Change[T]) enter(own Entry[T], keys []string) {
 	for _, other := range LedgerOf[Entry[T]](c.Client).Enter(own, slices.Compact(slices.Sorted(slices.Values(keys)))...) {
-		switch {
-		case own.Action == GivesUp && c.takes(other, own.Object):
+		switch undecided := own.Action == MayGiveUp || other.Action == MayGiveUp; {
+		case c.passes(own, other):
 			c.reportHandOver(own)
-		case other.Action == GivesUp && c.takes(own, other.Object):
+		case c.passes(other, own):
 			c.reportHandOver(other)
-		case own.Action != Gains && other.Action != Gains && (own.Action != other.Action || own.Action == MayGiveUp) && other.id.Equal(own.id):
-			c.reportTwoHolders(subject, own.Action == MayGiveUp || other.Action == MayGiveUp)
+		case own.Action != Gains && other.Action != Gains && (own.Action != other.Action || undecided) && c.Store.ID(own.held).Equal(c.Store.ID(other.held)):
+			c.reportTwoHolders(own.held, undecided)
 		default:
 			continue
 		}
@@ -124,7 +125,7 @@ func (c *Change[T]) enter(own Entry[T], keys []string, subject T) {
 const movedAdvice = "To avoid this, key such resources with for_each rather than count, and write a moved block for each address that changes."
 
 func (c *Change[T]) reportHandOver(holder Entry[T]) {
-	subject := c.resource.describe(c.Store, holder.Object)
+	subject := c.resource.describe(c.Store, holder.held)
 	switch {
 	case c.Applying:
 	case holder.irreplaceable != "" && !holder.guarded:

@@ -65,9 +65,9 @@ func (r *Resource[T]) importObject(ctx context.Context, d *schema.ResourceData, 
 	return op.save(d)
 }
 
-// Create makes the object, and records it. name is for one that the configuration does not name.
-func (op *Operation[T]) Create(ctx context.Context, want T, name string) (azure.Result[T], bool) {
-	result, err := op.Store.Create(ctx, want, name)
+// Create makes the object, and records it.
+func (op *Operation[T]) Create(ctx context.Context, want T) (azure.Result[T], bool) {
+	result, err := op.Store.Create(ctx, want)
 	var advice string
 	if result.Exists && azure.InDoubt(err) {
 		advice = "Azure may have created it all the same, so it is recorded in state. The next plan finds out."
@@ -93,14 +93,13 @@ func (op *Operation[T]) Read(ctx context.Context) (T, bool) {
 		return true
 	})
 	subject := op.resource.describe(op.Store, recorded)
-	lagging, mayLag := errors.AsType[*azure.LagWindowError](err)
 	switch {
 	case err == nil:
 		op.Record(op.Prior, current)
-	case mayLag:
+	case errors.Is(err, azure.ErrMayLag):
 		op.Warn("Azure does not show "+subject, fmt.Sprintf("It was written at %s, and reads can miss a write for %s, so it stays in state. "+
 			"If it was really deleted, plan again after %s, or use -replace.",
-			op.private.WrittenAt.Format(time.RFC3339), op.Store.ReadLag, lagging.Until.Format(time.RFC3339)))
+			op.private.WrittenAt.Format(time.RFC3339), op.Store.ReadLag, op.private.WrittenAt.Add(op.Store.ReadLag).Format(time.RFC3339)))
 	case errors.Is(err, azure.ErrGone):
 		op.recorded = attribute.Map{}
 	case errors.Is(err, azure.ErrHidden), azure.IsForbidden(err):
@@ -156,47 +155,6 @@ func (op *Operation[T]) finishWrite(result azure.Result[T]) {
 		op.Warn("Could not read back "+op.resource.describe(op.Store, result.Object),
 			"Azure completed the write, so it is recorded in state. The next plan reads it again.", result.Unconfirmed.Error())
 	}
-}
-
-// ComesBack reports the delete half of a replacement whose create makes the same object.
-func (op *Operation[T]) ComesBack(object T) bool {
-	key := op.private.Replacement
-	if key == nil {
-		return false
-	}
-	// Under create_before_destroy the create has been, and may have made another object.
-	_, madeAnother := op.Store.FindWritten(func(written T) bool {
-		return slices.Contains(op.Store.KeysOf(written), *key) && !op.Store.ID(written).Equal(op.Store.ID(object))
-	})
-	// Where there is always an object, as with an association, doing nothing is the safe guess for an unknown one.
-	return !madeAnother && slices.Contains(op.Store.KeysOf(object), *key) || *key == "" && op.Store.AlwaysExists
-}
-
-// Keeps reports whether a delete is over without deleting: the object is coming back, goes to another resource,
-// or is what the create half of its replacement would need.
-func (op *Operation[T]) Keeps(ctx context.Context, object T) bool {
-	switch {
-	case op.ComesBack(object):
-		op.Store.Leave(object)
-	case op.private.HandOver:
-		left, err := op.Store.HandOver(ctx, object)
-		if op.Fail(ctx, "delete", object, err); left {
-			op.Warn("Kept "+op.resource.describe(op.Store, object)+" for another resource",
-				"The resource that is configured to have it has not started yet. If this apply stops before it does, import it there:", op.importBlock(object))
-		}
-	case op.private.Replacement != nil && op.Store.RelianceOn(ctx, object) == azure.LastAdminAccess:
-		op.Fail(ctx, "replace", object, azure.ErrWouldLockOut)
-	default:
-		return false
-	}
-	return true
-}
-
-// Delete deletes an object, unless another resource takes it.
-func (op *Operation[T]) Delete(ctx context.Context, object T, advice ...string) bool {
-	err := op.Store.Remove(ctx, object)
-	op.Fail(ctx, "delete", object, err, advice...)
-	return err == nil
 }
 
 // flatten gives the object's values in the spelling of the held ones, wherever the two mean the same.

@@ -21,12 +21,17 @@ type Change[T any] struct {
 	Refine func(T) T
 	// AlsoGivesUp lists objects besides the resource's own that the apply deletes.
 	AlsoGivesUp []T
-	// Irreplaceable says what is lost if the object is deleted, and so why creating it again would not do.
-	Irreplaceable string
 	// NeverKept stops a replacement from keeping the object.
 	NeverKept bool
 
-	resource *Resource[T]
+	resource      *Resource[T]
+	irreplaceable map[string]string
+}
+
+// MarkIrreplaceable says what is lost if an object that the resource may give up is deleted, and so why creating it
+// again would not do.
+func (c *Change[T]) MarkIrreplaceable(object T, loss string) {
+	c.irreplaceable[c.Store.ID(object).Key()] = loss
 }
 
 // Before is the object as state has it, and the zero T for a create.
@@ -48,9 +53,12 @@ func (c *Change[T]) After() T {
 
 // plan sets aside what SDKv2 planned, which compares strings and matches blocks by position.
 func (r *Resource[T]) plan(ctx context.Context, plan *protocol.Plan) {
-	change := &Change[T]{Plan: plan, Store: r.Store(plan.Client), resource: r}
+	change := &Change[T]{Plan: plan, Store: r.Store(plan.Client), resource: r, irreplaceable: map[string]string{}}
 	if !plan.Destroying() {
 		r.planValues(plan)
+	}
+	if r.HoldsOthers && !plan.Creating() {
+		change.MarkIrreplaceable(change.Before(), "Azure deletes the policies and role assignments at it too.")
 	}
 	if r.Plan != nil {
 		r.Plan(ctx, change)
@@ -61,6 +69,7 @@ func (r *Resource[T]) plan(ctx context.Context, plan *protocol.Plan) {
 	if !change.Store.AlwaysExists {
 		change.enterInLedger(ctx)
 	}
+	plan.Private.PriorSeen = plan.Private.PriorSeen || plan.Replacing()
 	if plan.Creating() && r.KeptThroughReplacement {
 		key, _ := change.plannedKey()
 		if change.NeverKept {

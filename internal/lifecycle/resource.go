@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -59,6 +57,8 @@ type Resource[T any] struct {
 	Advice func(ctx context.Context, client *azure.Client, object T, err error) []string
 	// KeptThroughReplacement leaves the object in Azure when it is replaced by the same one.
 	KeptThroughReplacement bool
+	// HoldsOthers is for an object with which Azure deletes others, so that it is always irreplaceable.
+	HoldsOthers bool
 
 	// Want gives the values to plan where they are not simply the configured ones.
 	Want func(*protocol.Plan) attribute.Map
@@ -89,7 +89,7 @@ func Serve[T any](build func(Name) Resource[T], names ...Name) map[string]protoc
 				Schema:        r.Fields,
 				SchemaVersion: name.Version,
 				Timeouts:      &schema.ResourceTimeout{Create: new(writeTimeout), Update: new(writeTimeout), Delete: new(writeTimeout), Read: attribute.ReadTimeout().Read},
-				CreateContext: r.operation(r.Create, func(ctx context.Context, op *Operation[T]) { op.Create(ctx, r.Expand(op.Planned), uuid.NewString()) }),
+				CreateContext: r.operation(r.Create, func(ctx context.Context, op *Operation[T]) { op.Create(ctx, r.Expand(op.Planned)) }),
 				ReadContext:   r.operation(r.Read, func(ctx context.Context, op *Operation[T]) { op.Read(ctx) }),
 				UpdateContext: r.operation(r.Update, func(ctx context.Context, op *Operation[T]) { op.Update(ctx, r.Expand(op.Planned)) }),
 				DeleteContext: r.operation(r.Delete, func(ctx context.Context, op *Operation[T]) {

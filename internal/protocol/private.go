@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"strings"
 	"time"
 
@@ -21,8 +22,10 @@ type Private struct {
 
 	// Replacement is the key of the object that the create half of a replacement will make.
 	Replacement *string `json:"azscope_replacement,omitempty"`
-	// HandOver says that another resource in the plan is configured to have the object.
-	HandOver bool `json:"azscope_hand_over,omitempty"`
+	// HandOvers are the keys of the IDs of objects that another resource in the plan is configured to have.
+	HandOvers []string `json:"azscope_hand_overs,omitempty"`
+	// PriorSeen is set if a replacement was planned from its prior state, which a tainted resource's is not.
+	PriorSeen bool `json:"azscope_prior_seen,omitempty"`
 }
 
 type privateKey struct{}
@@ -54,7 +57,7 @@ func (p Private) into(encoded []byte) ([]byte, error) {
 	}
 	before := len(keys)
 	maps.DeleteFunc(keys, func(key string, _ json.RawMessage) bool { return strings.HasPrefix(key, "azscope_") })
-	if len(keys) == before && p == (Private{}) {
+	if len(keys) == before && reflect.ValueOf(p).IsZero() {
 		return encoded, nil
 	}
 	own, err := json.Marshal(p)

@@ -3,11 +3,12 @@ package provider
 import (
 	"maps"
 	"slices"
-	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 )
 
 // IsAlias tells a type that is served under azurerm's name from one of azscope's own.
-func IsAlias(typeName string) bool { return strings.HasPrefix(typeName, "azurerm_") }
+func IsAlias(typeName string) bool { return lifecycle.Name{Type: typeName}.IsAlias() }
 
 // Aliases gives each of azscope's own resource types the sorted azurerm names under which it is also served.
 func Aliases() map[string][]string {

@@ -155,7 +155,7 @@ func (r *blockReader) setting(what, name string, files ...string) azure.Setting 
 
 func (r *blockReader) auxiliaryTenants() []string {
 	const name = "auxiliary_tenant_ids"
-	tenants, _ := attribute.KnownStrings(r.block, name)
+	tenants := attribute.Strings(r.block, name)
 	if len(tenants) == 0 {
 		tenants = strings.FieldsFunc(r.variable(name), func(c rune) bool { return strings.ContainsRune(";, \t\r\n", c) })
 	}

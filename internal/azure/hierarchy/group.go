@@ -3,7 +3,6 @@ package hierarchy
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/go-azure-helpers/lang/pointer"
@@ -39,21 +38,18 @@ func (g Group) ID() resourceid.ID {
 	return g.Name.ID()
 }
 
-// keys lets a group whose name was generated be known by its display name and parent, which are all that its
-// configuration has. Without a parent in that, any parent will do.
+// keys of a group with no name go by its display name and any parent, which are all that its configuration has.
 func (g Group) keys() []string {
-	var keys []string
-	if g.Name != "" {
-		keys = append(keys, g.ID().Key())
+	displayed := "displayed as " + g.DisplayName
+	switch {
+	case g.Name != "":
+		return []string{g.ID().Key()}
+	case g.DisplayName == "":
+		return nil
+	case g.Parent == "":
+		return []string{displayed}
 	}
-	if _, err := resourceid.ParseGUID(string(g.Name)); g.DisplayName != "" && (err == nil || g.Name == "") {
-		displayed := "displayed as " + strings.ToLower(g.DisplayName)
-		if g.Parent != "" {
-			keys = append(keys, displayed+" under "+g.Parent.Key())
-		}
-		keys = append(keys, displayed)
-	}
-	return keys
+	return []string{displayed + " under " + g.Parent.Key(), displayed}
 }
 
 func (c *Client) groupKind() azure.Kind[Group] {

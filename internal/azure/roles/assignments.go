@@ -85,7 +85,9 @@ func (c *Client) assignmentKind() azure.Kind[Assignment] {
 		ReadLag:      replicationLag,
 		WithAccess:   c.tree.WithAccessRetry,
 		Lag:          c.assignmentLag,
-		Reliance:     c.reliance,
+		Reliance: func(ctx context.Context, a Assignment) azure.Reliance {
+			return c.Reliance(ctx, a, func(other Assignment) bool { return c.azure.OutcomeOf(other.ID()) == azure.Deleted })
+		},
 		CanUpdate: func(want, current Assignment) bool {
 			return resourceid.Equal(want.DelegatedIdentity, current.DelegatedIdentity)
 		},

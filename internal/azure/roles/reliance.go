@@ -8,9 +8,9 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 )
 
-// reliance says whether an assignment is the signed-in identity's own, and whether it could assign roles at that
-// scope without it. What cannot be read counts against deleting it.
-func (c *Client) reliance(ctx context.Context, a Assignment) azure.Reliance {
+// Reliance says whether an assignment is the signed-in identity's own, and whether it could assign roles at that
+// scope by another that is not leaving. What cannot be read counts against deleting it.
+func (c *Client) Reliance(ctx context.Context, a Assignment, leaving func(Assignment) bool) azure.Reliance {
 	caller, err := c.azure.Caller(ctx)
 	if err != nil || !strings.EqualFold(caller.ObjectID, a.Principal) {
 		return azure.NotOwnAccess
@@ -20,13 +20,13 @@ func (c *Client) reliance(ctx context.Context, a Assignment) azure.Reliance {
 	}
 	others, _ := c.listAssignments(ctx, a.Scope, "atScope()", a.Tenant)
 	if slices.ContainsFunc(others, func(other Assignment) bool {
-		if other.Principal != a.Principal || other.Name == a.Name || other.Condition != "" || c.azure.OutcomeOf(other.ID()) == azure.Deleted {
+		if other.Principal != a.Principal || other.Name == a.Name || other.Condition != "" || leaving(other) {
 			return false
 		}
 		role, err := c.Definition(ctx, a.Scope, other.Role)
 		return err == nil && role.assignsRoles()
 	}) {
-		return azure.OwnAccess
+		return azure.AdminAccess
 	}
 	return azure.LastAdminAccess
 }

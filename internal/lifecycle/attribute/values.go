@@ -43,25 +43,13 @@ func Parsed[T any](object cty.Value, name string, parse func(string) (T, error))
 	return value, err
 }
 
-// KnownStrings reads the known elements of a list or set of strings. known is false if any part is still unknown.
-func KnownStrings(object cty.Value, name string) (all []string, known bool) {
-	if object.IsNull() {
-		return nil, true
-	}
-	value := object.GetAttr(name)
-	if value.IsKnown() && !value.IsNull() {
-		for _, element := range value.AsValueSlice() {
-			if element.IsKnown() && !element.IsNull() {
-				all = append(all, element.AsString())
-			}
+// Strings reads the elements of a list or set of strings that are known so far.
+func Strings(object cty.Value, name string) (all []string) {
+	for _, element := range Blocks(object, name) {
+		if !element.IsNull() {
+			all = append(all, element.AsString())
 		}
 	}
-	return all, value.IsWhollyKnown()
-}
-
-// Strings is KnownStrings for callers who take what is known so far.
-func Strings(object cty.Value, name string) []string {
-	all, _ := KnownStrings(object, name)
 	return all
 }
 

@@ -98,7 +98,7 @@ func updateAssociation(ctx context.Context, op *associationOperation) {
 		op.Update(ctx, want)
 		return
 	}
-	if _, ok := op.Create(ctx, want, ""); !ok {
+	if _, ok := op.Create(ctx, want); !ok {
 		op.Revert()
 		return
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/google/uuid"
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -47,6 +46,7 @@ func groupResource(lifecycle.Name) lifecycle.Resource[hierarchy.Group] {
 		Identity:               []string{"name"},
 		ForceNew:               []string{"name"},
 		KeptThroughReplacement: true,
+		HoldsOthers:            true,
 
 		Store:   func(client *azure.Client) *azure.Store[hierarchy.Group] { return hierarchy.For(client).Groups },
 		Expand:  func(values cty.Value) hierarchy.Group { return groupStateIn(values).Group },
@@ -128,7 +128,7 @@ func convertGroup(state *protocol.StoredState) error {
 func createGroup(ctx context.Context, op *groupOperation) {
 	wanted := groupStateIn(op.Planned)
 	claimAll(op, wanted.Subscriptions)
-	result, ok := op.Create(ctx, wanted.Group, uuid.NewString())
+	result, ok := op.Create(ctx, wanted.Group)
 	switch {
 	case ok && attribute.IsSet(op.Config, "subscription_ids"):
 		// A group that was kept also keeps what the list leaves out: the plan of a create cannot warn of an eviction.

@@ -24,11 +24,6 @@ const deleteOrderAdvice = "Terraform deletes a group before it updates what refe
 
 func deleteGroup(ctx context.Context, op *groupOperation) {
 	recorded, tree := groupStateIn(op.Prior), hierarchy.For(op.Client)
-	if op.ComesBack(recorded.Group) {
-		op.Warn(fmt.Sprintf("Management group %s was kept", recorded.Name),
-			"It is being replaced by the same group, and deleting it would delete its policies and role assignments, and evict what it holds. "+
-				"It is updated in place instead. A subscription that subscription_ids leaves out stays too, until the next apply.")
-	}
 	if op.Keeps(ctx, recorded.Group) {
 		return
 	}

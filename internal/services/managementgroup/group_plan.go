@@ -30,7 +30,10 @@ func planGroup(ctx context.Context, change *lifecycle.Change[hierarchy.Group]) {
 	plan := change.Plan
 	before, wanted := groupStateIn(plan.Prior), groupStateIn(plan.Planned)
 	if plan.Destroying() || plan.Replacing() {
-		change.Irreplaceable = "Azure deletes the policies and role assignments at a management group with it."
+		if !plan.Destroying() && !attribute.Known(plan.Config, "name") {
+			plan.Warn(fmt.Sprintf("Management group %s will be deleted", before.Name), "Its name is not known until apply, so it is replaced, even if the name turns out the same. "+
+				"Azure deletes the policies and role assignments at it too. To keep it, make the name known, as by applying what it comes from first, with -target.")
+		}
 		warnOfDeletion(ctx, plan, before)
 		return
 	}

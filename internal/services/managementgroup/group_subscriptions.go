@@ -23,7 +23,7 @@ func applyList(ctx context.Context, op *groupOperation, before, wanted groupStat
 	gained, lost := without(wanted.Subscriptions, before.Subscriptions), without(before.Subscriptions, wanted.Subscriptions)
 	unmoved, diags := forEach(gained, func(subscription resourceid.Subscription) diag.Diagnostics {
 		move := fmt.Sprintf("subscription %s to %s", subscription, wanted.Name)
-		result, err := store.Create(ctx, hierarchy.Association{Subscription: subscription, Group: wanted.Name}, "")
+		result, err := store.Create(ctx, hierarchy.Association{Subscription: subscription, Group: wanted.Name})
 		if result.Unconfirmed != nil {
 			return report.Warning("Could not read back the move of "+move, result.Unconfirmed.Error())
 		}

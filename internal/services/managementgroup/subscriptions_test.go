@@ -141,7 +141,7 @@ func TestReplacingAGroupDoesNotEvictWhatItHolds(t *testing.T) {
 	w.Apply()
 
 	tenant.ResetLog()
-	w.Apply("-replace=" + groupType + ".Team").ExpectWarning("Team was kept")
+	w.Apply("-replace=" + groupType + ".Team").ExpectWarning("Kept management group Team")
 	expectVisits(t, tenant, sub0)
 	w.ExpectAttributes(groupType+".Team", map[string]string{"managed_subscription_ids": list(sub0)})
 }

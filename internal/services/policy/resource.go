@@ -168,13 +168,12 @@ func (r resource) create(ctx context.Context, op *lifecycle.Operation[policies.O
 		subscription, err := op.Client.DefaultSubscription(ctx)
 		id, idErr := r.kind().ID(subscription.ID(), want.Name)
 		if err = cmp.Or(err, idErr); err != nil {
-			op.Store.Abandon(want)
 			op.Fail(ctx, "create", want, fmt.Errorf("it has no %s, and %w", r.scope.name, err))
 			return
 		}
 		want.ID = id.String()
 	}
-	op.Create(ctx, want, "")
+	op.Create(ctx, want)
 }
 
 func advice(_ context.Context, _ *azure.Client, _ policies.Object, err error) []string {

@@ -31,7 +31,7 @@ func createAssignment(ctx context.Context, op *assignmentOperation) {
 		if left, exists := op.Store.Abandon(want); exists {
 			op.Record(op.Planned, left)
 		}
-	} else if result, _ := op.Create(ctx, want, uuid.NewString()); result.Exists {
+	} else if result, _ := op.Create(ctx, want); result.Exists {
 		recordAssignments(ctx, op, op.Planned, result.Object)
 		warnOfFileDataRole(op, want)
 	}
@@ -101,7 +101,9 @@ func updateAssignment(ctx context.Context, op *assignmentOperation) {
 	}
 	leftovers, err := readLeftovers(ctx, op)
 	if op.Fail(ctx, "update", old, err); !ok || err != nil {
-		op.Store.Abandon(want)
+		if left, exists := op.Store.Abandon(want); exists {
+			recordAssignments(ctx, op, op.Prior, old, append(leftoversIn(op.Prior), left)...)
+		}
 		return
 	}
 	leaving := slices.DeleteFunc(append([]roles.Assignment{old}, leftovers...), want.SameAccess)
@@ -117,9 +119,7 @@ func updateAssignment(ctx context.Context, op *assignmentOperation) {
 		want.Name, want.Tenant = old.Name, old.Tenant
 		result, ok = updateInPlace(ctx, op, want)
 	} else {
-		// If Terraform is killed halfway, the next apply arrives at the same name and finishes the change.
-		access := want.Role + " " + want.Principal + " " + want.Scope.Key()
-		result, ok = op.Create(ctx, want, uuid.NewSHA1(uuid.Nil, []byte(old.Name+access)).String())
+		result, ok = op.Create(ctx, want)
 	}
 	if !ok {
 		recordFailedUpdate(ctx, op, old, want, leaving, result)
@@ -138,9 +138,7 @@ func updateAssignment(ctx context.Context, op *assignmentOperation) {
 func updateInPlace(ctx context.Context, op *assignmentOperation, want roles.Assignment) (azure.Result[roles.Assignment], bool) {
 	if !attribute.Known(op.Planned, leftoversAttribute) || isAtNewGroup(op.Client, want) {
 		if _, err := op.Store.Read(ctx, want); errors.Is(err, azure.ErrGone) {
-			name := want.Name
-			want.Name = ""
-			return op.Create(ctx, want, name)
+			return op.Create(ctx, want)
 		}
 	}
 	return op.Update(ctx, want)

@@ -1,28 +1,55 @@
 package rbac
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 )
 
-// checkOwnAccess warns that the plan deletes an assignment of the signed-in identity.
+// checkOwnAccess looks for assignments of the signed-in identity among those that the resource gives up, or may.
 func (p *assignmentPlan) checkOwnAccess(ctx context.Context) {
-	reliance := p.Store.RelianceOn(ctx, p.old)
-	if reliance == azure.NotOwnAccess {
-		return
+	for i, leftover := range p.AlsoGivesUp {
+		// A leftover that the resource is going back to is not given up.
+		if current, err := p.Store.Read(ctx, leftover); err == nil && (p.Destroying() || !current.SameAccess(p.After())) {
+			current.RoleName = p.lookups.roleName(ctx, current, "")
+			p.AlsoGivesUp[i] = current
+			p.checkIfOwn(ctx, current, true)
+		}
 	}
+	if certain := p.Destroying() || len(p.changed) > 0; certain || p.unsure {
+		p.checkIfOwn(ctx, p.old, certain)
+	}
+}
+
+// leavingAssignment is entered in the ledger ahead of the checks, so that of two that go together the later sees the earlier.
+type leavingAssignment struct{}
+
+func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, certain bool) {
+	leaving, gives := lifecycle.LedgerOf[leavingAssignment](p.Client), "may give up"
+	if certain {
+		leaving.Enter(leavingAssignment{}, a.Name)
+		gives = "gives up"
+	}
+	reliance := p.lookups.roles.Reliance(ctx, a, func(other roles.Assignment) bool { return len(leaving.Entries(other.Name)) > 0 })
+	if reliance >= azure.AdminAccess {
+		p.MarkIrreplaceable(a, "It lets the signed-in identity assign roles there, so without it the identity may be unable to give itself access again.")
+	}
+	var last string
 	if reliance == azure.LastAdminAccess {
-		p.Irreplaceable = "It is the only one that lets the signed-in identity assign roles there, so without it the identity cannot give itself access again."
-		p.checkUndecidedTaker(adminChange{givenUp: p.old.Name}, p.old.Principal, "")
+		if last = "The identity has no other way to assign roles there."; certain {
+			p.checkUndecidedTaker(adminChange{givenUp: a.Name}, a.Principal, "")
+		}
 	}
-	p.Warn("This plan gives up the signed-in identity's own role assignment "+p.old.Name, report.Paragraphs(
-		fmt.Sprintf("It gives %q at %s. Unless another resource takes it, the apply deletes it last, once nothing else has happened for five seconds. "+
-			"A write that Terraform starts after that may be refused.", strings.TrimSpace(p.old.RoleName), p.old.Scope), p.Irreplaceable))
+	if last != "" || certain && reliance != azure.NotOwnAccess {
+		p.Warn(fmt.Sprintf("This plan %s the signed-in identity's own role assignment %s", gives, a.Name), report.Paragraphs(
+			fmt.Sprintf("It gives %q at %s. Unless another resource takes it, the apply deletes it last, once nothing else has happened for five seconds. "+
+				"A write that Terraform starts after that may be refused.", cmp.Or(a.RoleName, a.Role), a.Scope), last))
+	}
 }
 
 // adminChange is a resource that gives up the signed-in identity's last way to assign roles or, if givenUp is empty,

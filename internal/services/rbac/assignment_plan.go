@@ -78,7 +78,7 @@ func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignme
 		p.NeverKept = p.roleBy == roleNameAttribute && slices.ContainsFunc(p.plannedRoles(), func(e lifecycle.Entry[roles.Definition]) bool { return e.Action == lifecycle.Gains })
 		return
 	}
-	if len(p.changed) > 0 {
+	if !sameAccess || len(p.changed)+len(p.AlsoGivesUp) > 0 {
 		p.Check(ctx, p.checkOwnAccess)
 	}
 	p.planPresence(ctx)

@@ -136,7 +136,7 @@ func TestDeletingAnAssignedRole(t *testing.T) {
 	before := tenant.CustomRoles()[0].ID
 	tenant.ResetLog()
 
-	w.Apply("-replace=azscope_role_definition.r").ExpectNoWarning()
+	w.Apply("-replace=azscope_role_definition.r").ExpectWarning(`Kept role "Operator"`, "import {")
 	if roles := tenant.CustomRoles(); len(roles) != 1 || roles[0].ID != before || countWrites(tenant, http.MethodDelete) > 0 {
 		t.Errorf("replacing the role left %v, by %v", roles, tenant.Writes())
 	}

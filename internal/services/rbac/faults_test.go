@@ -36,7 +36,7 @@ func TestALockedOldRoleAssignmentIsNotForgotten(t *testing.T) {
 	w.Plan().ExpectEmpty()
 }
 
-func TestAnUpdateWhoseStateWasLostIsFinishedByTheNext(t *testing.T) {
+func TestAnUpdateWhoseStateWasLostDoesNotTakeOverWhatItMade(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	w.Write(assignment("a", group, "Reader", principal(0)))
 	w.Apply()
@@ -49,9 +49,9 @@ func TestAnUpdateWhoseStateWasLostIsFinishedByTheNext(t *testing.T) {
 	w.WriteFile("terraform.tfstate", before)
 	tenant.Unlock(group)
 
-	w.Apply()
-	expectRoleAssignments(t, tenant, reader(0))
-	expectStateMatches(t, tenant, w)
+	tenant.ResetLog()
+	w.TryApply().ExpectError("already exists", "import {")
+	expectHistory(t, tenant)
 }
 
 func TestARefusedUpdateKeepsTheOldRoleAssignmentAndState(t *testing.T) {

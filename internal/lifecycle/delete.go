@@ -1,0 +1,80 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+)
+
+var errTainted = errors.New("it is tainted, so the plan could not check what deleting it would lose, or whether another resource is configured to have it. " +
+	"Nothing was changed: run terraform untaint, and plan again")
+
+// Delete deletes an object, unless another resource takes it. It reports whether the resource is rid of it.
+func (op *Operation[T]) Delete(ctx context.Context, object T, advice ...string) bool {
+	var err error
+	if op.handsOver(object) {
+		err = op.handOver(ctx, object, nil)
+	} else {
+		err = op.Store.Remove(ctx, object)
+	}
+	op.Fail(ctx, "delete", object, err, advice...)
+	return err == nil
+}
+
+// Keeps reports whether the delete of the resource's own object is over without deleting it: the object is coming back,
+// goes to another resource, or cannot safely be replaced.
+func (op *Operation[T]) Keeps(ctx context.Context, object T) bool {
+	replacement := op.private.Replacement
+	switch {
+	case op.ComesBack(object) && op.Store.Leave(object, slices.DeleteFunc([]string{*replacement}, op.isKeyOf(object))...):
+		op.warnOfKept(object, "It is being replaced by the same one, so it is written again rather than deleted.")
+	case op.handsOver(object):
+		op.Delete(ctx, object)
+	case replacement != nil && op.Store.RelianceOn(ctx, object) == azure.LastAdminAccess:
+		op.Fail(ctx, "replace", object, op.handOver(ctx, object, azure.ErrWouldLockOut))
+	case replacement != nil && op.resource.HoldsOthers && !op.private.PriorSeen && *replacement != "" && !op.ComesBack(object):
+		op.Fail(ctx, "replace", object, op.handOver(ctx, object, errTainted))
+	default:
+		return false
+	}
+	return true
+}
+
+// ComesBack reports the delete half of a replacement whose create makes the same object, but for a generated name.
+func (op *Operation[T]) ComesBack(object T) bool {
+	key := op.private.Replacement
+	switch {
+	case key == nil:
+		return false
+	case *key == "":
+		return op.Store.AlwaysExists // As with an association, for which doing nothing is the safe guess.
+	}
+	return op.isKeyOf(object)(*key) || op.Store.WithName != nil && op.isKeyOf(op.Store.WithName(object, ""))(*key)
+}
+
+func (op *Operation[T]) isKeyOf(object T) func(string) bool {
+	return func(key string) bool { return slices.Contains(op.Store.KeysOf(object), key) }
+}
+
+func (op *Operation[T]) handsOver(object T) bool {
+	return slices.Contains(op.private.HandOvers, op.Store.ID(object).Key())
+}
+
+// handOver waits for another resource to take the object. If none does, it fails with untaken or, given none, leaves the
+// object for a taker that Terraform starts only after this delete.
+func (op *Operation[T]) handOver(ctx context.Context, object T, untaken error) error {
+	taken, err := op.Store.HandOver(ctx, object)
+	if taken || err != nil {
+		return err
+	}
+	if untaken == nil && op.Store.Leave(object) {
+		op.warnOfKept(object, "Another resource is configured to have it, and has not started yet.")
+	}
+	return untaken
+}
+
+func (op *Operation[T]) warnOfKept(object T, why string) {
+	op.Warn("Kept "+op.resource.describe(op.Store, object), why+" If this apply stops before that create, it stays in Azure and in no state. Then import it:", op.importBlock(object))
+}
