@@ -9,7 +9,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
-const twoPlacements = `
+const twoAssociations = `
 resource "azscope_management_group_subscription_association" "this" {
   count               = 2
   management_group_id = "A"
@@ -40,7 +40,7 @@ provider "azscope" {
     key_vault { purge_soft_delete_on_destroy = false }
     resource_group { prevent_deletion_if_contains_resources = true }
   }
-}`+twoPlacements, armsim.ClientSecret)
+}`+twoAssociations, armsim.ClientSecret)
 	w.Apply().ExpectNoWarning()
 
 	first, second := tenant.Writes()[0].Header, tenant.Writes()[1].Header
@@ -57,7 +57,7 @@ func TestAnUnknownIdentityIsNotReplacedByTheEnvironments(t *testing.T) {
 	w := acctest.NewWorkspace(t, tenant.Env(), acctest.Options{})
 	w.Write(`
 resource "terraform_data" "secret" { input = %q }
-provider "azscope" { client_secret = terraform_data.secret.output }`+twoPlacements, armsim.ClientSecret)
+provider "azscope" { client_secret = terraform_data.secret.output }`+twoAssociations, armsim.ClientSecret)
 	w.Plan()
 	if requests := tenant.Requests(); len(requests) > 0 {
 		t.Errorf("the plan sent %v", requests)

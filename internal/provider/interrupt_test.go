@@ -122,7 +122,7 @@ resource "azscope_role_assignment" "this" {
 		result.ExpectError("import {", "to = "+typeName+".")
 	}
 	if _, recovered := w.State()["azscope_management_group_subscription_association.this"]; !recovered {
-		t.Error("the placement was not recovered")
+		t.Error("the association was not recovered")
 	}
 	if roles, grants := len(tenant.CustomRoles()), len(tenant.RoleAssignments()); roles != 1 || grants != 1 {
 		t.Errorf("there are %d roles and %d grants, want one of each", roles, grants)

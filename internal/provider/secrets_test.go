@@ -14,7 +14,7 @@ func TestWrongCredentialsAreTriedOnceAndNotQuoted(t *testing.T) {
 	const secret = "wrong~secret/with+signs"
 	tenant.Inject(armsim.Fault{Kind: armsim.SignIn, Status: 400, Body: "bad request: " + secret + " in client_secret=wrong~secret%2Fwith%2Bsigns"})
 	w := acctest.NewWorkspace(t, withoutSecret(tenant, acctest.Env{"ARM_CLIENT_SECRET": secret}), acctest.Options{})
-	w.Write(twoPlacements)
+	w.Write(twoAssociations)
 	result := w.TryApply().ExpectError("signing in", "bad request: (hidden) in client_secret=(hidden)")
 	if signIns := len(requestsOfKind(tenant, armsim.SignIn)); signIns != 2 || strings.Contains(result.Output, "wrong~secret") {
 		t.Errorf("signed in %d times, want once for the plan and once for the apply:\n%s", signIns, result.Output)
@@ -77,7 +77,7 @@ data "azscope_policy_definition" "certificate" {
   display_name = "Allowed locations"
 }
 data "azscope_client_config" "pipeline" { provider = azscope.pipeline }
-`+twoPlacements, armsim.ClientSecret, tenant.URL()+armsim.GitHubIDTokenPath, armsim.IDTokenRequestToken, bundle, certificatePassword, armsim.IDToken)
+`+twoAssociations, armsim.ClientSecret, tenant.URL()+armsim.GitHubIDTokenPath, armsim.IDTokenRequestToken, bundle, certificatePassword, armsim.IDToken)
 	written := w.Apply().Output + w.ReadFile("trace.log") + w.ReadFile("terraform.tfstate")
 	if !strings.Contains(written, "PUT /providers/Microsoft.Management/managementGroups/A/subscriptions/") {
 		t.Fatal("the log lacks the provider's own lines")

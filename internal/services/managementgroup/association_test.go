@@ -142,7 +142,7 @@ func TestSharedReadsOfAssociations(t *testing.T) {
 		tenant.ResetLog()
 		w.Plan().ExpectChanges(drifted)
 		if reads := len(tenant.Reads()); reads > 20 {
-			t.Errorf("listing %s: %d placements took %d reads", listing, count, reads)
+			t.Errorf("listing %s: %d associations took %d reads", listing, count, reads)
 		}
 		tenant.Inject(armsim.Fault{Path: "getEntities", Match: func(r armsim.Request) bool { return !r.Query.Has("$filter") }, Status: 403})
 	}
