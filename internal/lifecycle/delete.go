@@ -76,5 +76,6 @@ func (op *Operation[T]) handOver(ctx context.Context, object T, untaken error) e
 }
 
 func (op *Operation[T]) warnOfKept(object T, why string) {
-	op.Warn("Kept "+op.resource.describe(op.Store, object), why+" If this apply stops before that create, it stays in Azure and in no state. Then import it:", op.importBlock(object))
+	op.Warn("Kept "+op.resource.describe(op.Store, object), why+" If this apply stops before that write, it stays in Azure and in no state. Then import it:", op.importBlock(object),
+		"If the resource that should have it still holds another, import it to a temporary resource, and remove that again before you apply.")
 }

@@ -106,7 +106,7 @@ func TestWhatAzureWouldRefuseFailsThePlan(t *testing.T) {
 		}},
 		{"set_definition", "401 parameters", arguments{"parameters": declare(401)}},
 		{"set_definition", "does not use:\n  - p0", arguments{"parameters": declare(1)}},
-		{"set_definition", "at least one reference", arguments{"policy_definitions": `"[]"`}},
+		{"set_definition", "at least one policy definition reference", arguments{"policy_definitions": `"[]"`}},
 		{"set_definition", "1001 references", arguments{"policy_definitions": `jsonencode([for i in range(1001) : local.reference])`}},
 		{"set_definition", `uses the parameter "x"`, arguments{
 			"policy_definitions": `jsonencode([{ policyDefinitionId = local.tag, parameters = { tag = { value = "[parameters('x')]" } } }])`,
