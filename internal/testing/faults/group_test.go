@@ -1,0 +1,83 @@
+package faults
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+func (f fixture) expectNoGroupDeleted(name string) {
+	f.t.Helper()
+	if deletes := f.requests(http.MethodDelete, armsim.GroupID(name)); len(deletes) > 0 {
+		f.t.Errorf("management group %s or something in it was deleted: %v", name, deletes)
+	}
+}
+
+// The name is known in the plan, so Terraform sees no change in what uses it.
+func TestAnEmptyGroupReplacedUnderItsOwnNameKeepsWhatIsAssignedThere(t *testing.T) {
+	f := start(t, armsim.Instant())
+	f.Write(`
+resource "azscope_management_group" "this" { name = "Empty" }
+
+resource "azscope_policy_definition" "this" {
+  name                = "audit"
+  management_group_id = azscope_management_group.this.name
+  display_name        = "Audit"
+  mode                = "All"
+  policy_rule         = %s
+}
+
+resource "azscope_policy_assignment" "this" {
+  name                 = "audit"
+  scope                = azscope_management_group.this.name
+  policy_definition_id = azscope_policy_definition.this.id
+}
+
+resource "azscope_role_assignment" "this" {
+  scope              = "/providers/Microsoft.Management/managementGroups/${azscope_management_group.this.name}"
+  role_definition_id = %q
+  principal_id       = %q
+}`, auditRule, armsim.ReaderRole, armsim.PrincipalID)
+	f.Apply()
+
+	f.Apply("-replace=azscope_management_group.this").ExpectChanges(map[string]string{"azscope_management_group.this": "replace"})
+	f.expectNoGroupDeleted("Empty")
+	f.expectInAzure(f.objects())
+	f.Plan().ExpectEmpty()
+}
+
+func TestASubscriptionThatCannotEnterANewGroupIsAnError(t *testing.T) {
+	f := start(t, armsim.Instant())
+	f.tenant.SeedFoundingCase() // A custom role keeps the default subscription under A.
+	f.tenant.ResetLog()
+	movable := armsim.SubscriptionGUID(1)
+	f.Write(`
+resource "azscope_management_group" "this" {
+  name             = "New"
+  subscription_ids = %s
+}
+
+resource "azscope_policy_assignment" "this" {
+  name                 = "audit"
+  scope                = azscope_management_group.this.id
+  policy_definition_id = %q
+  description          = join(", ", azscope_management_group.this.subscription_ids)
+}`, list(armsim.DefaultSubscription, movable), builtInPolicy)
+	f.TryApply().ExpectError(armsim.DefaultSubscription, "custom role")
+	f.expectAddresses([]string{"azscope_management_group.this"})
+	if status := f.State()["azscope_management_group.this"].Status; status != "tainted" {
+		t.Errorf("the group's status is %q, want tainted", status)
+	}
+
+	f.tenant.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
+	f.Apply()
+	f.expectNoGroupDeleted("New")
+	for _, id := range []string{armsim.DefaultSubscription, movable} {
+		if visited := f.tenant.Visited(id); !slices.Equal(visited, []string{"New"}) {
+			t.Errorf("subscription %s visited %v, want only New", id, visited)
+		}
+	}
+	f.Plan().ExpectEmpty()
+}
