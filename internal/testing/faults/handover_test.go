@@ -72,6 +72,9 @@ func (f fixture) census() []string {
 			names = append(names, "subscription "+id+" in "+g.Name)
 		}
 	}
+	for _, l := range f.tenant.Locks() {
+		names = append(names, l.ID())
+	}
 	for _, role := range f.tenant.CustomRoles() {
 		names = append(names, "role "+role.Name)
 	}

@@ -100,7 +100,7 @@ var (
 		change: func(f fixture, id string) {
 			f.outside(http.MethodPut, id, `{"properties":{"level":"ReadOnly","notes":"First"}}`)
 		},
-		remove: func(f fixture, id string) { f.outside(http.MethodDelete, id, "") },
+		remove: func(f fixture, id string) { f.tenant.RemoveLock(id) },
 	}
 
 	policyKinds = []*kind{policyDefinition, policySet, policyAssignment}
