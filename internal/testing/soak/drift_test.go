@@ -20,13 +20,13 @@ var drifts = map[string]edit{
 			s.tenant.AddGroup(name, top)
 		}
 	},
-	"delete a grant": func(s *sequence) {
-		if g := pick(s, s.tenant.RoleAssignments()); g.Name != "" {
-			s.tenant.RemoveRoleAssignment(g.Name)
+	"delete a role assignment": func(s *sequence) {
+		if id := s.anyMade("/roleAssignments/"); id != "" {
+			s.tenant.RemoveRoleAssignment(id)
 		}
 	},
 	"edit a role": func(s *sequence) {
-		if role := pick(s, s.tenant.CustomRoles()); role.ID != "" {
+		if role, exists := s.tenant.Role(customRole); exists {
 			role.Permissions[0].Actions = []string{"*"}
 			s.tenant.AddRole(role)
 		}
@@ -38,9 +38,19 @@ var drifts = map[string]edit{
 		s.editPolicy("/policyAssignments/", `"DoNotEnforce"`, "properties", "enforcementMode")
 	},
 	"touch the set": func(s *sequence) { s.editPolicy("/policySetDefinitions/", "") },
-	"delete an assignment": func(s *sequence) {
-		if id := s.anyPolicy("/policyAssignments/"); id != "" {
+	"delete a policy assignment": func(s *sequence) {
+		if id := s.anyMade("/policyAssignments/"); id != "" {
 			s.tenant.RemovePolicy(id)
+		}
+	},
+	"edit a lock": func(s *sequence) {
+		if id := s.anyMade("/locks/"); id != "" {
+			s.putOutside(id, `{"level":"ReadOnly","notes":"Drifted"}`)
+		}
+	},
+	"delete a lock": func(s *sequence) {
+		if id := s.anyMade("/locks/"); id != "" {
+			s.tenant.RemoveLock(id)
 		}
 	},
 }
@@ -50,12 +60,15 @@ func (s *sequence) standingGroups() []string {
 	return slices.DeleteFunc(sortedKeys(s.groups), func(name string) bool { return s.tenant.ParentOf(name) == "" })
 }
 
-func (s *sequence) anyPolicy(kind string) string {
-	return pick(s, slices.DeleteFunc(s.tenant.Policies(), func(id string) bool { return !strings.Contains(id, kind) }))
+// anyMade gives the ID of an object of one kind that Terraform made, but never the pipeline's access.
+func (s *sequence) anyMade(kind string) string {
+	made := s.made()
+	delete(made, ownerAccess.object())
+	return made[pick(s, slices.DeleteFunc(sortedKeys(made), func(o object) bool { return !strings.Contains(made[o], kind) }))]
 }
 
 func (s *sequence) editPolicy(kind, value string, path ...string) {
-	if id := s.anyPolicy(kind); id != "" {
+	if id := s.anyMade(kind); id != "" {
 		if err := s.tenant.EditPolicy(id, value, path...); err != nil {
 			s.t.Fatal(err)
 		}

@@ -2,7 +2,6 @@ package soak
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
@@ -13,6 +12,9 @@ var (
 	subscriptions = []string{armsim.SubscriptionGUID(0), armsim.SubscriptionGUID(1), armsim.SubscriptionGUID(2), armsim.SubscriptionGUID(3), armsim.SubscriptionGUID(4)}
 	principals    = []string{armsim.PrincipalID, armsim.OtherCallerID}
 	destinations  = []string{"detach", "detach", "keep", armsim.GroupID(quarantine)}
+	lockLevels    = []string{"CanNotDelete", "ReadOnly"}
+	// Nothing else is at these scopes, so no lock blocks a write.
+	lockScopes = []string{armsim.SubscriptionID(subscriptions[0]) + "/resourceGroups/vaults", armsim.SubscriptionID(subscriptions[1]) + "/resourceGroups/network"}
 )
 
 // Top is the first of Azure's six levels.
@@ -22,26 +24,35 @@ const mostGroups = 5
 type edit func(*sequence)
 
 var edits = map[string]edit{
-	"add a group":            (*sequence).addGroup,
-	"remove a group":         (*sequence).removeGroup,
-	"rename a group":         func(s *sequence) { s.groups[s.anyGroup()].displayName = s.freshName("Name ") },
-	"re-parent a group":      (*sequence).reparent,
-	"move a subscription":    (*sequence).move,
-	"rehome a subscription":  func(s *sequence) { s.rehome(pick(s, subscriptions)) },
-	"release a subscription": func(s *sequence) { s.release(pick(s, subscriptions)) },
-	"shift the associations": func(s *sequence) {
-		shift(s, s.associations, func(a *association) *string { return &a.subscription })
-	},
-	"rename an association": func(s *sequence) { renameKey(s, s.associations, "p") },
-	"add a grant":           (*sequence).addRoleAssignment,
-	"remove a grant":        func(s *sequence) { delete(s.grants, pickKey(s, s.grants)) },
-	"regrant":               (*sequence).regrant,
-	"shift the grants":      func(s *sequence) { shift(s, s.grants, func(g *grant) *access { return &g.access }) },
-	"rename a grant":        func(s *sequence) { renameKey(s, s.grants, "g") },
-	"edit a role":           func(s *sequence) { s.roles[pickKey(s, s.roles)] = s.freshName("Microsoft.Compute/kind") + "/read" },
-	"edit a rule":           func(s *sequence) { s.definitions[pickKey(s, s.definitions)] = s.freshName("Microsoft.Storage/kind") },
-	"edit the set":          (*sequence).editSet,
-	"edit an assignment":    (*sequence).editAssignment,
+	"add a group":       (*sequence).addGroup,
+	"remove a group":    (*sequence).removeGroup,
+	"rename a group":    func(s *sequence) { s.groups[s.anyGroup()].displayName = s.freshName("Name ") },
+	"re-parent a group": (*sequence).reparent,
+
+	"move a subscription":      (*sequence).move,
+	"associate a subscription": func(s *sequence) { s.associate(pick(s, subscriptions)) },
+	"release a subscription":   func(s *sequence) { s.release(pick(s, subscriptions)) },
+	"reorder the associations": func(s *sequence) { s.associations.reorder(s) },
+	"rename associations":      func(s *sequence) { s.associations.rename(s) },
+
+	"add a role assignment":        (*sequence).addRoleAssignment,
+	"remove a role assignment":     func(s *sequence) { s.roleAssignments.remove(s.anyOrdinaryRoleAssignment()) },
+	"edit a role assignment":       (*sequence).editRoleAssignment,
+	"reorder the role assignments": func(s *sequence) { s.roleAssignments.reorder(s) },
+	"rename role assignments":      func(s *sequence) { s.roleAssignments.rename(s) },
+	"edit a role":                  func(s *sequence) { s.roles[customRole] = s.freshName("Microsoft.Compute/kind") + "/read" },
+
+	"edit a rule":                    func(s *sequence) { s.definitions[pickKey(s, s.definitions)] = s.freshName("Microsoft.Storage/kind") },
+	"edit the set":                   (*sequence).editSet,
+	"add a policy assignment":        (*sequence).addPolicyAssignment,
+	"edit a policy assignment":       (*sequence).editPolicyAssignment,
+	"reorder the policy assignments": func(s *sequence) { s.policyAssignments.reorder(s) },
+	"rename policy assignments":      func(s *sequence) { s.policyAssignments.rename(s) },
+
+	"add a lock":        (*sequence).addLock,
+	"edit a lock":       (*sequence).editLock,
+	"reorder the locks": func(s *sequence) { s.locks.reorder(s) },
+	"rename locks":      func(s *sequence) { s.locks.rename(s) },
 }
 
 func pick[T any](s *sequence, choices []T) (choice T) {
@@ -65,18 +76,30 @@ func (s *sequence) anyGroup() string { return pickKey(s, s.groups) }
 // seedEstate makes the first configuration.
 func (s *sequence) seedEstate() {
 	s.estate = estate{
-		aliased: s.oneIn(2), groups: map[string]*group{}, associations: map[string]*association{}, grants: map[string]*grant{},
+		aliased: s.oneIn(2), groups: map[string]*group{},
 		roles:       map[string]string{customRole: "*/read"},
 		definitions: map[string]string{"disks": "Microsoft.Compute/disks", "vaults": "Microsoft.KeyVault/vaults"},
-		members:     []member{{"disks", "Team"}, {"disks", "Cost"}},
-		assignments: map[string]*assignment{},
+		references:  []reference{{"disks", "Team"}, {"disks", "Cost"}},
 	}
+	policyAssignmentType := "policy_assignment"
+	if s.aliased {
+		policyAssignmentType = "management_group_policy_assignment"
+	}
+	s.associations = newInstances[association](s, associationType)
+	s.roleAssignments = newInstances[roleAssignment](s, roleAssignmentType)
+	s.policyAssignments = newInstances[policyAssignment](s, policyAssignmentType)
+	s.locks = newInstances[lock](s, lockType)
+
+	s.roleAssignments.add(s, roleAssignment{ownerAccess, "first"})
 	for n := range 3 {
 		s.addGroup()
 		s.addRoleAssignment()
-		s.rehome(subscriptions[n])
+		s.associate(subscriptions[n])
 	}
-	s.editAssignment()
+	for range 2 {
+		s.addPolicyAssignment()
+		s.addLock()
+	}
 }
 
 func (s *sequence) addGroup() {
@@ -112,104 +135,104 @@ func (s *sequence) reparent() {
 	s.groups[name].parent = parent
 }
 
-// homes are the groups that an association may name.
-func (s *sequence) homes() []string {
+// unlistedGroups are those that an association may name.
+func (s *sequence) unlistedGroups() []string {
 	return append(slices.DeleteFunc(sortedKeys(s.groups), func(name string) bool { return s.groups[name].listed }), top, quarantine)
 }
 
 func (s *sequence) move() {
-	if a := s.associations[pickKey(s, s.associations)]; a != nil {
-		a.group = pick(s, s.homes())
+	if a := pick(s, s.associations.items); a != nil {
+		a.group = pick(s, s.unlistedGroups())
 	}
 }
 
 func (s *sequence) release(subscription string) {
-	maps.DeleteFunc(s.associations, func(_ string, a *association) bool { return a.subscription == subscription })
+	s.associations.removeIf(func(a *association) bool { return a.subscription == subscription })
 	for _, g := range s.groups {
 		g.subscriptions = slices.DeleteFunc(g.subscriptions, func(other string) bool { return other == subscription })
 	}
 }
 
-// rehome hands a subscription to a list or to a new association.
-func (s *sequence) rehome(subscription string) {
+// associate hands a subscription to a group's list or to a new association.
+func (s *sequence) associate(subscription string) {
 	s.release(subscription)
 	if g := s.groups[s.anyGroup()]; g.listed {
 		g.subscriptions = append(g.subscriptions, subscription)
 		return
 	}
-	s.associations[s.freshName("p")] = &association{subscription, pick(s, s.homes()), pick(s, destinations)}
-}
-
-// shift passes each resource's value to the one before it, as taking an item off a count list does. Half the time the
-// first value goes round to the last resource, which for two is a swap.
-func shift[R any, V comparable](s *sequence, resources map[string]*R, value func(*R) *V) {
-	names := sortedKeys(resources)
-	for i := 1; i < len(names); i++ {
-		before, after := value(resources[names[i-1]]), value(resources[names[i]])
-		*before, *after = *after, *before
-	}
-	if len(names) > 1 && s.oneIn(2) {
-		delete(resources, names[len(names)-1])
-	}
-}
-
-// renameKey writes no moved block, so Terraform destroys one resource and creates another.
-func renameKey[R any](s *sequence, resources map[string]*R, prefix string) {
-	if name := pickKey(s, resources); name != "" {
-		resources[s.freshName(prefix)] = resources[name]
-		delete(resources, name)
-	}
+	s.associations.add(s, association{subscription, pick(s, s.unlistedGroups()), pick(s, destinations)})
 }
 
 func (s *sequence) unusedAccess() access {
-	subscription := armsim.SubscriptionID(subscriptions[0])
+	subscription, configured := armsim.SubscriptionID(subscriptions[0]), s.configured()
 	for {
 		candidate := access{
 			scope:     pick(s, []string{s.anyGroup(), top, subscription, subscription + "/resourceGroups/files"}),
-			role:      pick(s, []string{pickKey(s, s.roles), armsim.ReaderRole}),
+			role:      pick(s, []string{customRole, armsim.ReaderRole}),
 			principal: pick(s, principals),
 		}
-		if !slices.ContainsFunc(slices.Collect(maps.Values(s.grants)), func(g *grant) bool { return g.access == candidate }) {
+		if s.oneIn(12) { // Deleting one of the caller's own takes seconds.
+			candidate.principal = pipeline
+		}
+		if configured[candidate.object()] == "" && s.foreign[candidate.object()] == "" {
 			return candidate
 		}
 	}
 }
 
+func (s *sequence) anyOrdinaryRoleAssignment() *roleAssignment {
+	return pick(s, slices.DeleteFunc(slices.Clone(s.roleAssignments.items), func(a *roleAssignment) bool { return a.access == ownerAccess }))
+}
+
 func (s *sequence) addRoleAssignment() {
-	if len(s.grants) < 8 {
-		s.grants[s.freshName("g")] = &grant{s.unusedAccess(), "first"}
+	if len(s.roleAssignments.items) < 8 {
+		s.roleAssignments.add(s, roleAssignment{s.unusedAccess(), "first"})
 	}
 }
 
-func (s *sequence) regrant() {
-	switch g := s.grants[pickKey(s, s.grants)]; {
-	case g == nil:
-	case s.oneIn(3):
-		g.description = s.freshName("edit ")
-	default:
-		g.access = s.unusedAccess()
+func (s *sequence) editRoleAssignment() {
+	if a := pick(s, s.roleAssignments.items); a.access == ownerAccess || s.oneIn(3) {
+		a.description = s.freshName("edit ")
+	} else {
+		a.access = s.unusedAccess()
 	}
 }
 
 func (s *sequence) editSet() {
-	if len(s.members) > 1 && s.oneIn(2) {
-		s.members = s.members[1:]
+	if len(s.references) > 1 && s.oneIn(2) {
+		s.references = s.references[1:]
 	} else {
-		s.members = append(s.members, member{pickKey(s, s.definitions), s.freshName("Tag")})
+		s.references = append(s.references, reference{pickKey(s, s.definitions), s.freshName("Tag")})
 	}
-	s.random.Shuffle(len(s.members), func(i, j int) { s.members[i], s.members[j] = s.members[j], s.members[i] })
+	s.random.Shuffle(len(s.references), func(i, j int) { s.references[i], s.references[j] = s.references[j], s.references[i] })
 }
 
-func (s *sequence) editAssignment() {
-	name := pickKey(s, s.assignments)
-	switch a := s.assignments[name]; {
-	case a == nil || s.oneIn(4):
-		s.assignments[s.freshName("a")] = &assignment{group: s.anyGroup(), enforce: true, identity: s.oneIn(2)}
-	case s.oneIn(4):
-		delete(s.assignments, name)
+func (s *sequence) addPolicyAssignment() {
+	s.policyAssignments.add(s, policyAssignment{name: s.freshName("a"), group: s.anyGroup(), enforce: true, identity: s.oneIn(2)})
+}
+
+func (s *sequence) editPolicyAssignment() {
+	switch a := pick(s, s.policyAssignments.items); {
+	case a == nil:
+	case s.oneIn(3):
+		s.policyAssignments.remove(a)
 	case s.oneIn(3):
 		a.definition = pick(s, append(sortedKeys(s.definitions), ""))
 	default:
 		a.enforce, a.identity = !a.enforce, s.oneIn(2)
+	}
+}
+
+func (s *sequence) addLock() {
+	s.locks.add(s, lock{s.freshName("l"), pick(s, lockScopes), pick(s, lockLevels), "first"})
+}
+
+func (s *sequence) editLock() {
+	switch l := pick(s, s.locks.items); {
+	case l == nil:
+	case s.oneIn(2):
+		s.locks.remove(l)
+	default:
+		l.level, l.notes = pick(s, lockLevels), s.freshName("edit ")
 	}
 }

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,9 +20,9 @@ func (s *sequence) plan(flags []string) acctest.Result {
 			advised := slices.ContainsFunc(slices.Concat(plan.Errors, plan.Warnings), func(d acctest.Diagnostic) bool {
 				return strings.HasPrefix(d.Summary, "Subscription "+subscription+" would be released")
 			})
-			if _, name, _ := strings.Cut(address, "."); advised && (s.associations[name] == nil || s.associations[name].subscription != subscription) {
+			if a := s.associations.byAddress()[address]; advised && (a == nil || a.subscription != subscription) {
 				s.note("as the plan advises, forget %s", address)
-				expect(s, "the group in which another resource keeps "+subscription, s.home(subscription), path.Base(instance.Text("managed_group_id")))
+				expect(s, "the group in which another resource keeps "+subscription, s.configuredGroup(subscription), path.Base(instance.Text("managed_group_id")))
 				s.workspace.Run("state", "rm", address).ExpectSuccess()
 				forgot = true
 			}
@@ -33,14 +34,14 @@ func (s *sequence) plan(flags []string) acctest.Result {
 }
 
 // importWhatAReplacementKept is for an apply that stopped between the halves of a replacement. The delete half leaves
-// a grant, role or occupied group in Azure for the create half, so that access never lapses.
+// a role assignment, role or occupied group in Azure for the create half, so that access never lapses.
 func (s *sequence) importWhatAReplacementKept(plan acctest.Result, before snapshot) {
 	s.tenant.Settle()
-	state := s.workspace.State()
+	state, made := s.workspace.State(), slices.Collect(maps.Values(s.made()))
 	for address, action := range plan.Changes {
 		id := before.state[address].Text("id")
 		_, inState := state[address]
-		unrecorded := slices.ContainsFunc(s.objects(), func(object string) bool { return names(id, object) && s.holders(object) == 0 })
+		unrecorded := slices.ContainsFunc(made, func(end string) bool { return endsIn(id, end) && holders(state, end) == nil })
 		if action == "replace" && !inState && unrecorded && !strings.Contains(address, "policy") {
 			s.note("import %s, which its replacement kept", address)
 			s.workspace.Run("import", address, id).ExpectSuccess()

@@ -3,6 +3,7 @@ package soak
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -38,13 +39,7 @@ func TestRandomEditsUnderFaults(t *testing.T) {
 			for range editSteps {
 				s.apply(s.nextStep())
 			}
-			s.note("the faults stop")
-			s.tenant.ClearFaults()
-			if s.tenant.Settle(); !s.converged {
-				s.apply(step{calm: true})
-				s.tenant.Settle()
-			}
-			s.workspace.Plan().ExpectEmpty()
+			s.finish()
 		})
 	}
 }
@@ -56,12 +51,17 @@ type sequence struct {
 	random    *rand.Rand
 	tenant    *armsim.Tenant
 	workspace *acctest.Workspace
+	pipeline  armsim.Caller
+	// foreign gives the ID of each object that belongs to others.
+	foreign map[object]string
 
 	names int
 	// applied is the configuration of the last step, and converged is set if that step left the tenant equal to it.
 	applied   string
 	converged bool
-	story     strings.Builder
+	// configuredBefore is what the last step's configuration asked for.
+	configuredBefore map[object]string
+	story            strings.Builder
 }
 
 // step is what one apply does besides following the configuration.
@@ -81,13 +81,9 @@ func newSequence(t *testing.T, seed uint64) *sequence {
 		behaviour = armsim.Hostile()
 	}
 	s.tenant = acctest.Simulated(t, behaviour)
-	s.tenant.AddGroup(top, "")
-	s.tenant.AddGroup(landing, top)
-	s.tenant.AddGroup(quarantine, top)
-	s.tenant.SetDefaultGroup(landing)
-	for _, subscription := range subscriptions {
-		s.tenant.Place(subscription, landing)
-	}
+	s.pipeline = s.tenant.AddCaller(armsim.Caller{ObjectID: pipeline})
+	s.seedTenant()
+	s.tenant.Settle()
 	s.workspace = acctest.NewWorkspace(t, s.tenant.Env(), acctest.Options{})
 	s.seedEstate()
 	t.Cleanup(func() {
@@ -102,7 +98,29 @@ func (s *sequence) note(format string, arguments ...any) {
 	fmt.Fprintf(&s.story, format+"\n", arguments...)
 }
 
+// letTimePass ends all lag, in the tenant and as the provider reckons it.
+func (s *sequence) letTimePass() {
+	s.tenant.Settle()
+	s.workspace.LeaveLagWindows()
+}
+
+// finish expects the tenant to reach the model once the faults stop. A hand-over may take a second apply.
+func (s *sequence) finish() {
+	s.note("the faults stop")
+	s.withdrawForeignObjects()
+	for attempt := 0; !s.converged; attempt++ {
+		if attempt == 2 {
+			s.t.Fatal("two applies with no fault did not finish the work")
+		}
+		s.letTimePass()
+		s.apply(step{calm: true})
+	}
+	s.letTimePass()
+	s.workspace.Plan().ExpectEmpty()
+}
+
 func (s *sequence) nextStep() step {
+	s.withdrawForeignObjects()
 	if s.converged && s.oneIn(10) {
 		s.note("destroy everything")
 		for name := range s.groups {
@@ -110,7 +128,7 @@ func (s *sequence) nextStep() step {
 				s.tenant.Place(subscription, landing)
 			}
 		}
-		s.tenant.Settle()
+		s.letTimePass()
 		return step{destroy: true}
 	}
 
@@ -118,6 +136,10 @@ func (s *sequence) nextStep() step {
 		name := pickKey(s, edits)
 		s.note("edit: %s", name)
 		edits[name](s)
+	}
+	if s.oneIn(6) {
+		s.note("edit: ask for a foreign object")
+		s.askForAForeignObject()
 	}
 	var next step
 	switch s.random.IntN(6) {
@@ -133,22 +155,22 @@ func (s *sequence) nextStep() step {
 		}
 	case 3:
 		// Azure refuses to delete a role, definition or set that is in use.
-		if address := s.anyKeptAddress(); address != "" && !strings.Contains(address, "_definition.") && !strings.Contains(address, groupType+".") {
+		if address := s.anyKeptAddress(); address != "" && !strings.Contains(address, "_definition.") {
 			next.replace = address
 		}
 	default:
 		next.hasty = true
 	}
 	if !next.hasty {
-		s.tenant.Settle()
+		s.letTimePass()
 	}
 	return next
 }
 
 // anyKeptAddress is in both state and the configuration.
 func (s *sequence) anyKeptAddress() string {
-	blocks := s.blocks()
-	return pick(s, slices.DeleteFunc(sortedKeys(s.workspace.State()), func(address string) bool { return blocks[address] == "" }))
+	configured := slices.Collect(maps.Values(s.configured()))
+	return pick(s, slices.DeleteFunc(sortedKeys(s.workspace.State()), func(address string) bool { return !slices.Contains(configured, address) }))
 }
 
 func (s *sequence) everHeld(text string) bool {
@@ -186,6 +208,7 @@ func (s *sequence) apply(next step) {
 		})
 	}
 	before := s.snapshot()
+	s.signIn(next, before)
 	s.tenant.ResetLog()
 
 	flags := []string{"-out=saved", fmt.Sprint("-destroy=", next.destroy)}
@@ -208,15 +231,13 @@ func (s *sequence) apply(next step) {
 		s.note("%s: %d %s", write, write.Status, write.Code)
 	}
 
-	succeeded, troubled := result.Process.Success(), mishap.Load()
-	if !succeeded && !troubled {
-		s.t.Errorf("the apply failed, though every fault was one to retry: %v", result.Errors)
-	}
-	if !succeeded {
+	done := outcome{step: next, before: before, plan: plan, result: result, troubled: mishap.Load()}
+	if !done.succeeded() {
 		s.importWhatAReplacementKept(plan, before)
 	}
-	s.converged = succeeded && !troubled && !next.hasty && !next.destroy
-	s.check(next, plan, before, succeeded)
+	s.converged = done.succeeded() && !done.troubled && !next.hasty && !next.destroy
+	s.check(done)
+	s.configuredBefore = s.configured()
 	if s.t.Failed() {
 		s.t.FailNow()
 	}
