@@ -66,7 +66,8 @@ func (s *sequence) checkErrorsHaveACause(done outcome) {
 	unexplained := func(d acctest.Diagnostic) bool {
 		held, holds := done.before.held[d.Address]
 		// Terraform gives no address for a resource that has left the configuration.
-		return !refused(d) && d.Address != "" && (!holds || configured[held] == d.Address && done.before.state[d.Address].Text("leftover_ids") <= "[]")
+		givesUp := d.Address == "" || holds && configured[held] != d.Address || len(leftovers(done.before.state[d.Address])) > 0
+		return !refused(d) && !givesUp
 	}
 	if !slices.ContainsFunc(done.result.Errors, refused) || slices.ContainsFunc(done.result.Errors, unexplained) {
 		s.t.Errorf("the apply failed, though every fault was one to retry: %v", done.result.Errors)

@@ -132,9 +132,7 @@ func endsIn(recorded, end string) bool {
 // holders lists the address of each resource that records an ID.
 func holders(state map[string]acctest.Instance, end string) (addresses []string) {
 	for address, instance := range state {
-		var leftovers []string
-		_ = json.Unmarshal(instance.Attributes["leftover_ids"], &leftovers) // Only role assignments have any.
-		for _, id := range append(leftovers, instance.Text("id")) {
+		for _, id := range append(leftovers(instance), instance.Text("id")) {
 			if endsIn(id, end) {
 				addresses = append(addresses, address)
 			}
@@ -142,4 +140,9 @@ func holders(state map[string]acctest.Instance, end string) (addresses []string)
 	}
 	slices.Sort(addresses)
 	return addresses
+}
+
+func leftovers(instance acctest.Instance) (ids []string) {
+	_ = json.Unmarshal(instance.Attributes["leftover_ids"], &ids) // Only role assignments have any.
+	return ids
 }

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -71,6 +72,8 @@ type step struct {
 	// hasty starts while reads may still show the tenant as it was before the last step.
 	hasty bool
 	calm  bool
+	// parallelism, if set, is so low that resources queue as they do in a large estate.
+	parallelism int
 }
 
 func newSequence(t *testing.T, seed uint64) *sequence {
@@ -141,7 +144,7 @@ func (s *sequence) nextStep() step {
 		s.note("edit: ask for a foreign object")
 		s.askForAForeignObject()
 	}
-	var next step
+	next := step{parallelism: pick(s, []int{0, 0, 0, 3})}
 	switch s.random.IntN(6) {
 	case 0, 1:
 		name := pickKey(s, drifts)
@@ -222,7 +225,7 @@ func (s *sequence) apply(next step) {
 	if s.oneIn(3) && !next.calm {
 		s.injectMishap(started, &mishap)
 	}
-	running := s.workspace.Start("apply", "-json", "saved")
+	running := s.workspace.Start("apply", "-json", fmt.Sprint("-parallelism=", cmp.Or(next.parallelism, 10)), "saved")
 	started <- running.Process
 	result := running.Wait()
 	s.tenant.ClearFaults()
