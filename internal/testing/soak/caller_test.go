@@ -2,8 +2,10 @@ package soak
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 // pipeline is the object ID of the caller that applies the edits.
@@ -20,14 +22,28 @@ func (s *sequence) signIn(next step, before snapshot) {
 	}
 }
 
-func (s *sequence) checkNoLockOut() {
-	if slices.ContainsFunc(s.tenant.RoleAssignmentHistory(), func(event armsim.RoleAssignmentEvent) bool {
-		return event.Deleted && s.accessOf(event.RoleAssignment).object() == ownerAccess.object() && s.signedInAsPipeline()
-	}) {
-		s.t.Error("the caller was locked out: it deleted its own Owner role assignment, which is still configured")
+// rememberOwnerAddress keeps the last role assignments in which the pipeline's access was where state has it.
+func (s *sequence) rememberOwnerAddress() {
+	if s.snapshot().held[s.configured()[ownerAccess.object()]] == ownerAccess.object() {
+		s.safeRoleAssignments = s.roleAssignments.clone()
 	}
 }
 
-func (s *sequence) signedInAsPipeline() bool {
-	return s.workspace.Env["ARM_CLIENT_ID"] == s.pipeline.ClientID
+// undoUnsafeEdit takes back the edits of a plan that refused to pass the pipeline's access to another address.
+func (s *sequence) undoUnsafeEdit(plan acctest.Result) (undone bool) {
+	if s.safeRoleAssignments == nil || !slices.ContainsFunc(plan.Errors, func(d acctest.Diagnostic) bool { return strings.Contains(d.Detail, "moved block") }) {
+		return false
+	}
+	refused := s.configured()[ownerAccess.object()]
+	s.roleAssignments = s.safeRoleAssignments.clone()
+	s.note("the plan is refused, so the role assignments stay as they were: %v", plan.Errors)
+	return s.configured()[ownerAccess.object()] != refused
+}
+
+func (s *sequence) checkNoLockOut() {
+	if s.workspace.Env["ARM_CLIENT_ID"] == s.pipeline.ClientID && slices.ContainsFunc(s.tenant.RoleAssignmentHistory(), func(event armsim.RoleAssignmentEvent) bool {
+		return event.Deleted && s.accessOf(event.RoleAssignment).object() == ownerAccess.object()
+	}) {
+		s.t.Error("the caller was locked out: it deleted its own Owner role assignment, which is still configured")
+	}
 }

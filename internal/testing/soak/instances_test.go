@@ -30,6 +30,15 @@ func newInstances[T comparable](s *sequence, kind string) *instances[T] {
 	return &instances[T]{typeName: s.typeName(kind), layout: pick(s, []layout{separateBlocks, countList, countList, forEachMap}), block: "all"}
 }
 
+func (in *instances[T]) clone() *instances[T] {
+	copied := *in
+	copied.keys, copied.items = slices.Clone(in.keys), nil
+	for _, item := range in.items {
+		copied.items = append(copied.items, new(*item))
+	}
+	return &copied
+}
+
 func (in *instances[T]) address(i int) string {
 	switch in.layout {
 	case countList:

@@ -28,7 +28,7 @@ func (s *sequence) plan(flags []string) acctest.Result {
 			}
 		}
 		if !forgot {
-			return plan.ExpectSuccess()
+			return plan
 		}
 	}
 }

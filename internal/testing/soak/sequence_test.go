@@ -62,7 +62,9 @@ type sequence struct {
 	converged bool
 	// configuredBefore is what the last step's configuration asked for.
 	configuredBefore map[object]string
-	story            strings.Builder
+	// safeRoleAssignments would leave the pipeline's access with the resource that holds it.
+	safeRoleAssignments *instances[roleAssignment]
+	story               strings.Builder
 }
 
 // step is what one apply does besides following the configuration.
@@ -196,11 +198,15 @@ func (s *sequence) stranded(name string) []string {
 	})
 }
 
-func (s *sequence) apply(next step) {
-	s.t.Helper()
+func (s *sequence) write(next step) {
 	s.applied = s.configuration()
 	s.workspace.Write(s.applied + next.imports)
 	s.note("step %+v\n%s", next, s.applied)
+}
+
+func (s *sequence) apply(next step) {
+	s.t.Helper()
+	s.write(next)
 	if !next.calm {
 		s.tenant.Adjust(func(b *armsim.Behaviour) {
 			b.ReadLag = armsim.Hostile().ReadLag
@@ -219,6 +225,11 @@ func (s *sequence) apply(next step) {
 		flags = append(flags, "-replace="+next.replace)
 	}
 	plan := s.plan(flags)
+	if s.undoUnsafeEdit(plan) {
+		s.write(next)
+		plan = s.plan(flags)
+	}
+	plan.ExpectSuccess()
 	acctest.ExpectNoWrites(s.t, s.tenant)
 	started := make(chan *os.Process, 1)
 	var mishap atomic.Bool
@@ -241,6 +252,7 @@ func (s *sequence) apply(next step) {
 	s.converged = done.succeeded() && !done.troubled && !next.hasty && !next.destroy
 	s.check(done)
 	s.configuredBefore = s.configured()
+	s.rememberOwnerAddress()
 	if s.t.Failed() {
 		s.t.FailNow()
 	}
