@@ -131,13 +131,13 @@ func (f fixture) expectPrincipals(role, group string, want ...string) {
 }
 
 // applyAtMostTwice allows a hand-over its one failed apply. It runs check after each, and returns the first.
-func (f fixture) applyAtMostTwice(check func(), flags ...string) acctest.Result {
+func (f fixture) applyAtMostTwice(check func()) acctest.Result {
 	f.t.Helper()
-	first := f.TryApply(flags...)
+	first := f.TryApply()
 	check()
 	if !first.Process.Success() {
 		f.t.Logf("the first apply gave %d errors", len(first.Errors))
-		f.Apply(flags...)
+		f.Apply()
 		check()
 	}
 	return first

@@ -15,37 +15,53 @@ func (f fixture) expectNoGroupDeleted(name string) {
 	}
 }
 
-// The name is known in the plan, so Terraform sees no change in what uses it.
-func TestAnEmptyGroupReplacedUnderItsOwnNameKeepsWhatIsAssignedThere(t *testing.T) {
-	f := start(t, armsim.Instant())
-	f.Write(`
-resource "azscope_management_group" "this" { name = "Empty" }
+// groupWithContents takes the name of the group's block. What is in the group uses its name, which is known in the
+// plan, so Terraform sees no change in them when the group is created again.
+const groupWithContents = `
+resource "azscope_management_group" %[1]q { name = "Empty" }
 
 resource "azscope_policy_definition" "this" {
   name                = "audit"
-  management_group_id = azscope_management_group.this.name
+  management_group_id = azscope_management_group.%[1]s.name
   display_name        = "Audit"
   mode                = "All"
-  policy_rule         = %s
+  policy_rule         = ` + auditRule + `
 }
 
 resource "azscope_policy_assignment" "this" {
   name                 = "audit"
-  scope                = azscope_management_group.this.name
+  scope                = azscope_management_group.%[1]s.name
   policy_definition_id = azscope_policy_definition.this.id
 }
 
 resource "azscope_role_assignment" "this" {
-  scope              = "/providers/Microsoft.Management/managementGroups/${azscope_management_group.this.name}"
-  role_definition_id = %q
-  principal_id       = %q
-}`, auditRule, armsim.ReaderRole, armsim.PrincipalID)
+  scope              = "/providers/Microsoft.Management/managementGroups/${azscope_management_group.%[1]s.name}"
+  role_definition_id = "` + armsim.ReaderRole + `"
+  principal_id       = "` + armsim.PrincipalID + `"
+}`
+
+func TestAnEmptyGroupReplacedUnderItsOwnNameKeepsWhatIsAssignedThere(t *testing.T) {
+	f := start(t, armsim.Instant())
+	f.Write(groupWithContents, "this")
 	f.Apply()
 
 	f.Apply("-replace=azscope_management_group.this").ExpectChanges(map[string]string{"azscope_management_group.this": "replace"})
 	f.expectNoGroupDeleted("Empty")
 	f.expectInAzure(f.objects())
 	f.Plan().ExpectEmpty()
+}
+
+func TestRenamingTheBlockOfAnEmptyGroupKeepsWhatIsAssignedThere(t *testing.T) {
+	inManyOrders(t, func(t *testing.T) {
+		f := start(t, armsim.Instant())
+		f.Write(groupWithContents, "this")
+		f.Apply()
+
+		f.Write(groupWithContents, "renamed")
+		f.applyAtMostTwice(func() { f.expectNoGroupDeleted("Empty") }).ExpectWarning("for_each", "moved")
+		f.expectInAzure(f.objects())
+		f.Plan().ExpectEmpty()
+	})
 }
 
 func TestASubscriptionThatCannotEnterANewGroupIsAnError(t *testing.T) {

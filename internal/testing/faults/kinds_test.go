@@ -13,13 +13,13 @@ import (
 // kind is one resource type. No kind refers to another, so each succeeds or fails by itself.
 type kind struct {
 	typeName string
-	// name is part of how a message names the object numbered 0.
+	// name is part of how a summary names the object numbered 0.
 	name string
 	// arguments may use each.value, the object's number, and local.edited, which makes an update in place.
 	arguments string
 
 	exists func(f fixture, id string) bool
-	// change sets, outside Terraform, an argument that local.edited leaves alone.
+	// change sets, outside Terraform, an argument that local.edited leaves alone. Only wholeObjectKinds have it.
 	change func(f fixture, id string)
 	remove func(f fixture, id string)
 }
@@ -30,9 +30,9 @@ var (
 		arguments: `
   name                       = "group-${each.value}"
   display_name               = local.text
-  parent_management_group_id = "Top"`,
+  parent_management_group_id = "Top"
+  timeouts { update = "30s" }`,
 		exists: func(f fixture, id string) bool { return found(f.tenant.Group(id)) },
-		change: func(f fixture, id string) { f.tenant.AddGroup(lastSegment(id), other) },
 		remove: func(f fixture, id string) { f.tenant.RemoveGroup(id) },
 	}
 	association = &kind{
@@ -72,7 +72,7 @@ var (
 		remove: func(f fixture, id string) { f.tenant.RemoveRole(id) },
 	}
 	roleAssignment = &kind{
-		typeName: "azscope_role_assignment", name: principal(0),
+		typeName: "azscope_role_assignment", name: "role assignment",
 		arguments: `
   scope              = "` + armsim.GroupID(top) + `"
   role_definition_id = "` + armsim.ReaderRole + `"
@@ -104,9 +104,11 @@ var (
 	}
 
 	policyKinds = []*kind{policyDefinition, policySet, policyAssignment}
-	everyKind   = []*kind{group, association, policyDefinition, policySet, policyAssignment, roleDefinition, roleAssignment, lock}
+	// wholeObjectKinds are updated by a PUT of everything.
+	wholeObjectKinds = []*kind{policyDefinition, policySet, policyAssignment, roleDefinition, roleAssignment, lock}
 	// everyObjectKind leaves out the association, which is no object: a subscription always has a management group.
-	everyObjectKind = slices.DeleteFunc(slices.Clone(everyKind), func(k *kind) bool { return k == association })
+	everyObjectKind = append([]*kind{group}, wholeObjectKinds...)
+	everyKind       = append([]*kind{association}, everyObjectKind...)
 )
 
 func policyKind(typeName, prefix, arguments string) *kind {
@@ -120,8 +122,6 @@ func policyKind(typeName, prefix, arguments string) *kind {
 }
 
 func found[T any](_ T, is bool) bool { return is }
-
-func lastSegment(id string) string { return id[strings.LastIndex(id, "/")+1:] }
 
 func subscription(n int) string { return armsim.SubscriptionGUID(100 + n) }
 
@@ -195,7 +195,7 @@ func (f fixture) expectForEachKind(kinds []*kind, diagnostics []acctest.Diagnost
 	var lacking []string
 	for _, k := range kinds {
 		if !slices.ContainsFunc(diagnostics, func(d acctest.Diagnostic) bool {
-			about := strings.HasPrefix(d.Address, k.typeName+".") || d.Address == "" && strings.Contains(d.String(), k.name)
+			about := strings.HasPrefix(d.Address, k.typeName+".") || d.Address == "" && strings.Contains(d.Summary, k.name)
 			return about && !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(d.String(), text) })
 		}) {
 			lacking = append(lacking, k.typeName)

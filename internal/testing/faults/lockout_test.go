@@ -100,11 +100,18 @@ func TestTheCallerIsNotLockedOutWhenTheDestroyComesFirst(t *testing.T) {
 					o.displayName = test.displayName
 					edit(&o)
 					f.Write(o.String())
-					if plan := f.TryPlan(test.parallelism); !plan.Process.Success() {
-						plan.ExpectError("moved")
+					first := f.TryApply(test.parallelism)
+					f.expectPipelineNeverLostAccess()
+					if !first.Process.Success() && !strings.Contains(first.Output, "Destroying...") {
+						first.ExpectError("moved") // The plan refused.
 						return
 					}
-					f.applyAtMostTwice(f.expectPipelineNeverLostAccess, test.parallelism).ExpectWarning(ownWarning)
+					first.ExpectWarning(ownWarning)
+					if !first.Process.Success() {
+						// One at a time, a resource that starts before the holder of what it wants can never have it.
+						f.Apply()
+						f.expectPipelineNeverLostAccess()
+					}
 					f.expectPrincipals(armsim.OwnerRole, "Platform", o.principals...)
 				})
 			})

@@ -23,17 +23,26 @@ func (f fixture) applyOvertakenPlan(kinds []*kind, meanwhile func(object)) accte
 
 func TestASavedPlanDoesNotUndoAChangeThatItDidNotShow(t *testing.T) {
 	f := start(t, armsim.Instant())
-	result := f.applyOvertakenPlan(everyObjectKind, func(o object) { o.change(f, o.id) })
-	f.expectForEachKind(everyObjectKind, result.Errors, "changed since the plan")
+	result := f.applyOvertakenPlan(wholeObjectKinds, func(o object) { o.change(f, o.id) })
+	f.expectForEachKind(wholeObjectKinds, result.Errors, "changed since the plan")
 	acctest.ExpectNoWrites(t, f.tenant)
 	f.ExpectAttributes(`azscope_role_assignment.this["0"]`, map[string]string{"description": "First"})
+}
+
+// A management group is sent only what changes, so the update can go ahead.
+func TestASavedPlanRenamesAGroupWithoutMovingItBack(t *testing.T) {
+	f := start(t, armsim.Instant())
+	f.applyOvertakenPlan([]*kind{group}, func(object) { f.tenant.AddGroup("group-0", other) }).ExpectSuccess().ExpectNoWarning()
+	if got, _ := f.tenant.Group("group-0"); got.DisplayName != "Second" || got.Parent != other {
+		t.Errorf("the group is %+v, want it named Second and still under %s", got, other)
+	}
 }
 
 func TestASavedPlanDoesNotBringBackWhatWasDeleted(t *testing.T) {
 	f := start(t, armsim.Instant())
 	result := f.applyOvertakenPlan(everyObjectKind, func(o object) { o.remove(f, o.id) })
 	f.expectForEachKind(everyObjectKind, result.Errors, "no longer exists")
-	acctest.ExpectNoWrites(t, f.tenant)
+	f.expectNoAcceptedWrite()
 }
 
 func TestASavedPlanIsNotStoppedByNewStampsAlone(t *testing.T) {
