@@ -13,7 +13,7 @@ import (
 
 // Each test here is a fault that a random sequence found, cut down to its cause.
 
-const placedInTop = `
+const associatedWithTop = `
 resource "azscope_management_group_subscription_association" "this" {
   subscription_id     = "` + armsim.DefaultSubscription + `"
   management_group_id = "Top"
@@ -46,7 +46,7 @@ func TestAResentMoveThatIsRefusedSucceedsThoughReadsLag(t *testing.T) {
 	behaviour.RepeatPlacementRefused = true
 	tenant, w := tenantWithTop(t, behaviour)
 	loseTheAnswer(tenant, http.MethodPut)
-	w.Write(placedInTop)
+	w.Write(associatedWithTop)
 	w.Apply()
 
 	tenant.Settle()
@@ -68,8 +68,8 @@ func TestAResentCreateWaitsForAccessToTheGroupThatItMade(t *testing.T) {
 
 func TestAHalfFinishedHandoverEvictsNothing(t *testing.T) {
 	tenant, w := tenantWithTop(t, armsim.Instant())
-	renamed := strings.Replace(placedInTop, `"this"`, `"renamed"`, 1)
-	w.Write(placedInTop + renamed) // As if the apply had stopped after the create, and before the destroy.
+	renamed := strings.Replace(associatedWithTop, `"this"`, `"renamed"`, 1)
+	w.Write(associatedWithTop + renamed) // As if the apply had stopped after the create, and before the destroy.
 	w.Apply()
 
 	tenant.ResetLog()
@@ -83,7 +83,7 @@ func TestAHalfFinishedHandoverEvictsNothing(t *testing.T) {
 func TestPassingASubscriptionToAListThatDoesNotChangeIsWarnedOf(t *testing.T) {
 	_, w := tenantWithTop(t, armsim.Instant())
 	const group = "resource \"azscope_management_group\" \"this\" {\n  name = \"New\"\n  %s\n}\n"
-	w.Write(group+strings.Replace(placedInTop, `"Top"`, "azscope_management_group.this.id", 1), "")
+	w.Write(group+strings.Replace(associatedWithTop, `"Top"`, "azscope_management_group.this.id", 1), "")
 	w.Apply()
 
 	w.Write(group, `subscription_ids = ["`+armsim.DefaultSubscription+`"]`)
@@ -93,7 +93,7 @@ func TestPassingASubscriptionToAListThatDoesNotChangeIsWarnedOf(t *testing.T) {
 func TestTokensThatKeepExpiringAreRenewed(t *testing.T) {
 	tenant, w := tenantWithTop(t, armsim.Instant())
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 4, Status: http.StatusUnauthorized, Code: "ExpiredAuthenticationToken"})
-	w.Write(placedInTop)
+	w.Write(associatedWithTop)
 	w.Apply()
 	if parent := tenant.ParentOf(armsim.DefaultSubscription); parent != top {
 		t.Errorf("it is in %s, want %s", parent, top)
@@ -109,7 +109,7 @@ func TestOneStale404DoesNotDropAPolicyWhoseCreateGotNoAnswer(t *testing.T) {
 	w.TryApply().ExpectError("recorded in state as tainted")
 
 	tenant.ClearFaults()
-	tenant.Inject(armsim.Fault{Method: http.MethodGet, Times: 1, Status: http.StatusNotFound})
+	tenant.Inject(armsim.Fault{Method: http.MethodGet, Times: 1, Status: http.StatusNotFound, Code: "PolicyDefinitionNotFound"})
 	w.Plan().ExpectChanges(map[string]string{"azscope_policy_definition.this": "replace"})
 }
 

@@ -25,27 +25,27 @@ type plantedFault struct {
 var plantedFaults = []plantedFault{
 	{
 		name: "a move detaches first", file: "services/managementgroup/association.go",
-		sound:   "diags = m.place(ctx, wanted.subscription, wanted.group)",
-		faulty:  "_ = m.tree.Detach(ctx, before.subscription, before.group); diags = m.place(ctx, wanted.subscription, wanted.group)",
+		sound:   "op.Update(ctx, want)",
+		faulty:  "_ = op.Store.Remove(ctx, old); op.Update(ctx, want)",
 		symptom: "which neither the configuration nor a warning named",
 	},
 	{
-		name: "claims are ignored", file: "services/managementgroup/move.go",
-		sound:   "return m.claims.Claimed(subscription.ID().Key())",
-		faulty:  "return false",
+		name: "a subscription is released though another resource has claimed it", file: "azure/handover.go",
+		sound:   "return s.claimed[s.ID(object).Key()]",
+		faulty:  "return s.claimed[s.ID(object).Key()] && !s.AlwaysExists",
 		symptom: "the parent of",
 	},
 	{
-		name: "an old grant is deleted before the new one exists", file: "services/rbac/assignment.go",
-		sound:   "leaving, effort.giving = append(leaving, assignment), true",
-		faulty:  "leaving, effort.giving = append(leaving, assignment), true; _ = s.roles.DeleteAssignment(ctx, assignment)",
-		symptom: "lost grant .* before it had",
+		name: "an old role assignment is deleted before the new one exists", file: "services/rbac/assignment_apply.go",
+		sound:   "op.Store.Offer(assignment)",
+		faulty:  "_ = op.Store.Remove(ctx, assignment)",
+		symptom: "lost role assignment .* before it had",
 	},
 	{
-		name: "an old grant is never deleted", file: "services/rbac/assignment.go",
-		sound:   "if err := s.revoke(ctx, old); err != nil {",
-		faulty:  "if err := ctx.Err(); err != nil {",
-		symptom: "the grants after a successful apply",
+		name: "an old role assignment is never deleted", file: "services/rbac/assignment_apply.go",
+		sound:   "return op.Delete(ctx, assignment, ",
+		faulty:  "return true || op.Delete(ctx, assignment, ",
+		symptom: "the role assignments after a successful apply",
 	},
 	{
 		name: "a write with no answer is taken to have failed", file: "azure/transport.go",
@@ -53,7 +53,31 @@ var plantedFaults = []plantedFault{
 		faulty:  "inDoubt = false",
 		symptom: "is in state 0 times|every fault was one to retry",
 	},
+	{
+		name: "a create does not look for an object with its name", file: "azure/store_create.go",
+		sound:   "if !r.generated && !s.AlwaysExists {",
+		faulty:  "if false {",
+		symptom: "foreign object .* was written",
+	},
+	{
+		name: "the caller's own role assignment is deleted like any other", file: "azure/store_write.go",
+		sound:   "if s.Reliance == nil {",
+		faulty:  "if true {",
+		symptom: "the caller was locked out",
+	},
+	{
+		name: "a holder deletes what another resource has taken", file: "azure/handover.go",
+		sound:   "return !s.Claimed(object) && ",
+		faulty:  "return (!s.Claimed(object) || !s.AlwaysExists) && ",
+		symptom: "is missing, though it was configured before and after",
+	},
 }
+
+// A fault can break other invariants first, so sequences run in batches until one shows its symptom.
+const (
+	batchSize     = 12
+	mostSequences = 240
+)
 
 // Without -planted, this only checks that each fault can still be planted.
 func TestPlantedFaultsAreFound(t *testing.T) {
@@ -69,13 +93,20 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 			}
 			faulty := writeScratch(t, "faulty.go", strings.Replace(string(source), fault.sound, fault.faulty, 1))
 			overlay := writeScratch(t, "overlay.json", fmt.Sprintf(`{"Replace": {%q: %q}}`, file, faulty))
-			output, _ := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-timeout=0", "-parallel=6",
-				"-run=TestRandomEditsUnderFaults", ".", "-sequences=200", "-stop-early").CombinedOutput()
-			found := regexp.MustCompile(".*(" + fault.symptom + ").*").Find(output)
-			if found == nil {
-				t.Fatalf("no sequence showed %q:\n%s", fault.symptom, output)
+			binary := filepath.Join(t.TempDir(), "soak.test")
+			if output, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-o", binary, "-overlay", overlay, "-vet=off").CombinedOutput(); err != nil {
+				t.Fatalf("building with the fault: %v\n%s", err, output)
 			}
-			t.Log(strings.TrimSpace(string(found)))
+			symptom := regexp.MustCompile(".*(" + fault.symptom + ").*")
+			for seed := 1; seed <= mostSequences; seed += batchSize {
+				output, _ := exec.CommandContext(t.Context(), binary, "-test.run=TestRandomEditsUnderFaults",
+					fmt.Sprint("-test.parallel=", batchSize), fmt.Sprint("-sequences=", batchSize), fmt.Sprint("-seed=", seed)).CombinedOutput()
+				if found := symptom.Find(output); found != nil {
+					t.Logf("within %d sequences: %s", seed+batchSize-1, strings.TrimSpace(string(found)))
+					return
+				}
+			}
+			t.Fatalf("none of %d sequences showed %q", mostSequences, fault.symptom)
 		})
 	}
 }

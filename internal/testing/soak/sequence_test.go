@@ -20,21 +20,15 @@ import (
 var (
 	sequences = flag.Uint64("sequences", 6, "how many sequences to run")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first sequence")
-	stopEarly = flag.Bool("stop-early", false, "start no sequence once one has failed")
 )
 
 // editSteps follow the step that builds the estate.
 const editSteps = 3
 
 func TestRandomEditsUnderFaults(t *testing.T) {
-	var failed atomic.Bool
 	for seed := *firstSeed; seed < *firstSeed+*sequences; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			if *stopEarly && failed.Load() {
-				t.Skip("another sequence has failed")
-			}
-			t.Cleanup(func() { failed.CompareAndSwap(false, t.Failed()) })
 			s := newSequence(t, seed)
 			s.apply(step{})
 			for range editSteps {
