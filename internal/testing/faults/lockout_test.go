@@ -119,6 +119,32 @@ func TestTheCallerIsNotLockedOutWhenTheDestroyComesFirst(t *testing.T) {
 	}
 }
 
+func TestAReplacedResourcePassesOnTheCallersRoleAssignment(t *testing.T) {
+	inManyOrders(t, func(t *testing.T) {
+		f, o := startAsPipeline(t)
+		o.principals = []string{pipeline, principal(1), principal(0)}
+		f.Write(o.String())
+		result := f.TryApply("-replace=azscope_role_assignment.owners[2]")
+		f.expectPipelineNeverLostAccess()
+		result.ExpectSuccess()
+		f.expectPrincipals(armsim.OwnerRole, "Platform", o.principals...)
+	})
+}
+
+// The refused update comes after the destroy, and keeps Terraform from starting the resource that wants the role assignment.
+func TestTheCallersRoleAssignmentStaysInStateIfItsNewResourceNeverStarts(t *testing.T) {
+	f, o := startAsPipeline(t)
+	own := f.State()["azscope_role_assignment.owners[2]"].Text("name")
+	f.tenant.Inject(armsim.Fault{Method: http.MethodPatch, Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
+	o.block, o.displayName = "renamed", "Renamed"
+	f.Write(o.String())
+	result := f.TryApply()
+	f.expectPipelineNeverLostAccess()
+	if !strings.Contains(f.ReadFile("terraform.tfstate"), own) {
+		t.Errorf("the pipeline's role assignment is in no state:\n%s", result.Output)
+	}
+}
+
 // chainedPolicies are created one after the other, so that the apply has work which has yet to start.
 var chainedPolicies = `
 resource "azscope_policy_definition" "audit" {

@@ -2,6 +2,7 @@ package soak
 
 import (
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -119,4 +120,31 @@ func TestAStaleReadOfADeletedPolicyDoesNotBlockItsCreate(t *testing.T) {
 	w.Write(auditPolicy)
 	w.Apply()
 	w.Plan().ExpectEmpty()
+}
+
+// The holder of the caller's own role assignment waits for the taker, so the interrupt finds both at work.
+func TestAnInterruptedHandoverLeavesTheObjectInStateOnce(t *testing.T) {
+	tenant, w := tenantWithTop(t, armsim.Instant())
+	const config = `
+resource "azscope_role_assignment" %q {
+  scope              = %q
+  role_definition_id = %q
+  principal_id       = %q
+  description        = %[1]q
+}`
+	w.Write(config, "old", scopeID(top), armsim.ReaderRole, armsim.CallerID)
+	w.Apply()
+
+	name, terraform := tenant.RoleAssignments()[0].Name, make(chan *os.Process, 1)
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: name, Times: 1, After: func(armsim.Request) {
+		_ = (<-terraform).Signal(os.Interrupt) // Its result is checked below.
+		time.Sleep(500 * time.Millisecond)     // The interrupt must arrive before the answer.
+	}})
+	w.Write(config, "new", scopeID(top), armsim.ReaderRole, armsim.CallerID)
+	running := w.Start("apply", "-json", "-auto-approve")
+	terraform <- running.Process
+	result := running.Wait()
+	if addresses := holders(w.State(), name); len(addresses) != 1 || !strings.Contains(result.Output, "Interrupt received") {
+		t.Errorf("want an interrupt, and one resource to hold the role assignment, not %v:\n%s", addresses, result.Output)
+	}
 }

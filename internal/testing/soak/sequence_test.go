@@ -86,7 +86,7 @@ func newSequence(t *testing.T, seed uint64) *sequence {
 	s.workspace = acctest.NewWorkspace(t, s.tenant.Env(), acctest.Options{})
 	s.seedEstate()
 	t.Cleanup(func() {
-		if t.Failed() {
+		if t.Failed() || testing.Verbose() {
 			t.Log("\n" + s.story.String())
 		}
 	})
