@@ -97,9 +97,10 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 			if output, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-o", binary, "-overlay", overlay, "-vet=off").CombinedOutput(); err != nil {
 				t.Fatalf("building with the fault: %v\n%s", err, output)
 			}
-			symptom := regexp.MustCompile(".*(" + fault.symptom + ").*")
+			symptom := regexp.MustCompile(`(?m)^ *\w+_test\.go:\d+: .*(` + fault.symptom + ").*")
 			for seed := 1; seed <= mostSequences; seed += batchSize {
-				output, _ := exec.CommandContext(t.Context(), binary, "-test.run=TestRandomEditsUnderFaults",
+				// A fault can also make an apply wait for minutes. -test.v has by then printed what the others found.
+				output, _ := exec.CommandContext(t.Context(), binary, "-test.run=TestRandomEditsUnderFaults", "-test.v", "-test.timeout=2m",
 					fmt.Sprint("-test.parallel=", batchSize), fmt.Sprint("-sequences=", batchSize), fmt.Sprint("-seed=", seed)).CombinedOutput()
 				if found := symptom.Find(output); found != nil {
 					t.Logf("within %d sequences: %s", seed+batchSize-1, strings.TrimSpace(string(found)))
