@@ -132,17 +132,18 @@ func TestAReplacedResourcePassesOnTheCallersRoleAssignment(t *testing.T) {
 }
 
 // The refused update comes after the destroy, and keeps Terraform from starting the resource that wants the role assignment.
-func TestTheCallersRoleAssignmentStaysInStateIfItsNewResourceNeverStarts(t *testing.T) {
+func TestTheCallersRoleAssignmentCanBeImportedIfItsNewResourceNeverStarts(t *testing.T) {
 	f, o := startAsPipeline(t)
-	own := f.State()["azscope_role_assignment.owners[2]"].Text("name")
-	f.tenant.Inject(armsim.Fault{Method: http.MethodPatch, Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
+	own := f.State()["azscope_role_assignment.owners[2]"].Text("id")
+	f.tenant.Inject(armsim.Fault{Method: http.MethodPatch, Times: 1, Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
 	o.block, o.displayName = "renamed", "Renamed"
 	f.Write(o.String())
-	result := f.TryApply()
+	f.TryApply().ExpectError("RequestDisallowedByTest").ExpectWarning("import {", own)
+
+	f.Run("import", "azscope_role_assignment.renamed[2]", own).ExpectSuccess()
+	f.Apply()
 	f.expectPipelineNeverLostAccess()
-	if !strings.Contains(f.ReadFile("terraform.tfstate"), own) {
-		t.Errorf("the pipeline's role assignment is in no state:\n%s", result.Output)
-	}
+	f.expectPrincipals(armsim.OwnerRole, "Platform", o.principals...)
 }
 
 // chainedPolicies are created one after the other, so that the apply has work which has yet to start.

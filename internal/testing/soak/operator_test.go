@@ -1,8 +1,9 @@
 package soak
 
 import (
-	"maps"
+	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,18 +34,31 @@ func (s *sequence) plan(flags []string) acctest.Result {
 	}
 }
 
-// importWhatAReplacementKept is for an apply that stopped between the halves of a replacement. The delete half leaves
-// a role assignment, role or occupied group in Azure for the create half, so that access never lapses.
-func (s *sequence) importWhatAReplacementKept(plan acctest.Result, before snapshot) {
+var importedID = regexp.MustCompile(`(?s)import \{.*\bid = "([^"]+)"`)
+
+// importWhatWasKept follows the warning of a delete that left its object in Azure, for the other half of a replacement
+// or for another resource, when the apply then stopped.
+func (s *sequence) importWhatWasKept(result acctest.Result) {
 	s.tenant.Settle()
-	state, made := s.workspace.State(), slices.Collect(maps.Values(s.made()))
-	for address, action := range plan.Changes {
-		id := before.state[address].Text("id")
-		_, inState := state[address]
-		unrecorded := slices.ContainsFunc(made, func(end string) bool { return endsIn(id, end) && holders(state, end) == nil })
-		if action == "replace" && !inState && unrecorded && !strings.Contains(address, "policy") {
-			s.note("import %s, which its replacement kept", address)
-			s.workspace.Run("import", address, id).ExpectSuccess()
+	for _, warning := range result.Warnings {
+		advised := importedID.FindStringSubmatch(warning.Detail)
+		for o, end := range s.made() {
+			if advised != nil && endsIn(advised[1], end) && holders(s.workspace.State(), end) == nil {
+				s.note("as the apply advises, import %s", o)
+				s.importFor(s.configured()[o], advised[1])
+			}
 		}
 	}
+}
+
+// importFor gives the object to a temporary block if the resource is in state with another. The next apply passes it on.
+func (s *sequence) importFor(address, id string) {
+	if _, inState := s.workspace.State()[address]; inState {
+		typeName, _, _ := strings.Cut(address, ".")
+		name := s.freshName("kept")
+		address = typeName + "." + name
+		s.workspace.WriteFile("kept.tf", acctest.WithProviderLine(fmt.Sprintf("resource %q %q {\n}\n", typeName, name)))
+		defer s.workspace.WriteFile("kept.tf", "")
+	}
+	s.workspace.Run("import", address, id).ExpectSuccess()
 }

@@ -241,7 +241,7 @@ func (s *sequence) apply(next step) {
 
 	done := outcome{step: next, before: before, plan: plan, result: result, troubled: mishap.Load()}
 	if !done.succeeded() {
-		s.importWhatAReplacementKept(plan, before)
+		s.importWhatWasKept(result)
 	}
 	s.converged = done.succeeded() && !done.troubled && !next.hasty && !next.destroy
 	s.check(done)
