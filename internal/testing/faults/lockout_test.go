@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 const (
@@ -62,9 +63,10 @@ func (f fixture) expectPipelineNeverLostAccess() {
 	}
 }
 
-// ownerEdits keep the pipeline an Owner, but destroy the resource that holds its role assignment.
+// ownerEdits keep the pipeline an Owner, but pass its role assignment to another resource.
 var ownerEdits = map[string]func(*owners){
 	"the first owner is removed": func(o *owners) { o.principals = o.principals[1:] },
+	"a new owner is put first":   func(o *owners) { o.principals = append([]string{armsim.PrincipalID}, o.principals...) },
 	"the block is renamed":       func(o *owners) { o.block = "renamed" },
 }
 
@@ -117,6 +119,42 @@ func TestTheCallerIsNotLockedOutWhenTheDestroyComesFirst(t *testing.T) {
 			})
 		}
 	}
+}
+
+// The plan saw resources run in parallel, and cannot know that the apply will not.
+func TestASavedPlanAppliedOneResourceAtATimeLocksNobodyOut(t *testing.T) {
+	inManyOrders(t, func(t *testing.T) {
+		f, o := startAsPipeline(t)
+		o.principals = []string{principal(0), principal(1), armsim.PrincipalID, pipeline}
+		f.Write(o.String())
+		f.Plan("-out=saved")
+		result := f.Run("apply", "-json", "-parallelism=1", "saved")
+		f.expectPipelineNeverLostAccess()
+		if !result.Process.Success() {
+			f.Apply()
+			f.expectPipelineNeverLostAccess()
+		}
+		f.expectPrincipals(armsim.OwnerRole, "Platform", o.principals...)
+	})
+}
+
+func TestAPlanFailsIfItCannotTellWhetherTheCallerKeepsItsAccess(t *testing.T) {
+	f, o := startAsPipeline(t)
+	o.principals = o.principals[:2]
+	f.Write(o.String()+`
+# Its ID is not known until apply, and so neither is the principal.
+resource "azscope_management_group" "new" {
+  name                       = "New"
+  parent_management_group_id = "Platform"
+}
+
+resource "azscope_role_assignment" "pipeline" {
+  scope              = azscope_management_group.platform.id
+  role_definition_id = %q
+  principal_id       = azscope_management_group.new.id == "" ? "" : %q
+}`, armsim.OwnerRole, pipeline)
+	f.TryApply().ExpectError("could lock the signed-in identity out")
+	acctest.ExpectNoWrites(t, f.tenant)
 }
 
 func TestAReplacedResourcePassesOnTheCallersRoleAssignment(t *testing.T) {

@@ -214,7 +214,7 @@ func (s *sequence) addPolicyAssignment() {
 func (s *sequence) editPolicyAssignment() {
 	switch a := pick(s, s.policyAssignments.items); {
 	case a == nil:
-	case s.oneIn(3):
+	case s.oneIn(4):
 		s.policyAssignments.remove(a)
 	case s.oneIn(3):
 		a.definition = pick(s, append(sortedKeys(s.definitions), ""))
