@@ -148,3 +148,25 @@ resource "azscope_role_assignment" %q {
 		t.Errorf("want an interrupt, and one resource to hold the role assignment, not %v:\n%s", addresses, result.Output)
 	}
 }
+
+// A leftover that is the caller's own is deleted last, and must not keep its resource from offering the other assignment.
+func TestAResourceWithTheCallersLeftoverStillPassesOnItsRoleAssignment(t *testing.T) {
+	tenant, w := tenantWithTop(t, armsim.Instant())
+	const config = `
+resource "azscope_role_assignment" %q {
+  scope              = %q
+  role_definition_id = %q
+  principal_id       = %q
+}`
+	w.Write(config, "old", scopeID(top), armsim.ReaderRole, armsim.CallerID)
+	w.Apply()
+	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
+	w.Write(config, "old", scopeID(top), armsim.ReaderRole, armsim.PrincipalID)
+	w.TryApply().ExpectError("RequestDisallowedByTest", "leftover_ids")
+
+	w.Write(config, "new", scopeID(top), armsim.ReaderRole, armsim.PrincipalID)
+	w.Apply()
+	if left := tenant.RoleAssignments(); len(left) != 1 || left[0].PrincipalID != armsim.PrincipalID {
+		t.Errorf("the tenant has %+v, want only the configured role assignment", left)
+	}
+}
