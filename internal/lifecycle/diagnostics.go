@@ -22,6 +22,9 @@ func (op *Operation[T]) Warn(summary string, paragraphs ...string) {
 	op.Report(report.Warning(summary, paragraphs...))
 }
 
+// Failed reports whether the operation has reported an error.
+func (op *Operation[T]) Failed() bool { return op.diags.HasError() }
+
 // Fail reports an error, if there is one, with what to do about it.
 func (op *Operation[T]) Fail(ctx context.Context, verb string, object T, err error, advice ...string) {
 	if err == nil {

@@ -46,6 +46,9 @@ func (r *Resource[T]) operation(run, standard Step[T]) func(context.Context, *sc
 			resource: r, private: protocol.PrivateState(ctx),
 		}
 		run(ctx, op)
+		if op.Planned.IsNull() && op.Failed() && len(op.recorded) > 0 {
+			protocol.RecordRemaining(ctx, cty.ObjectVal(op.recorded))
+		}
 		return append(op.diags, diag.FromErr(op.save(d))...)
 	})
 }

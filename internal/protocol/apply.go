@@ -11,10 +11,18 @@ import (
 
 // applied carries an operation's data back out of SDKv2.
 type applied struct {
-	data *schema.ResourceData
+	data      *schema.ResourceData
+	remaining *cty.Value
 }
 
 type appliedKey struct{}
+
+// RecordRemaining gives the state that a failed delete leaves. SDKv2 returns none, and Terraform then keeps the old one.
+func RecordRemaining(ctx context.Context, state cty.Value) {
+	if outcome, ok := ctx.Value(appliedKey{}).(*applied); ok {
+		outcome.remaining = &state
+	}
+}
 
 func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyResourceChangeRequest) (*tfprotov5.ApplyResourceChangeResponse, error) {
 	s.applying.Store(true)
@@ -24,6 +32,10 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	}
 	var outcome applied
 	response, err := s.ProviderServer.ApplyResourceChange(context.WithValue(context.WithValue(ctx, privateKey{}, &private), appliedKey{}, &outcome), req)
+	if err == nil && outcome.remaining != nil {
+		response.Private = req.PlannedPrivate
+		response.NewState, err = encode(*outcome.remaining, s.resources[req.TypeName].stateType())
+	}
 	if err == nil {
 		response.Private, err = Private{WrittenAt: private.WrittenAt}.into(response.Private)
 	}

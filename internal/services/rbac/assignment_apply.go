@@ -107,9 +107,7 @@ func updateAssignment(ctx context.Context, op *assignmentOperation) {
 		return
 	}
 	leaving := slices.DeleteFunc(append([]roles.Assignment{old}, leftovers...), want.SameAccess)
-	for _, assignment := range leaving {
-		op.Store.Offer(assignment)
-	}
+	offer(op, leaving)
 	if at := slices.IndexFunc(leftovers, want.SameAccess); at >= 0 {
 		op.Store.Leave(leftovers[at]) // The create below takes it.
 	}
@@ -122,7 +120,13 @@ func updateAssignment(ctx context.Context, op *assignmentOperation) {
 		result, ok = op.Create(ctx, want)
 	}
 	if !ok {
-		recordFailedUpdate(ctx, op, old, want, leaving, result)
+		held := withdraw(op, leaving)
+		if old.SameAccess(want) {
+			held = slices.Insert(held, 0, old)
+		} else if result.Exists {
+			held = append(held, result.Object)
+		}
+		recordFailure(ctx, op, old, held)
 		return
 	}
 	undeleted := slices.DeleteFunc(leaving, func(assignment roles.Assignment) bool {
@@ -148,14 +152,20 @@ func isAtNewGroup(client *azure.Client, a roles.Assignment) bool {
 	return a.Scope.Kind() == resourceid.KindManagementGroup && client.OutcomeOf(a.Scope) == azure.Created
 }
 
-// recordFailedUpdate keeps the assignments that nobody took from the resource, and any that it gained.
-func recordFailedUpdate(ctx context.Context, op *assignmentOperation, old, want roles.Assignment, leaving []roles.Assignment, gained azure.Result[roles.Assignment]) {
-	held := slices.DeleteFunc(leaving, func(a roles.Assignment) bool { return !op.Store.Withdraw(a) })
-	if old.SameAccess(want) {
-		held = slices.Insert(held, 0, old)
-	} else if gained.Exists {
-		held = append(held, gained.Object)
+// offer comes before any delete, since that may wait for the rest of the apply, which may be waiting for another of these.
+func offer(op *assignmentOperation, leaving []roles.Assignment) {
+	for _, assignment := range leaving {
+		op.Store.Offer(assignment)
 	}
+}
+
+// withdraw ends the offers after a failure, and returns the assignments that were neither taken nor deleted.
+func withdraw(op *assignmentOperation, offered []roles.Assignment) []roles.Assignment {
+	return slices.DeleteFunc(offered, func(a roles.Assignment) bool { return !op.Store.Withdraw(a) })
+}
+
+// recordFailure records the assignments that the resource still holds, with the first as its own.
+func recordFailure(ctx context.Context, op *assignmentOperation, old roles.Assignment, held []roles.Assignment) {
 	if len(held) == 0 || held[0].Role == "" {
 		// Terraform keeps the resource in state, where it must not go on naming what is now another's. Under a name that
 		// does not exist, the next refresh drops it.
@@ -178,10 +188,16 @@ func needsGap(old, want roles.Assignment) bool {
 func deleteAssignment(ctx context.Context, op *assignmentOperation) {
 	own := expandAssignment(op.Prior)
 	leftovers, err := readLeftovers(ctx, op)
-	op.Fail(ctx, "delete", own, err)
-	// State keeps its own assignment after a failure, so that one goes last.
-	if err == nil && !slices.ContainsFunc(leftovers, func(leftover roles.Assignment) bool { return !op.Delete(ctx, leftover) }) && !op.Keeps(ctx, own) {
+	if op.Fail(ctx, "delete", own, err); err != nil {
+		return
+	}
+	leaving := append([]roles.Assignment{own}, leftovers...)
+	offer(op, leaving)
+	if !slices.ContainsFunc(leftovers, func(leftover roles.Assignment) bool { return !op.Delete(ctx, leftover) }) && !op.Keeps(ctx, own) {
 		op.Delete(ctx, own)
+	}
+	if op.Failed() && len(leftovers) > 0 {
+		recordFailure(ctx, op, own, withdraw(op, leaving))
 	}
 }
 

@@ -2,6 +2,7 @@ package rbac_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -62,6 +63,25 @@ func TestAPlanThatMightDeleteTheCallersConfiguredLeftoverFails(t *testing.T) {
 	w.Write(owner("x", principal(0)) + owner("y", pipeline, dependsOn("x")))
 	w.TryApply().ExpectError("which is still configured", "moved")
 	expectHistory(t, tenant, "+"+ownerAccess(principal(0)))
+}
+
+func TestAFailedDestroyDoesNotKeepWhatAnotherResourceTook(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(assignment("old", subscription, "Reader", armsim.CallerID))
+	w.Apply()
+	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 2, Status: http.StatusBadRequest, Code: "RequestDisallowedByPolicy"})
+	w.Write(assignment("old", subscription, "Reader", principal(0)))
+	w.TryApply().ExpectError("leftover_ids")
+
+	// The caller's leftover is deleted last, so the new resource has taken the other by the time that fails.
+	w.Write(assignment("new", subscription, "Reader", principal(0)))
+	w.TryApply().ExpectError("RequestDisallowedByPolicy")
+	expectStateMatches(t, tenant, w)
+	w.Apply()
+	expectStateMatches(t, tenant, w)
+	if left := tenant.RoleAssignments(); len(left) != 1 || left[0].PrincipalID != principal(0) {
+		t.Errorf("the tenant has %+v, want only the configured role assignment", left)
+	}
 }
 
 func TestAReplacementNeverStartsByDeletingTheCallersLastAdminAccess(t *testing.T) {
