@@ -161,6 +161,21 @@ func TestAHandOverInEitherOrder(t *testing.T) {
 	}
 }
 
+func TestAnObjectWhoseDeleteGotNoAnswerIsNotCreatedForAnotherResource(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		service := newThings("a")
+		store := service.run(t)
+		answered := store.Delete
+		store.Delete = func(ctx context.Context, at thing) error {
+			return Doubtful(errors.Join(answered(ctx, at), errors.New("the connection was cut")))
+		}
+		if errs := apply(t, store, 1, remove("a"), create("a")); !InDoubt(errs[0]) || !errors.Is(errs[1], errDeleteInDoubt) {
+			t.Errorf("got %v, want both to fail", errs)
+		}
+		service.expectWrites(t, "DELETE a")
+	})
+}
+
 func TestRenamingManyKeysInAnyOrderLeavesNoneDeleted(t *testing.T) {
 	for seed := range uint64(20) {
 		synctest.Test(t, func(t *testing.T) {
