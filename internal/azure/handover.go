@@ -17,9 +17,9 @@ type claim[T any] struct {
 	requests int
 	// unmet is set once a create has failed, and deleted while this run's last write under the key is a delete.
 	unmet, deleted bool
-	// deleteInDoubt is set under an ID whose delete got no answer, so that its holder keeps it in state.
-	deleteInDoubt bool
-	locked        bool
+	// deleteFailed is set under an ID that its holder therefore keeps in state, whether or not it exists.
+	deleteFailed bool
+	locked       bool
 }
 
 type offer[T any] struct {

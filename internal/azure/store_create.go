@@ -34,7 +34,7 @@ func (e *ExistsError[T]) Error() string {
 // ErrWouldLockOut means that a create needs the signed-in identity's last administrator access to be deleted first.
 var ErrWouldLockOut = errors.New("Azure allows this only once the old one is deleted, and without that the signed-in identity could not create the new one")
 
-var errDeleteInDoubt = errors.New("another resource is deleting it and got no answer, so that one still has it in state. It may be missing until you apply again")
+var errDeleteFailed = errors.New("another resource has it in state and failed to delete it. It is missing until you apply again")
 
 // Create makes an object, or takes the one that another resource offers. It never writes to any other, however long it
 // has waited. An object with no name gets a new GUID.
@@ -147,9 +147,6 @@ func (s *Store[T]) checkNameIsFree(ctx context.Context, r *request[T]) error {
 	case Created, Updated:
 		return s.exists(r, written)
 	}
-	if s.deleteIsInDoubt(r.want) {
-		return errDeleteInDoubt
-	}
 	get := s.Get
 	if s.GetBeforeCreate != nil {
 		get = s.GetBeforeCreate
@@ -165,16 +162,18 @@ func (s *Store[T]) checkNameIsFree(ctx context.Context, r *request[T]) error {
 	case err == nil:
 		r.sawName = true
 		return s.exists(r, existing)
+	case s.isGone(err) && s.deleteHasFailed(r.want):
+		return errDeleteFailed
 	case s.isGone(err):
 		return nil
 	}
 	return err
 }
 
-func (s *Store[T]) deleteIsInDoubt(object T) bool {
+func (s *Store[T]) deleteHasFailed(object T) bool {
 	s.client.run.mu.Lock()
 	defer s.client.run.mu.Unlock()
-	return s.claimOf(s.ID(object).Key()).deleteInDoubt
+	return s.claimOf(s.ID(object).Key()).deleteFailed
 }
 
 func (s *Store[T]) exists(r *request[T], existing T) error {

@@ -161,19 +161,18 @@ func TestAHandOverInEitherOrder(t *testing.T) {
 	}
 }
 
-func TestAnObjectWhoseDeleteGotNoAnswerIsNotCreatedForAnotherResource(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		service := newThings("a")
-		store := service.run(t)
-		answered := store.Delete
-		store.Delete = func(ctx context.Context, at thing) error {
-			return Doubtful(errors.Join(answered(ctx, at), errors.New("the connection was cut")))
-		}
-		if errs := apply(t, store, 1, remove("a"), create("a")); !InDoubt(errs[0]) || !errors.Is(errs[1], errDeleteInDoubt) {
-			t.Errorf("got %v, want both to fail", errs)
-		}
-		service.expectWrites(t, "DELETE a")
-	})
+func TestAnObjectThatItsHolderFailedToDeleteIsNotCreatedForAnotherResource(t *testing.T) {
+	for _, failure := range []error{Doubtful(errors.New("the connection was cut")), &Error{Status: http.StatusBadRequest}} {
+		synctest.Test(t, func(t *testing.T) {
+			service := newThings()
+			store := service.run(t)
+			store.Delete = func(context.Context, thing) error { return failure }
+			if errs := apply(t, store, 1, remove("a"), create("a")); errs[0] == nil || !errors.Is(errs[1], errDeleteFailed) {
+				t.Errorf("got %v, want both to fail", errs)
+			}
+			service.expectWrites(t)
+		})
+	}
 }
 
 func TestRenamingManyKeysInAnyOrderLeavesNoneDeleted(t *testing.T) {

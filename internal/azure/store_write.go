@@ -223,7 +223,7 @@ func (s *Store[T]) delete(ctx context.Context, object T) error {
 	case err == nil, s.isGone(err):
 		s.record(object, Deleted)
 	default:
-		s.client.run.update(func() { s.claimOf(s.ID(object).Key()).deleteInDoubt = InDoubt(err) })
+		s.client.run.update(func() { s.claimOf(s.ID(object).Key()).deleteFailed = true })
 		return err
 	}
 	return nil

@@ -26,6 +26,8 @@ type Private struct {
 	HandOvers []string `json:"azscope_hand_overs,omitempty"`
 	// PriorSeen is set if a replacement was planned from its prior state, which a tainted resource's is not.
 	PriorSeen bool `json:"azscope_prior_seen,omitempty"`
+	// Destination is where an update's plan said that what it gives up would go, in case -replace deletes it instead.
+	Destination *string `json:"azscope_destination,omitempty"`
 }
 
 type privateKey struct{}

@@ -200,7 +200,7 @@ moved {
 	equal(t, "after the destroy", count(tenant), census{Groups: 1})
 }
 
-func TestModuleRoleAssignmentsASharedIdentityEachRoleOnce(t *testing.T) {
+func TestModuleGivesASharedIdentityEachRoleOnce(t *testing.T) {
 	t.Parallel()
 	const (
 		identity  = subscription + "/resourceGroups/ids/providers/Microsoft.ManagedIdentity/userAssignedIdentities/policy"

@@ -10,6 +10,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -113,7 +114,11 @@ func updateAssociation(ctx context.Context, op *associationOperation) {
 
 func deleteAssociation(ctx context.Context, op *associationOperation) {
 	if managed := managedAssociation(op.Prior); !op.ComesBack(managed) {
-		_, diags := release(ctx, op.Client, managed.Group, destinationIn(op.Prior, "on_destroy"), 0, managed.Subscription)
+		to := destinationIn(op.Prior, "on_destroy")
+		if planned := protocol.PrivateState(ctx).Destination; planned != nil {
+			to, _ = parseDestination(*planned) // Validation has accepted it.
+		}
+		_, diags := release(ctx, op.Client, managed.Group, to, 0, managed.Subscription)
 		op.Report(diags)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -38,6 +39,9 @@ func (a association) plan(ctx context.Context, change *lifecycle.Change[hierarch
 		plan.Set("id", cty.StringVal(a.id(wanted)))
 	}
 	if !plan.Creating() && plan.Changes("subscription_id") {
+		if to, known := attribute.KnownString(plan.Planned, "on_destroy"); known {
+			plan.Private.Destination = &to
+		}
 		warnOfRelease(ctx, plan, destinationIn(plan.Planned, "on_destroy"), "This happens if subscription_id turns out to differ. "+handOverAdvice("on_destroy"))
 	}
 	if known {

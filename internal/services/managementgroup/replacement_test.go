@@ -83,3 +83,14 @@ func TestThePlanWarnsThatAnUnknownNameDeletesTheGroup(t *testing.T) {
 resource "azscope_management_group" "Team" { name = terraform_data.name.output }`)
 	w.Plan().ExpectWarning("even if the name turns out the same")
 }
+
+func TestAReplacedAssociationReleasesItsOldSubscriptionAsThePlanSaid(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(association("this", sub0, "A"))
+	w.Apply()
+	w.Write(association("this", sub1, "A", `on_destroy = "/providers/Microsoft.Management/managementGroups/B"`))
+	w.Apply("-replace=" + associationAddress).ExpectWarning("will move from A to B")
+	if parent := tenant.ParentOf(sub0); parent != "B" {
+		t.Errorf("the old subscription is in %s", parent)
+	}
+}
