@@ -1,11 +1,10 @@
 package policy
 
 import (
-	"github.com/hashicorp/go-azure-helpers/resourcemanager/location"
-
 	"cmp"
 	"strings"
 
+	"github.com/hashicorp/go-azure-helpers/resourcemanager/location"
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 

@@ -2,14 +2,12 @@ package policy
 
 import (
 	"cmp"
-	"strings"
-
-	"github.com/hashicorp/go-azure-helpers/resourcemanager/location"
-
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/hashicorp/go-azure-helpers/resourcemanager/location"
 	"github.com/hashicorp/go-cty/cty"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"

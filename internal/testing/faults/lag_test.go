@@ -1,8 +1,10 @@
 package faults
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -35,24 +37,41 @@ func TestAPlanShowsEveryDeletedObjectThatACachedListingStillHolds(t *testing.T) 
 	}
 }
 
-// Policy's view of the hierarchy is apart from the access check, so the refusal is injected.
-func TestASetInANewGroupWaitsToSeeItsParentsDefinition(t *testing.T) {
-	f := start(t, armsim.Instant())
+// setOfInheritedDefinition adds a definition at the top, and returns a set that uses it in the group of newGroup.
+func (f fixture) setOfInheritedDefinition() string {
+	f.t.Helper()
 	definition := armsim.GroupID(top) + authorization + "/policyDefinitions/audit"
 	f.check(f.tenant.PutPolicy(definition, `{"properties":{"mode":"All","policyRule":{"if":{"field":"type","equals":"x"},"then":{"effect":"audit"}}}}`))
-	f.tenant.Inject(armsim.Fault{
-		Method: http.MethodPut, Path: "/policySetDefinitions/", Times: 3, Status: http.StatusBadRequest, Code: "InvalidCreatePolicySetDefinitionRequest",
-		Message: "The policy set definition 'baseline' request is invalid. Policy definitions should be specified only at or above " +
-			"the policy set definition's scope. The following policy definitions are invalid: 'audit'.",
-	})
-	const set = `
+	return fmt.Sprintf(`
 resource "azscope_policy_set_definition" "this" {
   name                = "baseline"
   display_name        = "Baseline"
   management_group_id = azscope_management_group.new.id
   policy_definition_reference { policy_definition_id = %q }
-}`
-	f.Write(newGroup+set, definition)
+}`, definition)
+}
+
+// In the simulator a new group's place in the hierarchy arrives with access to it, so the refusal is injected.
+func TestASetInANewGroupWaitsToSeeItsParentsDefinition(t *testing.T) {
+	f := start(t, armsim.Instant())
+	f.tenant.Inject(armsim.Fault{
+		Method: http.MethodPut, Path: "/policySetDefinitions/", Times: 3, Status: http.StatusBadRequest, Code: "InvalidCreatePolicySetDefinitionRequest",
+		Message: "The policy set definition 'baseline' request is invalid. Policy definitions should be specified only at or above " +
+			"the policy set definition's scope. The following policy definitions are invalid: 'audit'.",
+	})
+	f.Write(newGroup + f.setOfInheritedDefinition())
+	f.Apply()
+	f.expectRefusal("InvalidCreatePolicySetDefinitionRequest")
+	f.expectInAzure(f.objects())
+}
+
+func TestASetInAMovedGroupWaitsToSeeItsNewParentsDefinition(t *testing.T) {
+	f := start(t, armsim.Instant())
+	f.Write(strings.Replace(newGroup, top, armsim.TenantID, 1))
+	f.Apply()
+
+	f.tenant.Adjust(func(b *armsim.Behaviour) { b.HierarchyCacheTime = time.Hour })
+	f.Write(newGroup + f.setOfInheritedDefinition())
 	f.Apply()
 	f.expectRefusal("InvalidCreatePolicySetDefinitionRequest")
 	f.expectInAzure(f.objects())
