@@ -24,7 +24,7 @@ var (
 	// ErrStillConfigured means that a delete was not sent, because another resource failed to take the object.
 	ErrStillConfigured = errors.New("another resource is configured to have it, and failed before it could take it")
 	// ErrRunFailed means that the signed-in identity's own access was not deleted, because the next apply needs it.
-	ErrRunFailed = errors.New("it is the signed-in identity's own, and another change in this apply has failed")
+	ErrRunFailed = errors.New("the signed-in identity's access may rest on it, and another change in this apply has failed")
 )
 
 // Update writes an object that is in state. A whole object would overwrite what has changed since the plan, so it is
@@ -159,6 +159,8 @@ type Reliance int
 // The degrees of reliance.
 const (
 	NotOwnAccess Reliance = iota
+	// MayBeOwnAccess is for an object of which Azure would not say.
+	MayBeOwnAccess
 	OwnAccess
 	// AdminAccess lets the identity assign roles, and LastAdminAccess is the only such access that it has there.
 	AdminAccess

@@ -44,6 +44,8 @@ type Client struct {
 	byGUID, byName azure.Memo[string, Definition]
 	catalogues     azure.Memo[string, []Definition]
 	lookups        atomic.Int64
+	// callerAssignments holds, by scope, those of the signed-in identity and of its directory groups.
+	callerAssignments azure.Memo[string, []Assignment]
 
 	mu sync.Mutex
 	// listed holds, by GUID, the roles of every catalogue that has been read.

@@ -8,19 +8,33 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 )
 
-// Reliance says whether an assignment is the signed-in identity's own, and whether it could assign roles at that
-// scope by another that is not leaving. What cannot be read counts against deleting it.
+// Reliance says whether an assignment gives the signed-in identity access, directly or through a directory group, and
+// whether it could assign roles at that scope by another that is not leaving. What cannot be read counts against deleting it.
 func (c *Client) Reliance(ctx context.Context, a Assignment, leaving func(Assignment) bool) azure.Reliance {
 	caller, err := c.azure.Caller(ctx)
-	if err != nil || !strings.EqualFold(caller.ObjectID, a.Principal) {
+	if err != nil {
 		return azure.NotOwnAccess
+	}
+	listOwn := func(ctx context.Context) ([]Assignment, error) {
+		return c.listAssignments(ctx, a.Scope, "atScope() and assignedTo("+azure.Quote(caller.ObjectID)+")", a.Tenant)
+	}
+	if !strings.EqualFold(caller.ObjectID, a.Principal) {
+		if !a.mayBeToGroup() {
+			return azure.NotOwnAccess
+		}
+		switch own, err := c.callerAssignments.Get(ctx, a.Scope.Key(), listOwn); {
+		case err != nil && !azure.IsScopeNotFound(err):
+			return azure.MayBeOwnAccess
+		case !slices.ContainsFunc(own, func(other Assignment) bool { return other.Principal == a.Principal }):
+			return azure.NotOwnAccess
+		}
 	}
 	if role, err := c.Definition(ctx, a.Scope, a.Role); err == nil && !role.assignsRoles() {
 		return azure.OwnAccess
 	}
-	others, _ := c.listAssignments(ctx, a.Scope, "atScope()", a.Tenant)
-	if slices.ContainsFunc(others, func(other Assignment) bool {
-		if other.Principal != a.Principal || other.Name == a.Name || other.Condition != "" || leaving(other) {
+	own, _ := listOwn(ctx) // Afresh, since this apply may have added one.
+	if slices.ContainsFunc(own, func(other Assignment) bool {
+		if other.Name == a.Name || other.Condition != "" || leaving(other) {
 			return false
 		}
 		role, err := c.Definition(ctx, a.Scope, other.Role)
@@ -29,6 +43,11 @@ func (c *Client) Reliance(ctx context.Context, a Assignment, leaving func(Assign
 		return azure.AdminAccess
 	}
 	return azure.LastAdminAccess
+}
+
+// mayBeToGroup is false for an assignment that is known only by its ID, as a leftover that reads do not show is.
+func (a Assignment) mayBeToGroup() bool {
+	return a.Principal != "" && (a.PrincipalType == "" || strings.HasSuffix(a.PrincipalType, "Group"))
 }
 
 func (d Definition) assignsRoles() bool {

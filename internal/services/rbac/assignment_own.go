@@ -45,10 +45,11 @@ func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, cer
 			p.checkUndecidedTaker(adminChange{givenUp: a.Name}, a.Principal, "")
 		}
 	}
-	if last != "" || certain && reliance != azure.NotOwnAccess {
+	if last != "" || certain && reliance >= azure.OwnAccess {
 		p.Warn(fmt.Sprintf("This plan %s the signed-in identity's own role assignment %s", gives, a.Name), report.Paragraphs(
-			fmt.Sprintf("It gives %q at %s. Unless another resource takes it, the apply deletes it last, once nothing else has happened for five seconds. "+
-				"A write that Terraform starts after that may be refused.", cmp.Or(a.RoleName, a.Role), a.Scope), last))
+			fmt.Sprintf("It gives %q at %s to %s, which is the identity or a directory group that it belongs to. Unless another resource takes it, "+
+				"the apply deletes it last, once nothing else has happened for five seconds. A write that Terraform starts after that may be refused.",
+				cmp.Or(a.RoleName, a.Role), a.Scope, a.Principal), last))
 	}
 }
 

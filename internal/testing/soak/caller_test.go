@@ -8,8 +8,19 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
-// pipeline is the object ID of the caller that applies the edits.
+// pipeline is the object ID of the caller that applies the edits, or of the directory group that gives it access.
 const pipeline = "b1be0000-0000-4000-8000-000000000001"
+
+func (s *sequence) addPipeline(throughGroup bool) {
+	if !throughGroup {
+		s.pipeline = s.tenant.AddCaller(armsim.Caller{ObjectID: pipeline})
+		return
+	}
+	s.note("the pipeline has its access through a directory group")
+	s.pipeline = s.tenant.AddCaller(armsim.Caller{})
+	s.tenant.AddPrincipal(armsim.Principal{ID: pipeline, Type: armsim.GroupPrincipal})
+	s.tenant.AddPrincipal(armsim.Principal{ID: s.pipeline.ObjectID, MemberOf: []string{pipeline}})
+}
 
 // ownerAccess gives the pipeline its right to write. Terraform manages it, and no edit takes it out of the configuration.
 var ownerAccess = access{top, armsim.OwnerRole, pipeline}

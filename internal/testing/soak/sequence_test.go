@@ -80,7 +80,7 @@ func newSequence(t *testing.T, seed uint64) *sequence {
 		behaviour = armsim.Hostile()
 	}
 	s.tenant = acctest.Simulated(t, behaviour)
-	s.pipeline = s.tenant.AddCaller(armsim.Caller{ObjectID: pipeline})
+	s.addPipeline(seed%2 == 0)
 	s.seedTenant()
 	s.tenant.Settle()
 	s.workspace = acctest.NewWorkspace(t, s.tenant.Env(), acctest.Options{})
