@@ -49,8 +49,8 @@ type Kind[T any] struct {
 	GetBeforeCreate func(ctx context.Context, want T) (T, error)
 	// CanUpdate reports whether Azure can turn an object into the wanted one in place. The default is that it can.
 	CanUpdate func(want, current T) bool
-	// Reliance says whether the signed-in identity's access rests on the object.
-	Reliance func(ctx context.Context, object T) Reliance
+	// Reliance says whether the signed-in identity's access rests on the object. With an error it assumes so.
+	Reliance func(ctx context.Context, object T) (Reliance, error)
 
 	// AlwaysExists is for what is there before any create, as a subscription's parent is.
 	AlwaysExists bool

@@ -128,10 +128,10 @@ func (s *Store[T]) take(ctx context.Context, r *request[T], offered T) (result R
 	case err != nil:
 	case s.ID(want).Equal(s.ID(offered)) && (s.CanUpdate == nil || s.CanUpdate(want, current)):
 		result, err = s.put(ctx, want, &current)
-	case s.RelianceOn(ctx, offered) == LastAdminAccess:
-		err = ErrWouldLockOut
 	default:
-		return result, false, s.delete(ctx, offered)
+		if err = s.CheckReplaceable(ctx, offered); err == nil {
+			return result, false, s.delete(ctx, offered)
+		}
 	}
 	if err != nil {
 		return Result[T]{}, true, err // It is still its holder's.

@@ -67,11 +67,11 @@ func (s *things) run(t *testing.T) *Store[thing] {
 			write("DELETE", at, func() { delete(s.stored, at.name) })
 			return nil
 		},
-		Reliance: func(_ context.Context, object thing) Reliance {
+		Reliance: func(_ context.Context, object thing) (Reliance, error) {
 			if object.name == "own" {
-				return LastAdminAccess
+				return LastAdminAccess, nil
 			}
-			return NotOwnAccess
+			return NotOwnAccess, nil
 		},
 	})
 }

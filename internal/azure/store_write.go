@@ -159,20 +159,25 @@ type Reliance int
 // The degrees of reliance.
 const (
 	NotOwnAccess Reliance = iota
-	// MayBeOwnAccess is for an object of which Azure would not say.
-	MayBeOwnAccess
 	OwnAccess
 	// AdminAccess lets the identity assign roles, and LastAdminAccess is the only such access that it has there.
 	AdminAccess
 	LastAdminAccess
 )
 
-// RelianceOn says whether the signed-in identity's access rests on the object.
-func (s *Store[T]) RelianceOn(ctx context.Context, object T) Reliance {
+func (s *Store[T]) relianceOn(ctx context.Context, object T) (_ Reliance, unsure error) {
 	if s.Reliance == nil {
-		return NotOwnAccess
+		return NotOwnAccess, nil
 	}
 	return s.Reliance(ctx, object)
+}
+
+// CheckReplaceable gives ErrWouldLockOut for an object that the signed-in identity could not create again once deleted.
+func (s *Store[T]) CheckReplaceable(ctx context.Context, object T) error {
+	if reliance, unsure := s.relianceOn(ctx, object); reliance == LastAdminAccess {
+		return errors.Join(ErrWouldLockOut, unsure)
+	}
+	return nil
 }
 
 // Remove deletes an object, unless another resource takes it or has tried to. The signed-in identity's own access
@@ -187,7 +192,7 @@ func (s *Store[T]) Remove(ctx context.Context, object T) error {
 }
 
 func (s *Store[T]) removeOffered(ctx context.Context, object T) error {
-	reliance := s.RelianceOn(ctx, object)
+	reliance, unsure := s.relianceOn(ctx, object)
 	if reliance != NotOwnAccess {
 		wait := quietForOwnAccess
 		if reliance >= AdminAccess {
@@ -208,7 +213,7 @@ func (s *Store[T]) removeOffered(ctx context.Context, object T) error {
 	case s.anyClaim(object, func(c *claim[T]) bool { return c.unmet }):
 		return ErrStillConfigured
 	case reliance != NotOwnAccess && s.runHasFailed():
-		return ErrRunFailed
+		return errors.Join(ErrRunFailed, unsure)
 	}
 	return s.delete(ctx, object)
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-
-	"github.com/azscope/terraform-provider-azscope/internal/azure"
 )
 
 var errTainted = errors.New("it is tainted, so the plan could not check what deleting it would lose, or whether another resource is configured to have it. " +
@@ -32,12 +30,16 @@ func (op *Operation[T]) Keeps(ctx context.Context, object T) bool {
 		op.warnOfKept(object, "It is being replaced by the same one, so it is written again rather than deleted.")
 	case op.handsOver(object):
 		op.Delete(ctx, object)
-	case replacement != nil && op.Store.RelianceOn(ctx, object) == azure.LastAdminAccess:
-		op.Fail(ctx, "replace", object, op.handOver(ctx, object, azure.ErrWouldLockOut))
-	case replacement != nil && op.resource.HoldsOthers && !op.private.PriorSeen && *replacement != "" && !op.ComesBack(object):
+	case replacement == nil:
+		return false
+	case op.resource.HoldsOthers && !op.private.PriorSeen && *replacement != "" && !op.ComesBack(object):
 		op.Fail(ctx, "replace", object, op.handOver(ctx, object, errTainted))
 	default:
-		return false
+		lockOut := op.Store.CheckReplaceable(ctx, object)
+		if lockOut == nil {
+			return false
+		}
+		op.Fail(ctx, "replace", object, op.handOver(ctx, object, lockOut))
 	}
 	return true
 }

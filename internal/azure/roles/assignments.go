@@ -85,7 +85,7 @@ func (c *Client) assignmentKind() azure.Kind[Assignment] {
 		ReadLag:      replicationLag,
 		WithAccess:   c.tree.WithAccessRetry,
 		Lag:          c.assignmentLag,
-		Reliance: func(ctx context.Context, a Assignment) azure.Reliance {
+		Reliance: func(ctx context.Context, a Assignment) (azure.Reliance, error) {
 			return c.Reliance(ctx, a, func(other Assignment) bool { return c.azure.OutcomeOf(other.ID()) == azure.Deleted })
 		},
 		CanUpdate: func(want, current Assignment) bool {

@@ -35,7 +35,10 @@ func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, cer
 		leaving.Enter(leavingAssignment{}, a.Name)
 		gives = "gives up"
 	}
-	reliance := p.lookups.roles.Reliance(ctx, a, func(other roles.Assignment) bool { return len(leaving.Entries(other.Name)) > 0 })
+	reliance, unsure := p.lookups.roles.Reliance(ctx, a, func(other roles.Assignment) bool { return len(leaving.Entries(other.Name)) > 0 })
+	if unsure != nil {
+		return // The apply asks again.
+	}
 	if reliance >= azure.AdminAccess {
 		p.MarkIrreplaceable(a, "It lets the signed-in identity assign roles there, so without it the identity may be unable to give itself access again.")
 	}
@@ -45,7 +48,7 @@ func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, cer
 			p.checkUndecidedTaker(adminChange{givenUp: a.Name}, a.Principal, "")
 		}
 	}
-	if last != "" || certain && reliance >= azure.OwnAccess {
+	if last != "" || certain && reliance != azure.NotOwnAccess {
 		p.Warn(fmt.Sprintf("This plan %s the signed-in identity's own role assignment %s", gives, a.Name), report.Paragraphs(
 			fmt.Sprintf("It gives %q at %s to %s, which is the identity or a directory group that it belongs to. Unless another resource takes it, "+
 				"the apply deletes it last, once nothing else has happened for five seconds. A write that Terraform starts after that may be refused.",

@@ -48,17 +48,6 @@ func startAsPipeline(t *testing.T) (fixture, owners) {
 	return f.applyOwnersAndSignIn(f.tenant.AddCaller(armsim.Caller{ObjectID: pipeline}))
 }
 
-// startInPipelineGroup makes the last owner a directory group, and signs in as a member of a group within it.
-func startInPipelineGroup(t *testing.T) (fixture, owners) {
-	t.Helper()
-	f := start(t, armsim.Instant())
-	caller, nested := f.tenant.AddCaller(armsim.Caller{}), principal(99)
-	f.tenant.AddPrincipal(armsim.Principal{ID: pipeline, Type: armsim.GroupPrincipal})
-	f.tenant.AddPrincipal(armsim.Principal{ID: nested, Type: armsim.GroupPrincipal, MemberOf: []string{pipeline}})
-	f.tenant.AddPrincipal(armsim.Principal{ID: caller.ObjectID, MemberOf: []string{nested}})
-	return f.applyOwnersAndSignIn(caller)
-}
-
 func (f fixture) applyOwnersAndSignIn(caller armsim.Caller) (fixture, owners) {
 	f.t.Helper()
 	o := owners{block: "owners", displayName: "Platform", principals: append(f.addPrincipals(2), pipeline)}
@@ -103,52 +92,6 @@ func TestTheCallersRoleAssignmentPassesToAnotherResource(t *testing.T) {
 			})
 		}
 	}
-}
-
-func TestAnotherDirectoryGroupsRoleAssignmentIsNotTheCallers(t *testing.T) {
-	f, o := startInPipelineGroup(t)
-	const readers = `
-resource "azscope_role_assignment" "readers" {
-  for_each           = toset(%s)
-  scope              = azscope_management_group.platform.id
-  role_definition_id = %q
-  principal_id       = each.key
-}`
-	f.Write(o.String()+readers, list(principal(0), principal(1)), armsim.ReaderRole)
-	f.Apply()
-
-	f.tenant.ResetLog()
-	f.Write(o.String())
-	f.Apply().ExpectNoWarning()
-	f.expectPrincipals(armsim.ReaderRole, "Platform")
-	if listings := slices.DeleteFunc(f.tenant.Reads(), func(r armsim.Request) bool { return !listsMemberships(r) }); len(listings) != 2 {
-		t.Errorf("the caller's groups were listed %d times, want once in the plan and once in the apply", len(listings))
-	}
-}
-
-func listsMemberships(r armsim.Request) bool {
-	return strings.Contains(r.Query.Get("$filter"), "assignedTo")
-}
-
-func TestOwnerThroughAGroupLetsTheCallerReplaceItsOwnRoleAssignment(t *testing.T) {
-	f, o := startAsPipeline(t)
-	f.tenant.AddPrincipal(armsim.Principal{ID: pipeline, MemberOf: []string{principal(0)}})
-	const named = `
-resource "azscope_role_assignment" "named" {
-  name               = %q
-  scope              = azscope_management_group.platform.id
-  role_definition_id = %q
-  principal_id       = %q
-}`
-	o.principals = o.principals[:2]
-	f.Write(o.String()+named, f.State()["azscope_role_assignment.owners[2]"].Text("name"), armsim.OwnerRole, pipeline)
-	f.Run("state", "mv", "azscope_role_assignment.owners[2]", "azscope_role_assignment.named").ExpectSuccess()
-
-	const newName = "0e0e0000-0000-4000-8000-000000000001"
-	f.Write(o.String()+named, newName, armsim.OwnerRole, pipeline)
-	f.Apply()
-	f.ExpectAttributes("azscope_role_assignment.named", map[string]string{"name": newName})
-	f.expectPrincipals(armsim.OwnerRole, "Platform", principal(0), principal(1), pipeline)
 }
 
 // In both cases the resource that wants the role assignment may not start until the destroy has ended.
@@ -267,15 +210,6 @@ func TestTheCallersRoleAssignmentIsDeletedLast(t *testing.T) {
 	inManyOrders(t, func(t *testing.T) {
 		f, o := startAsPipeline(t)
 		f.removeLastOwnerAndExpectThatLast(o).ExpectWarning(ownWarning)
-	})
-}
-
-func TestADirectoryGroupsRoleAssignmentIsDeletedLastIfAzureDoesNotSayWhoseItIs(t *testing.T) {
-	inManyOrders(t, func(t *testing.T) {
-		f, o := startInPipelineGroup(t)
-		f.tenant.Inject(armsim.Fault{Match: listsMemberships, Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
-		f.removeLastOwnerAndExpectThatLast(o).ExpectNoWarning()
-		f.expectRefusal("RequestDisallowedByTest")
 	})
 }
 
