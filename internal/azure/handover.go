@@ -15,8 +15,8 @@ type claim[T any] struct {
 	offer *offer[T]
 	// requests counts the creates that are under way.
 	requests int
-	// unmet is set once a create has failed, and deleted while this run's last write under the key is a delete.
-	unmet, deleted bool
+	// unmet is set once a create has failed, and freed while this run's last write under the key is a delete or a renaming.
+	unmet, freed bool
 	// deleteFailed is set under an ID that its holder therefore keeps in state, whether or not it exists.
 	deleteFailed bool
 	locked       bool
@@ -64,14 +64,21 @@ func (s *Store[T]) lock(ctx context.Context, keys []string, afterCreates bool) (
 // Claim protects an object from every delete of this run.
 func (s *Store[T]) Claim(object T) {
 	key := s.ID(object).Key()
-	s.client.run.update(func() { s.claimed[key] = true })
+	s.client.run.update(func() { s.claimed[key] = object })
 }
 
 // Claimed reports whether a create or update of this run has taken the object.
 func (s *Store[T]) Claimed(object T) bool {
+	_, claimed := s.claimedAs(object)
+	return claimed
+}
+
+// claimedAs returns the object as the resource that has taken it wants it.
+func (s *Store[T]) claimedAs(object T) (wanted T, claimed bool) {
 	s.client.run.mu.Lock()
 	defer s.client.run.mu.Unlock()
-	return s.claimed[s.ID(object).Key()]
+	wanted, claimed = s.claimed[s.ID(object).Key()]
+	return wanted, claimed
 }
 
 // AwaitClaims returns once all the objects are claimed, or after limit.
@@ -80,7 +87,10 @@ func (s *Store[T]) AwaitClaims(ctx context.Context, limit time.Duration, objects
 	defer cancel()
 	for _, object := range objects {
 		key := s.ID(object).Key()
-		_ = s.client.run.until(ctx, 0, func() bool { return s.claimed[key] }) // The limit is no failure.
+		_ = s.client.run.until(ctx, 0, func() bool { // The limit is no failure.
+			_, claimed := s.claimed[key]
+			return claimed
+		})
 	}
 }
 
@@ -155,7 +165,8 @@ func (s *Store[T]) Abandon(want T) (left T, ok bool) {
 func (s *Store[T]) awaitTaker(ctx context.Context, wait quiet, object T) error {
 	id, keys := s.ID(object).Key(), s.KeysOf(object)
 	return s.client.run.awaitQuiet(ctx, wait, func() bool {
-		return s.claimed[id] || s.client.run.writes[id].outcome == Deleted ||
+		_, claimed := s.claimed[id]
+		return claimed || s.client.run.writes[id].outcome == Deleted ||
 			slices.ContainsFunc(keys, func(key string) bool { return s.claimOf(key).unmet })
 	})
 }

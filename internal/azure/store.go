@@ -67,7 +67,7 @@ type Store[T any] struct {
 
 	// These are guarded by the run's mutex.
 	written map[string]T
-	claimed map[string]bool
+	claimed map[string]T
 	claims  map[string]*claim[T]
 }
 
@@ -75,7 +75,7 @@ type Store[T any] struct {
 func NewStore[T any](client *Client, kind Kind[T]) *Store[T] {
 	return &Store[T]{
 		Kind: kind, client: client, reads: Service(client, func(*Client) *SharedReads[T] { return &SharedReads[T]{} }),
-		written: map[string]T{}, claimed: map[string]bool{}, claims: map[string]*claim[T]{},
+		written: map[string]T{}, claimed: map[string]T{}, claims: map[string]*claim[T]{},
 	}
 }
 

@@ -19,7 +19,7 @@ type ExistsError[T any] struct {
 	Existing T
 	// Same is false if Existing has only the wanted name, and is otherwise another object.
 	Same bool
-	// Duplicate is set if another resource of this run has written it.
+	// Duplicate is set if another resource of this run is configured with it too.
 	Duplicate bool
 	noun      string
 }
@@ -30,9 +30,6 @@ func (e *ExistsError[T]) Error() string {
 	}
 	return fmt.Sprintf("another %s has that name", e.noun)
 }
-
-// ErrWouldLockOut means that a create needs the signed-in identity's last administrator access to be deleted first.
-var ErrWouldLockOut = errors.New("Azure allows this only once the old one is deleted, and without that the signed-in identity could not create the new one")
 
 var errDeleteFailed = errors.New("another resource has it in state and failed to delete it. It is missing until you apply again")
 
@@ -68,7 +65,8 @@ func (s *Store[T]) Create(ctx context.Context, want T) (result Result[T], err er
 		}
 		var freed bool
 		_ = s.client.run.awaitQuiet(patience, quietForHandOver, func() bool { // The last try reports a failure.
-			freed = s.claimOf(request.key).offer != nil || found && s.client.run.writes[s.ID(exists.Existing).Key()].outcome == Deleted
+			c := s.claimOf(request.key)
+			freed = c.offer != nil || c.freed || found && s.client.run.writes[s.ID(exists.Existing).Key()].outcome == Deleted
 			return freed
 		})
 		if !freed {
@@ -129,9 +127,7 @@ func (s *Store[T]) take(ctx context.Context, r *request[T], offered T) (result R
 	case s.ID(want).Equal(s.ID(offered)) && (s.CanUpdate == nil || s.CanUpdate(want, current)):
 		result, err = s.put(ctx, want, &current)
 	default:
-		if err = s.CheckReplaceable(ctx, offered); err == nil {
-			return result, false, s.delete(ctx, offered)
-		}
+		return result, false, s.makeRoom(ctx, offered)
 	}
 	if err != nil {
 		return Result[T]{}, true, err // It is still its holder's.
@@ -177,5 +173,9 @@ func (s *Store[T]) deleteHasFailed(object T) bool {
 }
 
 func (s *Store[T]) exists(r *request[T], existing T) error {
-	return &ExistsError[T]{Existing: existing, Same: slices.Contains(s.KeysOf(existing), r.key), Duplicate: s.Claimed(existing), noun: s.Noun}
+	// An update that has claimed it may be about to give it another name.
+	claimed, isClaimed := s.claimedAs(existing)
+	return &ExistsError[T]{
+		Existing: existing, Same: slices.Contains(s.KeysOf(existing), r.key), Duplicate: isClaimed && slices.Contains(s.KeysOf(claimed), r.key), noun: s.Noun,
+	}
 }

@@ -3,7 +3,6 @@ package azure
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 )
 
@@ -18,14 +17,8 @@ type Result[T any] struct {
 	Unconfirmed error
 }
 
-var (
-	// ErrNothingToWrite is how Put and Delete say that Azure already has it so.
-	ErrNothingToWrite = errors.New("there is nothing to write")
-	// ErrStillConfigured means that a delete was not sent, because another resource failed to take the object.
-	ErrStillConfigured = errors.New("another resource is configured to have it, and failed before it could take it")
-	// ErrRunFailed means that the signed-in identity's own access was not deleted, because the next apply needs it.
-	ErrRunFailed = errors.New("the signed-in identity's access may rest on it, and another change in this apply has failed")
-)
+// ErrNothingToWrite is how Put and Delete say that Azure already has it so.
+var ErrNothingToWrite = errors.New("there is nothing to write")
 
 // Update writes an object that is in state. A whole object would overwrite what has changed since the plan, so it is
 // read first, and unchanged must accept it.
@@ -90,9 +83,9 @@ func (s *Store[T]) put(ctx context.Context, want T, current *T) (Result[T], erro
 	}
 	s.Claim(stored)
 	if isNew {
-		s.record(stored, Created)
+		s.record(stored, Created, nil)
 	} else {
-		s.record(stored, Updated)
+		s.record(stored, Updated, s.KeysOf(*current))
 	}
 	if result.Unconfirmed == nil {
 		result.Object, result.Unconfirmed = s.readBack(ctx, stored)
@@ -100,12 +93,16 @@ func (s *Store[T]) put(ctx context.Context, want T, current *T) (Result[T], erro
 	return result, nil
 }
 
-func (s *Store[T]) record(object T, outcome Outcome) {
+// record notes a write, which frees the keys that the object had before and has no longer.
+func (s *Store[T]) record(object T, outcome Outcome, formerKeys []string) {
 	id := s.ID(object)
 	s.client.run.update(func() {
 		s.written[id.Key()], s.client.run.writes[id.Key()] = object, write{id, outcome}
+		for _, key := range formerKeys {
+			s.claimOf(key).freed = true
+		}
 		for _, key := range s.KeysOf(object) {
-			s.claimOf(key).deleted = outcome == Deleted
+			s.claimOf(key).freed = outcome == Deleted
 		}
 	})
 }
@@ -118,7 +115,7 @@ func (s *Store[T]) write(ctx context.Context, object T, isNew bool, send func(co
 			return LockLag
 		case HasCode(err, "ScopeLocked"):
 			return StaleReadLimit
-		case isNew && s.isConflict(err) && s.anyClaim(object, func(c *claim[T]) bool { return c.deleted }):
+		case isNew && s.isConflict(err) && s.anyClaim(object, func(c *claim[T]) bool { return c.freed }):
 			return BriefLag
 		case isNew && s.isConflict(err), s.Lag == nil:
 			return 0
@@ -151,87 +148,4 @@ func (s *Store[T]) readBack(ctx context.Context, written T) (T, error) {
 		return written, err
 	}
 	return read, nil
-}
-
-// Reliance is how far the signed-in identity's access rests on an object.
-type Reliance int
-
-// The degrees of reliance.
-const (
-	NotOwnAccess Reliance = iota
-	OwnAccess
-	// AdminAccess lets the identity assign roles, and LastAdminAccess is the only such access that it has there.
-	AdminAccess
-	LastAdminAccess
-)
-
-func (s *Store[T]) relianceOn(ctx context.Context, object T) (_ Reliance, unsure error) {
-	if s.Reliance == nil {
-		return NotOwnAccess, nil
-	}
-	return s.Reliance(ctx, object)
-}
-
-// CheckReplaceable gives ErrWouldLockOut for an object that the signed-in identity could not create again once deleted.
-func (s *Store[T]) CheckReplaceable(ctx context.Context, object T) error {
-	if reliance, unsure := s.relianceOn(ctx, object); reliance == LastAdminAccess {
-		return errors.Join(ErrWouldLockOut, unsure)
-	}
-	return nil
-}
-
-// Remove deletes an object, unless another resource takes it or has tried to. The signed-in identity's own access
-// goes last, since every other write may need it.
-func (s *Store[T]) Remove(ctx context.Context, object T) error {
-	s.Offer(object)
-	err := s.removeOffered(ctx, object)
-	if !s.Withdraw(object) {
-		return nil // It was deleted or taken, perhaps by a write that outlasted an interrupt.
-	}
-	return err
-}
-
-func (s *Store[T]) removeOffered(ctx context.Context, object T) error {
-	reliance, unsure := s.relianceOn(ctx, object)
-	if reliance != NotOwnAccess {
-		wait := quietForOwnAccess
-		if reliance >= AdminAccess {
-			wait = quietForOwnAdmin
-		}
-		if err := s.awaitTaker(ctx, wait, object); err != nil {
-			return fmt.Errorf("%w while waiting for the rest of the apply to finish", err)
-		}
-	}
-	unlock, err := s.lock(ctx, append(s.KeysOf(object), s.ID(object).Key()), true)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	switch {
-	case !s.isStillHeld(object):
-		return nil
-	case s.anyClaim(object, func(c *claim[T]) bool { return c.unmet }):
-		return ErrStillConfigured
-	case reliance != NotOwnAccess && s.runHasFailed():
-		return errors.Join(ErrRunFailed, unsure)
-	}
-	return s.delete(ctx, object)
-}
-
-func (s *Store[T]) runHasFailed() bool {
-	s.client.run.mu.Lock()
-	defer s.client.run.mu.Unlock()
-	return s.client.run.failed
-}
-
-func (s *Store[T]) delete(ctx context.Context, object T) error {
-	switch err := s.write(ctx, object, false, func(ctx context.Context) error { return s.Delete(ctx, object) }); {
-	case errors.Is(err, ErrNothingToWrite):
-	case err == nil, s.isGone(err):
-		s.record(object, Deleted)
-	default:
-		s.client.run.update(func() { s.claimOf(s.ID(object).Key()).deleteFailed = true })
-		return err
-	}
-	return nil
 }

@@ -12,9 +12,12 @@ var errTainted = errors.New("it is tainted, so the plan could not check what del
 // Delete deletes an object, unless another resource takes it. It reports whether the resource is rid of it.
 func (op *Operation[T]) Delete(ctx context.Context, object T, advice ...string) bool {
 	var err error
-	if op.handsOver(object) {
+	switch {
+	case op.handsOver(object):
 		err = op.handOver(ctx, object, nil)
-	} else {
+	case op.private.Replacement != nil:
+		err = op.Store.RemoveForReplacement(ctx, object)
+	default:
 		err = op.Store.Remove(ctx, object)
 	}
 	op.Fail(ctx, "delete", object, err, advice...)
@@ -30,16 +33,10 @@ func (op *Operation[T]) Keeps(ctx context.Context, object T) bool {
 		op.warnOfKept(object, "It is being replaced by the same one, so it is written again rather than deleted.")
 	case op.handsOver(object):
 		op.Delete(ctx, object)
-	case replacement == nil:
-		return false
-	case op.resource.HoldsOthers && !op.private.PriorSeen && *replacement != "" && !op.ComesBack(object):
+	case replacement != nil && op.resource.HoldsOthers && !op.private.PriorSeen && *replacement != "" && !op.ComesBack(object):
 		op.Fail(ctx, "replace", object, op.handOver(ctx, object, errTainted))
 	default:
-		lockOut := op.Store.CheckReplaceable(ctx, object)
-		if lockOut == nil {
-			return false
-		}
-		op.Fail(ctx, "replace", object, op.handOver(ctx, object, lockOut))
+		return false
 	}
 	return true
 }

@@ -31,9 +31,9 @@ type Entry[T any] struct {
 	Destroyed bool
 
 	held T
-	// irreplaceable says what a delete would lose. guarded is set if the apply will wait for a taker rather than delete the object.
-	irreplaceable string
-	guarded       bool
+	// guarded is set if the apply will wait for a taker rather than delete the object. loss says why it must.
+	wantsGuard, guarded bool
+	loss                string
 }
 
 // Planned returns what this plan has said so far of the object that has a key.
@@ -74,13 +74,14 @@ func (c *Change[T]) enterInLedger(ctx context.Context) {
 
 // enterHeld enters an object that the resource has in state.
 func (c *Change[T]) enterHeld(ctx context.Context, action Action, held T) {
-	entry := Entry[T]{Action: action, Object: held, Destroyed: c.Destroying(), held: held, irreplaceable: c.irreplaceable[c.Store.ID(held).Key()]}
+	entry := Entry[T]{Action: action, Object: held, Destroyed: c.Destroying(), held: held}
 	id, keys := c.Store.ID(held).Key(), c.Store.KeysOf(held)
+	entry.loss, entry.wantsGuard = c.toGuard[id]
 	if entry.Written = action != GivesUp && c.Changes(); entry.Written {
 		entry.Object, entry.Known = c.After(), c.Config.IsWhollyKnown()
 		keys = append(keys, c.Store.KeysOf(entry.Object)...)
 	}
-	if entry.irreplaceable != "" && action != Keeps && !c.Applying {
+	if entry.wantsGuard && action != Keeps && !c.Applying {
 		// Only a delete can be told that its object is taken, and only by its own plan, which must therefore come second.
 		isTaken := func() bool {
 			return slices.ContainsFunc(LedgerOf[Entry[T]](c.Client).Entries(keys...), func(other Entry[T]) bool { return c.passes(entry, other) })
@@ -122,22 +123,26 @@ func (c *Change[T]) enter(own Entry[T], keys []string) {
 	}
 }
 
-const movedAdvice = "To avoid this, key such resources with for_each rather than count, and write a moved block for each address that changes."
+// MovedAdvice ends every message about an object that changes hands.
+const MovedAdvice = "To avoid this, key such resources with for_each rather than count, and write a moved block for each address that changes."
 
 func (c *Change[T]) reportHandOver(holder Entry[T]) {
 	subject := c.resource.describe(c.Store, holder.held)
 	switch {
 	case c.Applying:
-	case holder.irreplaceable != "" && !holder.guarded:
+	case holder.loss != "" && !holder.guarded:
 		c.Fail("id", fmt.Sprintf("This plan could delete %s, which is still configured", subject), report.Paragraphs(
-			"One resource gives it up and another is configured to have it. Terraform may run the first before the second, which would delete it. "+holder.irreplaceable, movedAdvice))
+			"One resource gives it up and another is configured to have it. Terraform may run the first before the second, which would delete it. "+holder.loss, MovedAdvice))
 	case holder.guarded:
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
-			"One resource gives it up and another is configured to have it. The first waits for the second to take it.", movedAdvice))
+			"One resource gives it up and another is configured to have it. The first waits for the second to take it.", MovedAdvice))
 	default:
+		if holder.wantsGuard && c.OnUnguarded != nil {
+			c.OnUnguarded()
+		}
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
 			"One resource gives it up and another is configured to have it, as after a shifted count list or a renamed key. Terraform runs the two in either order. "+
-				"It may be deleted and created again, with a gap in between, or both resources may fail and leave it to the next apply.", movedAdvice))
+				"It may be deleted and created again, with a gap in between, or both resources may fail and leave it to the next apply.", MovedAdvice))
 	}
 }
 

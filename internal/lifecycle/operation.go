@@ -24,6 +24,8 @@ type Operation[T any] struct {
 	Store  *azure.Store[T]
 	// Prior is null in a create. Planned and Config are null in a read or a delete.
 	Prior, Planned, Config cty.Value
+	// WrittenAt is when the resource last wrote to Azure before this operation, or the zero time if that is not known.
+	WrittenAt time.Time
 
 	resource *Resource[T]
 	private  *protocol.Private
@@ -45,6 +47,7 @@ func (r *Resource[T]) operation(run, standard Step[T]) func(context.Context, *sc
 			Client: client, Store: r.Store(client), Prior: d.GetRawState(), Planned: d.GetRawPlan(), Config: d.GetRawConfig(),
 			resource: r, private: protocol.PrivateState(ctx),
 		}
+		op.WrittenAt = op.private.WrittenAt
 		run(ctx, op)
 		if op.Planned.IsNull() && op.Failed() && len(op.recorded) > 0 {
 			protocol.RecordRemaining(ctx, cty.ObjectVal(op.recorded))
@@ -87,7 +90,7 @@ func (op *Operation[T]) Create(ctx context.Context, want T) (azure.Result[T], bo
 // Read refreshes the object, and records it.
 func (op *Operation[T]) Read(ctx context.Context) (T, bool) {
 	recorded := op.resource.Expand(op.Prior)
-	current, err := op.Store.Refresh(ctx, recorded, op.private.WrittenAt, func(read T) bool {
+	current, err := op.Store.Refresh(ctx, recorded, op.WrittenAt, func(read T) bool {
 		for name, value := range op.flatten(read, op.Prior) {
 			if !value.RawEquals(op.Prior.GetAttr(name)) {
 				return false
@@ -102,7 +105,7 @@ func (op *Operation[T]) Read(ctx context.Context) (T, bool) {
 	case errors.Is(err, azure.ErrMayLag):
 		op.Warn("Azure does not show "+subject, fmt.Sprintf("It was written at %s, and reads can miss a write for %s, so it stays in state. "+
 			"If it was really deleted, plan again after %s, or use -replace.",
-			op.private.WrittenAt.Format(time.RFC3339), op.Store.ReadLag, op.private.WrittenAt.Add(op.Store.ReadLag).Format(time.RFC3339)))
+			op.WrittenAt.Format(time.RFC3339), op.Store.ReadLag, op.WrittenAt.Add(op.Store.ReadLag).Format(time.RFC3339)))
 	case errors.Is(err, azure.ErrGone):
 		op.recorded = attribute.Map{}
 	case errors.Is(err, azure.ErrHidden), azure.IsForbidden(err):
@@ -119,7 +122,7 @@ func (op *Operation[T]) Gone() bool { return op.recorded != nil && len(op.record
 
 // Update writes the object in place, and records it.
 func (op *Operation[T]) Update(ctx context.Context, want T) (azure.Result[T], bool) {
-	result, err := op.Store.Update(ctx, op.resource.Expand(op.Prior), want, op.private.WrittenAt, op.checkUnchanged)
+	result, err := op.Store.Update(ctx, op.resource.Expand(op.Prior), want, op.WrittenAt, op.checkUnchanged)
 	if errors.Is(err, azure.ErrGone) {
 		err = fmt.Errorf("it no longer exists, and the plan did not show it being created. Nothing was written: plan again.\n\n%w", err)
 	}
@@ -198,9 +201,6 @@ func (op *Operation[T]) HasOwnTimeout() bool {
 	}
 	return attribute.IsSet(op.Config.GetAttr("timeouts"), "update")
 }
-
-// WrittenAt is when the resource last wrote to Azure, or the zero time if that is not known.
-func (op *Operation[T]) WrittenAt() time.Time { return op.private.WrittenAt }
 
 // NoteWrite starts the lag window, for a write that did not go through the Operation.
 func (op *Operation[T]) NoteWrite() { op.private.WrittenAt = time.Now().UTC() }

@@ -23,16 +23,17 @@ type Change[T any] struct {
 	AlsoGivesUp []T
 	// NeverKept stops a replacement from keeping the object.
 	NeverKept bool
+	// OnUnguarded is called if this resource's plan finds that an object marked by Guard may be deleted on its way.
+	OnUnguarded func()
 
-	resource      *Resource[T]
-	irreplaceable map[string]string
+	resource *Resource[T]
+	// toGuard holds, by the key of an ID, what a delete would lose.
+	toGuard map[string]string
 }
 
-// MarkIrreplaceable says what is lost if an object that the resource may give up is deleted, and so why creating it
-// again would not do.
-func (c *Change[T]) MarkIrreplaceable(object T, loss string) {
-	c.irreplaceable[c.Store.ID(object).Key()] = loss
-}
+// Guard has an object that the resource may give up wait for its taker, rather than be deleted and created again.
+// Given what that would lose, the plan fails where it cannot arrange the wait.
+func (c *Change[T]) Guard(object T, loss string) { c.toGuard[c.Store.ID(object).Key()] = loss }
 
 // Before is the object as state has it, and the zero T for a create.
 func (c *Change[T]) Before() (object T) {
@@ -53,18 +54,19 @@ func (c *Change[T]) After() T {
 
 // plan sets aside what SDKv2 planned, which compares strings and matches blocks by position.
 func (r *Resource[T]) plan(ctx context.Context, plan *protocol.Plan) {
-	change := &Change[T]{Plan: plan, Store: r.Store(plan.Client), resource: r, irreplaceable: map[string]string{}}
+	change := &Change[T]{Plan: plan, Store: r.Store(plan.Client), resource: r, toGuard: map[string]string{}}
 	if !plan.Destroying() {
 		r.planValues(plan)
 	}
 	if r.HoldsOthers && !plan.Creating() {
-		change.MarkIrreplaceable(change.Before(), "Azure deletes the policies and role assignments at it too.")
+		change.Guard(change.Before(), "Azure deletes the policies and role assignments at it too.")
 	}
 	if r.Plan != nil {
 		r.Plan(ctx, change)
 	}
 	if !plan.Creating() && !plan.Destroying() {
 		planTimeouts(plan)
+		plan.Private.PriorID = attribute.StringOf(plan.Prior, "id")
 	}
 	if !change.Store.AlwaysExists {
 		change.enterInLedger(ctx)

@@ -57,7 +57,7 @@ type Resource[T any] struct {
 	Advice func(ctx context.Context, client *azure.Client, object T, err error) []string
 	// KeptThroughReplacement leaves the object in Azure when it is replaced by the same one.
 	KeptThroughReplacement bool
-	// HoldsOthers is for an object with which Azure deletes others, so that it is always irreplaceable.
+	// HoldsOthers is for an object with which Azure deletes others, so that creating it again would not bring it back.
 	HoldsOthers bool
 
 	// Want gives the values to plan where they are not simply the configured ones.

@@ -33,6 +33,8 @@ type Association struct {
 	Group        resourceid.ManagementGroup
 	// ReleaseTo is where a delete sends the subscription. If it is empty, Azure sends it to the default group.
 	ReleaseTo resourceid.ManagementGroup
+	// MovedAt is when it may last have been put in the group, which a delete needs in order to doubt a read.
+	MovedAt time.Time
 }
 
 // ID is the subscription's, since it has one parent.
@@ -90,7 +92,12 @@ func (c *Client) release(ctx context.Context, from Association) error {
 	if target.Equal(from.Group) {
 		return azure.ErrNothingToWrite
 	}
-	present, err := c.isStillThere(ctx, from)
+	// Until reads have had time to show the move, one that shows another group may be stale.
+	present, err := azure.RetryStaleRead(ctx, associationReadLag, "the group of subscription "+string(from.Subscription),
+		func(ctx context.Context) (bool, error) { return c.isStillThere(ctx, from) },
+		func(present bool, err error) bool {
+			return err == nil && !present && time.Since(from.MovedAt) < associationReadLag && !c.Associations.Claimed(from)
+		})
 	if err != nil {
 		return err
 	} else if !present || c.Associations.Claimed(from) { // One that is claimed during the reads then moves directly.

@@ -104,7 +104,7 @@ func updateAssociation(ctx context.Context, op *associationOperation) {
 		return
 	}
 	// A shortened count list passes each subscription along, so the release waits for a claim.
-	unreleased, diags := release(ctx, op.Client, old.Group, destinationIn(op.Planned, "on_destroy"), handOverWait, old.Subscription)
+	unreleased, diags := release(ctx, op, old.Group, destinationIn(op.Planned, "on_destroy"), handOverWait, old.Subscription)
 	if op.Report(diags); len(unreleased) > 0 {
 		op.Revert()
 		op.Warn(fmt.Sprintf("Subscription %s is now in %s, but not yet in state", want.Subscription, want.Group),
@@ -118,7 +118,7 @@ func deleteAssociation(ctx context.Context, op *associationOperation) {
 		if planned := protocol.PrivateState(ctx).Destination; planned != nil {
 			to, _ = parseDestination(*planned) // Validation has accepted it.
 		}
-		_, diags := release(ctx, op.Client, managed.Group, to, 0, managed.Subscription)
+		_, diags := release(ctx, op, managed.Group, to, 0, managed.Subscription)
 		op.Report(diags)
 	}
 }

@@ -52,10 +52,12 @@ func (a association) plan(ctx context.Context, change *lifecycle.Change[hierarch
 // warnOfRelease says where a subscription goes when its association lets go of it.
 func warnOfRelease(ctx context.Context, plan *protocol.Plan, to destination, advice string) {
 	held, managed := expandAssociation(plan.Prior), managedAssociation(plan.Prior).Group
-	if plan.Destroying() {
+	store := hierarchy.For(plan.Client).Associations
+	if time.Since(plan.Private.WrittenAt) < store.ReadLag {
+		held.Group = managed // A read that shows another group may be stale.
+	} else if plan.Destroying() {
 		// Terraform 1.9.8 to 1.11 plans the delete of a removed block before it refreshes it, so state may be stale.
 		plan.Check(ctx, func(ctx context.Context) {
-			store := hierarchy.For(plan.Client).Associations
 			if current, err := store.Refresh(ctx, held, time.Time{}, func(read hierarchy.Association) bool { return store.Shows(read, held) }); err == nil {
 				held = current
 			}

@@ -45,7 +45,7 @@ func deleteGroup(ctx context.Context, op *groupOperation) {
 		op.Fail(ctx, "delete", recorded.Group, fmt.Errorf("it holds what it does not release:\n%s", report.Bullets(staying...)), releaseRule, deleteOrderAdvice)
 		return
 	}
-	unreleased, diags := release(ctx, op.Client, recorded.Name, recorded.onRemove, 0, ours...)
+	unreleased, diags := release(ctx, op, recorded.Name, recorded.onRemove, 0, ours...)
 	if op.Report(diags); len(unreleased) > 0 {
 		return
 	}

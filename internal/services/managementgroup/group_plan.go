@@ -1,6 +1,7 @@
 package managementgroup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -29,6 +30,7 @@ func wantGroup(plan *protocol.Plan) attribute.Map {
 func planGroup(ctx context.Context, change *lifecycle.Change[hierarchy.Group]) {
 	plan := change.Plan
 	before, wanted := groupStateIn(plan.Prior), groupStateIn(plan.Planned)
+	checkUnknownName(plan, before.Group, wanted.Group)
 	if plan.Destroying() || plan.Replacing() {
 		if !plan.Destroying() && !attribute.Known(plan.Config, "name") {
 			plan.Warn(fmt.Sprintf("Management group %s will be deleted", before.Name), "Its name is not known until apply, so it is replaced, even if the name turns out the same. "+
@@ -49,6 +51,34 @@ func planGroup(ctx context.Context, change *lifecycle.Change[hierarchy.Group]) {
 		plan.Fail("parent_management_group_id", fmt.Sprintf("Management group %s cannot be its own parent", wanted.Name), "Name another group.")
 	}
 	planList(ctx, plan, before, wanted)
+}
+
+// unnamedChange is either a group that the plan destroys, or a new one whose name is not known until apply.
+type unnamedChange struct{ destroyed, created *hierarchy.Group }
+
+// checkUnknownName covers a new group that may turn out to be a destroyed one. Terraform can hold its create back until
+// after the destroy, so no wait would save it.
+func checkUnknownName(plan *protocol.Plan, before, wanted hierarchy.Group) {
+	own := unnamedChange{destroyed: &before}
+	if plan.Creating() && plan.Private.PriorID == "" && !attribute.Known(plan.Config, "name") {
+		own = unnamedChange{created: &wanted}
+	} else if !plan.Destroying() {
+		return
+	}
+	for _, other := range lifecycle.LedgerOf[unnamedChange](plan.Client).Enter(own, "") {
+		destroyed, created := cmp.Or(own.destroyed, other.destroyed), cmp.Or(own.created, other.created)
+		if destroyed == nil || created == nil || plan.Applying {
+			continue
+		}
+		summary := fmt.Sprintf("This plan deletes management group %s, which may still be configured", destroyed.Name)
+		const detail = "It also creates a group whose name is not known until apply. If that is the same group, Azure deletes the policies and role assignments at it " +
+			"before it is created again: write a moved block. Otherwise make the two changes in separate applies."
+		if cmp.Or(created.DisplayName, destroyed.DisplayName) == destroyed.DisplayName && cmp.Or(created.Parent, destroyed.Parent).Equal(destroyed.Parent) {
+			plan.Fail("name", summary, detail)
+		} else {
+			plan.Warn(summary, detail)
+		}
+	}
 }
 
 // planList plans subscription_ids, which manages nothing when it is omitted.

@@ -30,7 +30,7 @@ func applyList(ctx context.Context, op *groupOperation, before, wanted groupStat
 		return report.Failure("move", move, err, explain(err)...)
 	})
 	op.Report(diags)
-	unreleased, diags := release(ctx, op.Client, wanted.Name, wanted.onRemove, handOverWait, lost...)
+	unreleased, diags := release(ctx, op, wanted.Name, wanted.onRemove, handOverWait, lost...)
 	op.Report(diags)
 	if len(gained)+len(lost) > 0 {
 		op.NoteWrite()

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 
-	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -19,14 +19,14 @@ const handOverWait = 2 * time.Second
 
 // release sends subscriptions from a group to their destination, after waiting that long for claims. It leaves alone
 // any that has been claimed, or has left the group, and returns those that it failed to release.
-func release(ctx context.Context, client *azure.Client, from resourceid.ManagementGroup, to destination, wait time.Duration, subscriptions ...resourceid.Subscription) ([]resourceid.Subscription, diag.Diagnostics) {
+func release[T any](ctx context.Context, op *lifecycle.Operation[T], from resourceid.ManagementGroup, to destination, wait time.Duration, subscriptions ...resourceid.Subscription) ([]resourceid.Subscription, diag.Diagnostics) {
 	if to.keep {
 		return nil, nil
 	}
-	store := hierarchy.For(client).Associations
+	store := hierarchy.For(op.Client).Associations
 	store.AwaitClaims(ctx, wait, associationsIn(from, subscriptions)...)
 	return forEach(subscriptions, func(subscription resourceid.Subscription) diag.Diagnostics {
-		err := store.Remove(ctx, hierarchy.Association{Subscription: subscription, Group: from, ReleaseTo: to.group})
+		err := store.Remove(ctx, hierarchy.Association{Subscription: subscription, Group: from, ReleaseTo: to.group, MovedAt: op.WrittenAt})
 		return report.Failure("release", fmt.Sprintf("subscription %s from %s", subscription, from), err, append(explain(err), keepAdvice)...)
 	})
 }

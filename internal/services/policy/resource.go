@@ -77,6 +77,8 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 		},
 		Identity: []string{"name", r.scope.name},
 		ForceNew: []string{"name", r.scope.name},
+		// Only through a taint: see planID.
+		KeptThroughReplacement: r.kind() != policies.Assignment,
 
 		Store:   func(client *azure.Client) *azure.Store[policies.Object] { return policies.For(client).Store(r.kind()) },
 		Expand:  r.expandObject,
@@ -159,19 +161,25 @@ func (r resource) parseID(value string) (policies.Object, error) {
 	return policies.Object{ID: id.String(), Name: id.Name()}, err
 }
 
-// create puts a definition or set that names no management group in the provider's subscription.
 func (r resource) create(ctx context.Context, op *lifecycle.Operation[policies.Object]) {
-	want := r.expandObject(op.Planned)
-	if want.ID == "" {
-		subscription, err := op.Client.DefaultSubscription(ctx)
-		id, idErr := r.kind().ID(subscription.ID(), want.Name)
-		if err = cmp.Or(err, idErr); err != nil {
-			op.Fail(ctx, "create", want, fmt.Errorf("it has no %s, and %w", r.scope.name, err))
-			return
-		}
-		want.ID = id.String()
+	want, err := r.placed(ctx, op.Client, r.expandObject(op.Planned))
+	if op.Fail(ctx, "create", want, err); err == nil {
+		op.Create(ctx, want)
 	}
-	op.Create(ctx, want)
+}
+
+// placed puts a definition or set that names no management group in the provider's subscription.
+func (r resource) placed(ctx context.Context, client *azure.Client, object policies.Object) (policies.Object, error) {
+	if object.ID != "" {
+		return object, nil
+	}
+	subscription, err := client.DefaultSubscription(ctx)
+	id, idErr := r.kind().ID(subscription.ID(), object.Name)
+	if err = cmp.Or(err, idErr); err != nil {
+		return object, fmt.Errorf("it has no %s, and %w", r.scope.name, err)
+	}
+	object.ID = id.String()
+	return object, nil
 }
 
 func advice(_ context.Context, _ *azure.Client, _ policies.Object, err error) []string {

@@ -74,7 +74,7 @@ func resolve(ctx context.Context, op *assignmentOperation) (want roles.Assignmen
 func readAssignment(ctx context.Context, op *assignmentOperation) {
 	var leftovers []roles.Assignment
 	for _, leftover := range leftoversIn(op.Prior) {
-		current, err := op.Store.Refresh(ctx, leftover, op.WrittenAt(), func(roles.Assignment) bool { return true })
+		current, err := op.Store.Refresh(ctx, leftover, op.WrittenAt, func(roles.Assignment) bool { return true })
 		if err == nil {
 			leftovers = append(leftovers, current)
 		} else if !errors.Is(err, azure.ErrGone) {

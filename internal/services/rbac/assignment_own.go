@@ -39,13 +39,15 @@ func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, cer
 	if unsure != nil {
 		return // The apply asks again.
 	}
-	if reliance >= azure.AdminAccess {
-		p.MarkIrreplaceable(a, "It lets the signed-in identity assign roles there, so without it the identity may be unable to give itself access again.")
-	}
 	var last string
-	if reliance == azure.LastAdminAccess {
+	switch reliance {
+	case azure.AdminAccess:
+		p.Guard(a, "")
+	case azure.LastAdminAccess:
+		p.Guard(a, "It is the signed-in identity's only way to assign roles there, so the identity could not give itself access again.")
 		if last = "The identity has no other way to assign roles there."; certain {
-			p.checkUndecidedTaker(adminChange{givenUp: a.Name}, a.Principal, "")
+			caller, _ := p.Client.Caller(ctx) // Reliance has just read it.
+			p.checkLateWrite(adminChange{givenUp: a.Name}, a.Principal, guidIn(caller.ObjectID), "")
 		}
 	}
 	if last != "" || certain && reliance != azure.NotOwnAccess {
@@ -63,15 +65,15 @@ type adminChange struct {
 	by      *assignmentPlan
 }
 
-// checkUndecidedTaker fails a plan that cannot tell whether such an assignment stays configured. An unknown value may
-// take any time to arrive, so no wait could make the apply safe.
-func (p *assignmentPlan) checkUndecidedTaker(own adminChange, principals ...string) {
+// checkLateWrite fails a plan that has both. Terraform may start the write at any time, as when a value is unknown, so
+// no wait could make the apply safe.
+func (p *assignmentPlan) checkLateWrite(own adminChange, principals ...string) {
 	own.by = p
 	for _, other := range lifecycle.LedgerOf[adminChange](p.Client).Enter(own, principals...) {
 		if other.by != p && (own.givenUp == "") != (other.givenUp == "") && !p.Applying {
 			p.Fail("id", "This plan could lock the signed-in identity out", fmt.Sprintf(
-				"It gives up role assignment %s, which is the identity's only way to assign roles at its scope. It also writes a role assignment that is not known "+
-					"until apply, and Terraform may start that after the delete. Keep the first for one more apply or, if it only has a new address, write a moved block.",
+				"It gives up role assignment %s, which is the identity's only way to assign roles at its scope. It also writes one that may be the identity's, "+
+					"and Terraform may start that after the delete. Keep the first for one more apply and, for each that only has a new address, write a moved block.",
 				own.givenUp+other.givenUp))
 			return
 		}

@@ -50,6 +50,7 @@ func (d definition) plan(ctx context.Context, change *lifecycle.Change[roles.Def
 	if change.Changes("permissions") {
 		checkActions(change, configured)
 	}
+	warnOfPassedName(change, configured.Name)
 	// The IDs that follow from the scope and GUID are planned, so that dependants do not lag an apply behind.
 	switch scope, guid := attribute.StringOf(change.Planned, "scope"), change.After().GUID; {
 	case scope == "" || guid == "":
@@ -76,6 +77,31 @@ func checkActions(change *lifecycle.Change[roles.Definition], role roles.Definit
 					"Each must be an action such as Microsoft.Compute/*/read, with at most one *.")
 			}
 		}
+	}
+}
+
+// nameChange is a role that takes a name or, if becomes is set, one that leaves it while its permissions change.
+type nameChange struct{ becomes string }
+
+// warnOfPassedName covers a shifted count list, in which each GUID is rewritten as its neighbour's role.
+func warnOfPassedName(change *lifecycle.Change[roles.Definition], name string) {
+	enter := func(own nameChange, name string) {
+		for _, other := range lifecycle.LedgerOf[nameChange](change.Client).Enter(own, roles.NameKey(name)) {
+			if (own.becomes == "") != (other.becomes == "") && !change.Applying {
+				change.Warn(fmt.Sprintf("Whoever has role %q will get the permissions of %q", name, own.becomes+other.becomes), report.Paragraphs(
+					"This plan renames the role and changes its permissions, while another resource takes its name, as after a shifted count list. "+
+						"Assignments follow a role's GUID, not its name, including those made outside this configuration.", lifecycle.MovedAdvice))
+				return
+			}
+		}
+	}
+	old := change.Before().Name
+	if name == "" || sameName(old, name) {
+		return
+	}
+	enter(nameChange{}, name)
+	if !change.Creating() && !change.Replacing() && change.Changes("permissions") {
+		enter(nameChange{becomes: name}, old)
 	}
 }
 

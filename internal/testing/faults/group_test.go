@@ -97,3 +97,31 @@ resource "azscope_policy_assignment" "this" {
 	}
 	f.Plan().ExpectEmpty()
 }
+
+func TestAPlanDoesNotDeleteAGroupThatANewOneOfUnknownNameMayBe(t *testing.T) {
+	f := start(t, armsim.Instant())
+	const config = `
+resource "terraform_data" "prefix" { input = { name = "corp", revision = %[1]q } }
+
+resource "azscope_management_group" %[1]q {
+  name                       = "${terraform_data.prefix.output.name}-online"
+  display_name               = %[2]q
+  parent_management_group_id = "Top"
+}`
+	f.Write(config, "this", "Online")
+	f.Apply()
+
+	f.Write(config, "renamed", "Online")
+	f.TryApply().ExpectError("corp-online, which may still be configured", "moved")
+	f.expectNoGroupDeleted("corp-online")
+
+	f.Write(config, "renamed", "Another")
+	f.Plan().ExpectWarning("corp-online, which may still be configured")
+
+	f.Write(config+`
+moved {
+  from = azscope_management_group.this
+  to   = azscope_management_group.renamed
+}`, "renamed", "Online")
+	f.Plan().ExpectWarning("corp-online will be deleted", "-target")
+}

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -170,6 +171,28 @@ resource "azscope_role_assignment" "this" {
 			atNew, atOld := f.requests(http.MethodPut, "/New"+authorization), f.requests(http.MethodPut, other+authorization)
 			if len(atNew) > len(atOld)+2 {
 				t.Errorf("it was tried %d times at the new group, and %d times at the old one", len(atNew), len(atOld))
+			}
+		})
+	}
+}
+
+func TestADestroyThatStaleReadsFollowForgetsNothing(t *testing.T) {
+	t.Parallel()
+	for _, k := range append([]*kind{association}, wholeObjectKinds...) {
+		t.Run(k.typeName, func(t *testing.T) {
+			// Reads are fresh during the first apply, which takes the least chance that is not none, and stale after it.
+			f := start(t, armsim.Behaviour{ReadLag: 10 * time.Second, StaleDespiteNoCache: true, RandomFaults: armsim.RandomFaults{StaleRead: math.SmallestNonzeroFloat64}})
+			f.build(oneOfEach(k))
+			objects := f.objects()
+			f.tenant.Adjust(func(b *armsim.Behaviour) { b.RandomFaults.StaleRead = 0 })
+
+			result := f.Apply("-destroy")
+			if k == association {
+				result.ExpectWarning("will move from Top")
+			}
+			f.tenant.Settle()
+			if o := objects[0]; o.exists(f, o.id) {
+				t.Errorf("%s is in Azure and in no state", o.id)
 			}
 		})
 	}

@@ -31,8 +31,8 @@ var plantedFaults = []plantedFault{
 	},
 	{
 		name: "a subscription is released though another resource has claimed it", file: "azure/handover.go",
-		sound:   "return s.claimed[s.ID(object).Key()]",
-		faulty:  "return s.claimed[s.ID(object).Key()] && !s.AlwaysExists",
+		sound:   "return wanted, claimed",
+		faulty:  "return wanted, claimed && !s.AlwaysExists",
 		symptom: "the parent of",
 	},
 	{
@@ -60,7 +60,7 @@ var plantedFaults = []plantedFault{
 		symptom: "foreign object .* was written",
 	},
 	{
-		name: "the caller's own role assignment is deleted like any other", file: "azure/store_write.go",
+		name: "the caller's own role assignment is deleted like any other", file: "azure/store_delete.go",
 		sound:   "if s.Reliance == nil {",
 		faulty:  "if true {",
 		symptom: "the caller was locked out",
