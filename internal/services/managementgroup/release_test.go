@@ -24,6 +24,7 @@ func TestDestroySendsEachSubscriptionWhereThePlanSaid(t *testing.T) {
 				association("default", inDefault, "C") + association("root", inRoot, root))
 			w.Apply()
 
+			w.LeaveLagWindows()
 			tenant.Place(sub3, "B")
 			tenant.Settle()
 			tenant.ResetLog()
@@ -45,6 +46,7 @@ func TestDestroyLeavesASubscriptionThatMovedAfterThePlan(t *testing.T) {
 	tenant, w := setUp(t)
 	w.Write(association("this", sub0, "A", `on_destroy = "`+groups+`C"`))
 	w.Apply()
+	w.LeaveLagWindows()
 	w.Plan("-destroy", "-out=saved")
 
 	tenant.Place(sub0, "B")

@@ -151,3 +151,24 @@ resource "azscope_role_definition" "this" {
 		f.Plan().ExpectEmpty()
 	})
 }
+
+func TestAPlannedIDHoldsThoughAzureKeepsAnEarlierSpelling(t *testing.T) {
+	f := start(t, armsim.Instant())
+	const config = `
+resource "azscope_policy_definition" "this" {
+  name                = %q
+  management_group_id = "Top"
+  display_name        = "Audit"
+  mode                = "All"
+  policy_rule         = ` + auditRule + `
+}
+
+resource "terraform_data" "dependant" { input = azscope_policy_definition.this.id }`
+	f.Write(config, "audit")
+	f.Apply()
+
+	f.Run("taint", "azscope_policy_definition.this").ExpectSuccess()
+	f.Write(config, "Audit")
+	f.Apply()
+	f.Plan().ExpectEmpty()
+}
