@@ -130,15 +130,13 @@ type quiet struct {
 }
 
 const (
-	shortLull    = 500 * time.Millisecond
 	applyLull    = 5 * time.Second
 	applySpacing = 300 * time.Millisecond
 )
 
 var (
-	quietForPlan      = quiet{rank: 0, lull: shortLull}
-	quietAfterRefusal = quiet{rank: 0, lull: shortLull}
-	quietForHandOver  = quiet{rank: 1, lull: applyLull, spacing: applySpacing}
+	quietForPlan     = quiet{rank: 0, lull: 500 * time.Millisecond}
+	quietForHandOver = quiet{rank: 1, lull: applyLull, spacing: applySpacing}
 )
 
 // quietForOwn has the signed-in identity's access go after all else, and what it most relies on last.

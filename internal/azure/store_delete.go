@@ -48,10 +48,6 @@ func (s *Store[T]) RemoveForReplacement(ctx context.Context, object T) error {
 func (s *Store[T]) remove(ctx context.Context, object T, send func(context.Context, T) error) error {
 	s.Offer(object)
 	err := s.removeOffered(ctx, object, send)
-	if Status(err) != 0 && !InDoubt(err) && !s.AlwaysExists {
-		// What is in use or locked cannot be deleted, but can still be taken.
-		_ = s.awaitTaker(ctx, quietAfterRefusal, object) // The refusal is the failure to report.
-	}
 	if !s.Withdraw(object) {
 		return nil // It was deleted or taken, perhaps by a write that outlasted an interrupt.
 	}

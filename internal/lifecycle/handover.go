@@ -34,6 +34,8 @@ type Entry[T any] struct {
 	// guarded is set if the apply will wait for a taker rather than delete the object. loss says why it must.
 	wantsGuard, guarded bool
 	loss                string
+	// inPlace is set if the resource is updated, rather than created or destroyed.
+	inPlace bool
 }
 
 // Planned returns what this plan has said so far of the object that has a key.
@@ -68,7 +70,7 @@ func (c *Change[T]) enterInLedger(ctx context.Context) {
 	// Terraform drops the warnings of a replacement's second plan, so its gain is entered in the first too.
 	if action == Gains && key != "" {
 		after := c.After()
-		c.enter(Entry[T]{Action: Gains, Object: after, Written: true, Known: c.Config.IsWhollyKnown()}, c.Store.KeysOf(after))
+		c.enter(ctx, Entry[T]{Action: Gains, Object: after, Written: true, Known: c.Config.IsWhollyKnown()}, c.Store.KeysOf(after))
 	}
 }
 
@@ -98,7 +100,7 @@ func (c *Change[T]) enterHeld(ctx context.Context, action Action, held T) {
 			}
 		}
 	}
-	c.enter(entry, append(keys, id))
+	c.enter(ctx, entry, append(keys, id))
 }
 
 // passes reports that one entry gains the object that another gives up, or may.
@@ -107,13 +109,14 @@ func (c *Change[T]) passes(from, to Entry[T]) bool {
 }
 
 // enter records an entry, and reports the first clash with an earlier one.
-func (c *Change[T]) enter(own Entry[T], keys []string) {
+func (c *Change[T]) enter(ctx context.Context, own Entry[T], keys []string) {
+	own.inPlace = !c.Creating() && !c.Destroying() && !c.Replacing()
 	for _, other := range LedgerOf[Entry[T]](c.Client).Enter(own, slices.Compact(slices.Sorted(slices.Values(keys)))...) {
 		switch undecided := own.Action == MayGiveUp || other.Action == MayGiveUp; {
 		case c.passes(own, other):
-			c.reportHandOver(own)
+			c.reportHandOver(ctx, own, other)
 		case c.passes(other, own):
-			c.reportHandOver(other)
+			c.reportHandOver(ctx, other, own)
 		case own.Action != Gains && other.Action != Gains && (own.Action != other.Action || undecided) && c.Store.ID(own.held).Equal(c.Store.ID(other.held)):
 			c.reportTwoHolders(own.held, undecided)
 		default:
@@ -126,10 +129,17 @@ func (c *Change[T]) enter(own Entry[T], keys []string) {
 // MovedAdvice ends every message about an object that changes hands.
 const MovedAdvice = "To avoid this, key such resources with for_each rather than count, and write a moved block for each address that changes."
 
-func (c *Change[T]) reportHandOver(holder Entry[T]) {
-	subject := c.resource.describe(c.Store, holder.held)
+func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) {
+	subject, users := c.resource.describe(c.Store, holder.held), ""
+	if c.resource.InUse != nil && !holder.inPlace && !taker.inPlace {
+		c.Check(ctx, func(ctx context.Context) { users = c.resource.InUse(ctx, c.Client, holder.held) })
+	}
 	switch {
 	case c.Applying:
+	case users != "":
+		c.Fail("id", fmt.Sprintf("This plan passes %s to another resource while it is in use", subject), report.Paragraphs(
+			"One resource gives it up and another is configured to have it. Terraform may delete the assignments that use it, and then fail to pass it on, "+
+				"which would leave them deleted.", users, MovedAdvice))
 	case holder.loss != "" && !holder.guarded:
 		c.Fail("id", fmt.Sprintf("This plan could delete %s, which is still configured", subject), report.Paragraphs(
 			"One resource gives it up and another is configured to have it. Terraform may run the first before the second, which would delete it. "+holder.loss, MovedAdvice))

@@ -66,7 +66,6 @@ func (r *Resource[T]) plan(ctx context.Context, plan *protocol.Plan) {
 	}
 	if !plan.Creating() && !plan.Destroying() {
 		planTimeouts(plan)
-		plan.Private.PriorID = attribute.StringOf(plan.Prior, "id")
 	}
 	if !change.Store.AlwaysExists {
 		change.enterInLedger(ctx)

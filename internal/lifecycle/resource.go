@@ -59,6 +59,8 @@ type Resource[T any] struct {
 	KeptThroughReplacement bool
 	// HoldsOthers is for an object with which Azure deletes others, so that creating it again would not bring it back.
 	HoldsOthers bool
+	// InUse is for an object that Azure will not delete while others use it. It lists any that it finds.
+	InUse func(ctx context.Context, client *azure.Client, object T) string
 
 	// Want gives the values to plan where they are not simply the configured ones.
 	Want func(*protocol.Plan) attribute.Map

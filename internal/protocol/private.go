@@ -26,8 +26,6 @@ type Private struct {
 	HandOvers []string `json:"azscope_hand_overs,omitempty"`
 	// PriorSeen is set if the provider planned a replacement, and so checked what it deletes. A taint or -replace does not.
 	PriorSeen bool `json:"azscope_prior_seen,omitempty"`
-	// PriorID tells the create half of a replacement which object it replaces. A taint gives it none.
-	PriorID string `json:"azscope_prior_id,omitempty"`
 	// Destination is where an update's plan said that what it gives up would go, in case -replace deletes it instead.
 	Destination *string `json:"azscope_destination,omitempty"`
 }

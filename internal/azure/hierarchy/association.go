@@ -92,12 +92,7 @@ func (c *Client) release(ctx context.Context, from Association) error {
 	if target.Equal(from.Group) {
 		return azure.ErrNothingToWrite
 	}
-	// Until reads have had time to show the move, one that shows another group may be stale.
-	present, err := azure.RetryStaleRead(ctx, associationReadLag, "the group of subscription "+string(from.Subscription),
-		func(ctx context.Context) (bool, error) { return c.isStillThere(ctx, from) },
-		func(present bool, err error) bool {
-			return err == nil && !present && time.Since(from.MovedAt) < associationReadLag && !c.Associations.Claimed(from)
-		})
+	present, err := c.isThereDespiteLag(ctx, from)
 	if err != nil {
 		return err
 	} else if !present || c.Associations.Claimed(from) { // One that is claimed during the reads then moves directly.
@@ -170,6 +165,21 @@ func (c *Client) isThere(ctx context.Context, association Association) bool {
 		}
 	}
 	return true
+}
+
+// isThereDespiteLag does not believe that a subscription has left until reads have had time to show its move. It does not
+// poll, which would give a stale read of someone else's later move many chances to have it released from their group.
+func (c *Client) isThereDespiteLag(ctx context.Context, association Association) (bool, error) {
+	present, err := c.isStillThere(ctx, association)
+	lagLeft := associationReadLag - max(time.Since(association.MovedAt), 0)
+	if err != nil || present || lagLeft <= 0 {
+		return present, err
+	}
+	c.Associations.AwaitClaims(ctx, azure.Within(ctx, lagLeft), association)
+	if present, err = c.isStillThere(ctx, association); err != nil || !present {
+		return false, err
+	}
+	return c.isStillThere(ctx, association) // It takes two reads to outweigh the first.
 }
 
 func (c *Client) isStillThere(ctx context.Context, association Association) (bool, error) {

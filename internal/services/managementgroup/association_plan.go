@@ -53,9 +53,7 @@ func (a association) plan(ctx context.Context, change *lifecycle.Change[hierarch
 func warnOfRelease(ctx context.Context, plan *protocol.Plan, to destination, advice string) {
 	held, managed := expandAssociation(plan.Prior), managedAssociation(plan.Prior).Group
 	store := hierarchy.For(plan.Client).Associations
-	if time.Since(plan.Private.WrittenAt) < store.ReadLag {
-		held.Group = managed // A read that shows another group may be stale.
-	} else if plan.Destroying() {
+	if plan.Destroying() {
 		// Terraform 1.9.8 to 1.11 plans the delete of a removed block before it refreshes it, so state may be stale.
 		plan.Check(ctx, func(ctx context.Context) {
 			if current, err := store.Refresh(ctx, held, time.Time{}, func(read hierarchy.Association) bool { return store.Shows(read, held) }); err == nil {
@@ -67,6 +65,10 @@ func warnOfRelease(ctx context.Context, plan *protocol.Plan, to destination, adv
 	switch {
 	case to.keep:
 		plan.Warn(stays, `Terraform stops managing its group, and on_destroy is "keep".`)
+	case !held.Group.Equal(managed) && time.Since(plan.Private.WrittenAt) < store.ReadLag:
+		plan.Warn(fmt.Sprintf("Subscription %s may be released from %s", held.Subscription, managed), fmt.Sprintf(
+			"Azure shows it in %s, but Terraform moved it less than %s ago, so that may be stale. The apply waits out that time, and releases it only if it is then in %s.",
+			held.Group, store.ReadLag, managed))
 	case !held.Group.Equal(managed):
 		plan.Warn(stays, fmt.Sprintf("Terraform put it in %s. It has been moved since, and is never released from another group.", managed))
 	default:

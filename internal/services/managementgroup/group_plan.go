@@ -60,7 +60,7 @@ type unnamedChange struct{ destroyed, created *hierarchy.Group }
 // after the destroy, so no wait would save it.
 func checkUnknownName(plan *protocol.Plan, before, wanted hierarchy.Group) {
 	own := unnamedChange{destroyed: &before}
-	if plan.Creating() && plan.Private.PriorID == "" && !attribute.Known(plan.Config, "name") {
+	if plan.Creating() && !plan.Private.PriorSeen && !attribute.Known(plan.Config, "name") {
 		own = unnamedChange{created: &wanted}
 	} else if !plan.Destroying() {
 		return
@@ -72,7 +72,7 @@ func checkUnknownName(plan *protocol.Plan, before, wanted hierarchy.Group) {
 		}
 		summary := fmt.Sprintf("This plan deletes management group %s, which may still be configured", destroyed.Name)
 		const detail = "It also creates a group whose name is not known until apply. If that is the same group, Azure deletes the policies and role assignments at it " +
-			"before it is created again: write a moved block. Otherwise make the two changes in separate applies."
+			"before it is created again: write a moved block. Otherwise give it a display_name of its own, or make the two changes in separate applies."
 		if cmp.Or(created.DisplayName, destroyed.DisplayName) == destroyed.DisplayName && cmp.Or(created.Parent, destroyed.Parent).Equal(destroyed.Parent) {
 			plan.Fail("name", summary, detail)
 		} else {

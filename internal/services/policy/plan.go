@@ -29,22 +29,6 @@ func (r resource) plan(ctx context.Context, plan *lifecycle.Change[policies.Obje
 	}
 	c.checkSizes()
 	r.check(ctx, c)
-	if plan.Creating() && r.kind() != policies.Assignment {
-		r.planID(ctx, plan)
-	}
-}
-
-// planID gives a new definition or set its ID. An unknown one replaces the assignments that use it, which would lapse
-// over a mere change of address. That is wanted only in a replacement under the same ID, since Azure deletes nothing
-// that is assigned. A taint looks like a create here, so its object is kept and written again.
-func (r resource) planID(ctx context.Context, plan *lifecycle.Change[policies.Object]) {
-	plan.NeverKept = plan.Private.PriorID != ""
-	if !attribute.Known(plan.Config, "name", r.scope.name) {
-		return
-	}
-	if object, err := r.placed(ctx, plan.Client, plan.After()); err == nil && !resourceid.Equal(object.ID, plan.Private.PriorID) {
-		plan.Set("id", cty.StringVal(object.ID))
-	}
 }
 
 // wantName ignores case, as Azure does in every part of an ID.

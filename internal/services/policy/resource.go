@@ -77,8 +77,6 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 		},
 		Identity: []string{"name", r.scope.name},
 		ForceNew: []string{"name", r.scope.name},
-		// Only through a taint: see planID.
-		KeptThroughReplacement: r.kind() != policies.Assignment,
 
 		Store:   func(client *azure.Client) *azure.Store[policies.Object] { return policies.For(client).Store(r.kind()) },
 		Expand:  r.expandObject,
@@ -86,6 +84,7 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 		ParseID: r.parseID,
 		Convert: r.convert,
 		Advice:  advice,
+		InUse:   r.inUse,
 		Want: func(plan *protocol.Plan) attribute.Map {
 			return attribute.Merged(attribute.Map{"metadata": wantMetadata(plan), "name": wantName(plan)}, r.want(plan))
 		},
@@ -161,25 +160,28 @@ func (r resource) parseID(value string) (policies.Object, error) {
 	return policies.Object{ID: id.String(), Name: id.Name()}, err
 }
 
+// create puts a definition or set that names no management group in the provider's subscription.
 func (r resource) create(ctx context.Context, op *lifecycle.Operation[policies.Object]) {
-	want, err := r.placed(ctx, op.Client, r.expandObject(op.Planned))
-	if op.Fail(ctx, "create", want, err); err == nil {
-		op.Create(ctx, want)
+	want := r.expandObject(op.Planned)
+	if want.ID == "" {
+		subscription, err := op.Client.DefaultSubscription(ctx)
+		id, idErr := r.kind().ID(subscription.ID(), want.Name)
+		if err = cmp.Or(err, idErr); err != nil {
+			op.Fail(ctx, "create", want, fmt.Errorf("it has no %s, and %w", r.scope.name, err))
+			return
+		}
+		want.ID = id.String()
 	}
+	op.Create(ctx, want)
 }
 
-// placed puts a definition or set that names no management group in the provider's subscription.
-func (r resource) placed(ctx context.Context, client *azure.Client, object policies.Object) (policies.Object, error) {
-	if object.ID != "" {
-		return object, nil
+func (r resource) inUse(ctx context.Context, client *azure.Client, object policies.Object) string {
+	if r.kind() != policies.Assignment {
+		if users := policies.For(client).UsersOf(ctx, object.ResourceID()); len(users.IDs) > 0 {
+			return describeUsers(users)
+		}
 	}
-	subscription, err := client.DefaultSubscription(ctx)
-	id, idErr := r.kind().ID(subscription.ID(), object.Name)
-	if err = cmp.Or(err, idErr); err != nil {
-		return object, fmt.Errorf("it has no %s, and %w", r.scope.name, err)
-	}
-	object.ID = id.String()
-	return object, nil
+	return ""
 }
 
 func advice(_ context.Context, _ *azure.Client, _ policies.Object, err error) []string {

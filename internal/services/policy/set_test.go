@@ -70,9 +70,9 @@ func TestReferenceIDsAndVersionsFollowTheirReference(t *testing.T) {
 	f.Apply()
 	ids := f.storedReferences("policyDefinitionReferenceId")
 
-	// One is inserted whose definition is not known until apply, two swap places, and one loses its explicit ID.
-	f.Write(setOf(`policy_definition_reference { policy_definition_id = terraform_data.new.output }`,
-		tagReference(`"b"`), tagReference(`"a"`), tagReference(`"c"`)) + definitionOf("new", "") + `resource "terraform_data" "new" { input = azscope_policy_definition.new.id }`)
+	// One is inserted whose definition does not exist yet, two swap places, and one loses its explicit ID.
+	f.Write(setOf(`policy_definition_reference { policy_definition_id = azscope_policy_definition.new.id }`,
+		tagReference(`"b"`), tagReference(`"a"`), tagReference(`"c"`)) + definitionOf("new", ""))
 	after, _ := f.plannedValues(setAddress)
 	blocks := after.Get("policy_definition_reference")
 	if got, want := column(blocks, "reference_id")+" / "+column(blocks, "version"), fmt.Sprintf("? %s %s named / ? 1.0.* 1.*.* 1.*.*", ids[1], ids[0]); got != want {

@@ -45,8 +45,11 @@ func definitionResource(name lifecycle.Name) lifecycle.Resource[roles.Definition
 		Convert:  d.convert,
 		Describe: describeRole,
 		Advice:   d.advice,
-		Want:     wantAssignableScopes,
-		Plan:     d.plan,
+		InUse: func(ctx context.Context, client *azure.Client, role roles.Definition) string {
+			return listAssignments(assignmentsOf(ctx, client, role))
+		},
+		Want: wantAssignableScopes,
+		Plan: d.plan,
 	}
 }
 

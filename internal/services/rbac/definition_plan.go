@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
@@ -105,12 +106,16 @@ func warnOfPassedName(change *lifecycle.Change[roles.Definition], name string) {
 	}
 }
 
-func warnIfAssigned(ctx context.Context, change *lifecycle.Change[roles.Definition]) {
-	l, role := lookupsOf(change.Client), change.Before()
-	assignments := l.roles.AssignmentsOf(ctx, role, func(ctx context.Context, scope resourceid.ID) ([]roles.Assignment, error) {
+func assignmentsOf(ctx context.Context, client *azure.Client, role roles.Definition) []roles.Assignment {
+	l := lookupsOf(client)
+	return l.roles.AssignmentsOf(ctx, role, func(ctx context.Context, scope resourceid.ID) ([]roles.Assignment, error) {
 		return l.assignments.Get(ctx, scope.Key(), func(ctx context.Context) ([]roles.Assignment, error) { return l.roles.AllAssignments(ctx, scope) })
 	})
-	assignments = slices.DeleteFunc(assignments, func(a roles.Assignment) bool {
+}
+
+func warnIfAssigned(ctx context.Context, change *lifecycle.Change[roles.Definition]) {
+	role := change.Before()
+	assignments := slices.DeleteFunc(assignmentsOf(ctx, change.Client, role), func(a roles.Assignment) bool {
 		return slices.ContainsFunc(lifecycle.Planned[roles.Assignment](change.Client, a.ID().Key()), func(e lifecycle.Entry[roles.Assignment]) bool { return e.Destroyed })
 	})
 	if len(assignments) > 0 {

@@ -1,128 +1,120 @@
 package faults
 
 import (
-	"net/http"
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
-// assignedDefinitions takes how many there are, and the prefix of their keys. Each has an assignment, by itself or in a set.
-const assignedDefinitions = `
-locals {
-  count  = %d
-  prefix = %q
-}
-
+// inUse holds configurations that take a key for their resource "this", which another resource uses.
+var inUse = map[string]string{
+	"azscope_policy_definition": `
 resource "azscope_policy_definition" "this" {
-  for_each            = { for n in range(local.count) : "${local.prefix}${n}" => n }
-  name                = "audit-${each.value}"
+  for_each            = toset([%[1]q])
+  name                = "audit"
   management_group_id = "Top"
   display_name        = "Audit"
   mode                = "All"
   policy_rule         = ` + auditRule + `
 }
 
+resource "azscope_policy_assignment" "user" {
+  name                 = "audit"
+  scope                = "Other"
+  policy_definition_id = azscope_policy_definition.this[%[1]q].id
+}`,
+	"azscope_policy_set_definition": `
 resource "azscope_policy_set_definition" "this" {
-  for_each     = toset([local.prefix])
+  for_each     = toset([%[1]q])
   name         = "baseline"
   display_name = "Baseline"
   policy_definition_reference { policy_definition_id = "` + builtInPolicy + `" }
 }
 
-resource "azscope_policy_assignment" "definition" {
-  count                = local.count
-  name                 = "audit-${count.index}"
-  scope                = "Top"
-  policy_definition_id = azscope_policy_definition.this["${local.prefix}${count.index}"].id
-}
-
-resource "azscope_policy_assignment" "set" {
+resource "azscope_policy_assignment" "user" {
   name                 = "baseline"
   scope                = "` + armsim.DefaultSubscription + `"
-  policy_definition_id = azscope_policy_set_definition.this[local.prefix].id
-}`
-
-func (f fixture) expectNoPolicyAssignmentWritten() {
-	f.t.Helper()
-	if writes := append(f.requests(http.MethodDelete, "/policyAssignments/"), f.requests(http.MethodPut, "/policyAssignments/")...); len(writes) > 0 {
-		f.t.Errorf("policy assignments were written: %v", writes)
-	}
-}
-
-func TestRenamingTheKeyOfAnAssignedDefinitionOrSetLeavesItsAssignmentsAlone(t *testing.T) {
-	inManyOrders(t, func(t *testing.T) {
-		f := start(t, armsim.Instant())
-		f.Write(assignedDefinitions, 3, "old-")
-		f.Apply()
-
-		f.tenant.ResetLog()
-		f.Write(assignedDefinitions, 3, "new-")
-		f.applyAtMostTwice(f.expectNoPolicyAssignmentWritten).ExpectWarning("for_each", "moved")
-		f.Plan().ExpectEmpty()
-	})
-}
-
-func TestAFailedHandOverOfManyDefinitionsLeavesTheirAssignmentsAlone(t *testing.T) {
-	inManyOrders(t, func(t *testing.T) {
-		f := start(t, armsim.Instant())
-		f.Write(assignedDefinitions, 30, "old-")
-		f.Apply()
-		before := len(f.tenant.Policies())
-
-		f.tenant.ResetLog()
-		f.Write(assignedDefinitions, 30, "new-")
-		f.TryApply()
-		f.expectNoPolicyAssignmentWritten()
-		if after := len(f.tenant.Policies()); after != before {
-			t.Errorf("%d policy objects are left of %d", after, before)
-		}
-	})
-}
-
-func TestAnAssignedDefinitionCanBeTaintedOrReplaced(t *testing.T) {
-	f := start(t, armsim.Instant())
-	const address = `azscope_policy_definition.this["0"]`
-	f.Write(assignedDefinitions, 1, "")
-	f.Apply()
-
-	f.tenant.ResetLog()
-	f.Run("taint", address).ExpectSuccess()
-	f.Apply().ExpectChanges(map[string]string{address: "replace"})
-	f.expectNoPolicyAssignmentWritten()
-
-	f.Apply("-replace=" + address).ExpectChanges(map[string]string{address: "replace", "azscope_policy_assignment.definition[0]": "replace"})
-	if deletes := f.requests(http.MethodDelete, "/policyDefinitions/"); len(deletes) != 1 {
-		t.Errorf("the definition's deletes were %v, want the one of -replace", deletes)
-	}
-	f.Plan().ExpectEmpty()
-}
-
-func TestRenamingTheKeyOfAnAssignedRoleKeepsIt(t *testing.T) {
-	inManyOrders(t, func(t *testing.T) {
-		f := start(t, armsim.Instant())
-		const config = `
+  policy_definition_id = azscope_policy_set_definition.this[%[1]q].id
+}`,
+	"azscope_role_definition": `
 resource "azscope_role_definition" "this" {
   for_each = toset([%[1]q])
   name     = "viewer"
-  scope    = %[2]q
+  scope    = "` + armsim.GroupID(top) + `"
   permissions { actions = ["*/read"] }
 }
 
-resource "azscope_role_assignment" "this" {
-  scope              = %[2]q
+resource "azscope_role_assignment" "user" {
+  scope              = "` + armsim.GroupID(top) + `"
   role_definition_id = azscope_role_definition.this[%[1]q].role_definition_resource_id
-  principal_id       = %[3]q
-}`
-		f.Write(config, "old", armsim.GroupID(top), armsim.PrincipalID)
-		f.Apply()
-		viewer, _ := f.tenant.Role("viewer")
+  principal_id       = "` + armsim.PrincipalID + `"
+}`,
+}
 
-		f.Write(config, "new", armsim.GroupID(top), armsim.PrincipalID)
-		f.Apply().ExpectWarning("for_each", "moved")
-		f.expectPrincipals(viewer.ID, top, armsim.PrincipalID)
-		f.Plan().ExpectEmpty()
-	})
+func TestAPlanThatPassesOnWhatIsInUseAsksForAMovedBlock(t *testing.T) {
+	t.Parallel()
+	for typeName, config := range inUse {
+		t.Run(typeName, func(t *testing.T) {
+			f := start(t, armsim.Instant())
+			f.Write(config, "old")
+			f.Apply()
+
+			f.tenant.ResetLog()
+			f.Write(config, "new")
+			f.TryApply().ExpectError("while it is in use", "moved")
+			acctest.ExpectNoWrites(t, f.tenant)
+
+			f.Write(config+`
+moved {
+  from = %[2]s.this["old"]
+  to   = %[2]s.this["new"]
+}`, "new", typeName)
+			f.Plan().ExpectEmpty()
+		})
+	}
+}
+
+func TestWhatIsInUseCanBeTaintedOrReplaced(t *testing.T) {
+	t.Parallel()
+	for typeName, config := range inUse {
+		t.Run(typeName, func(t *testing.T) {
+			f, address := start(t, armsim.Instant()), typeName+`.this["only"]`
+			f.Write(config, "only")
+			f.Apply()
+
+			f.Run("taint", address).ExpectSuccess()
+			f.Apply()
+			f.Apply("-replace=" + address)
+			f.Plan().ExpectEmpty()
+		})
+	}
+}
+
+func TestASwappedCountListOfAssignedDefinitionsAsksForMovedBlocks(t *testing.T) {
+	f := start(t, armsim.Instant())
+	const config = `
+locals { names = %s }
+
+resource "azscope_policy_definition" "this" {
+  count               = length(local.names)
+  name                = local.names[count.index]
+  management_group_id = "Top"
+  display_name        = "Audit"
+  mode                = "All"
+  policy_rule         = ` + auditRule + `
+}
+
+resource "azscope_policy_assignment" "this" {
+  count                = length(local.names)
+  name                 = local.names[count.index]
+  scope                = "Top"
+  policy_definition_id = azscope_policy_definition.this[count.index].id
+}`
+	f.Write(config, list("a", "b"))
+	f.Apply()
+	f.Write(config, list("b", "a"))
+	f.TryPlan().ExpectError("while it is in use", "policyAssignments/", "moved")
 }
 
 func TestAShiftedCountListOfRolesWarnsThatAccessChanges(t *testing.T) {
@@ -150,25 +142,4 @@ resource "azscope_role_definition" "this" {
 		f.Apply().ExpectWarning(`role "viewer" will get the permissions of "admin"`, "moved").ExpectWarning(`role "network" will get the permissions of "viewer"`)
 		f.Plan().ExpectEmpty()
 	})
-}
-
-func TestAPlannedIDHoldsThoughAzureKeepsAnEarlierSpelling(t *testing.T) {
-	f := start(t, armsim.Instant())
-	const config = `
-resource "azscope_policy_definition" "this" {
-  name                = %q
-  management_group_id = "Top"
-  display_name        = "Audit"
-  mode                = "All"
-  policy_rule         = ` + auditRule + `
-}
-
-resource "terraform_data" "dependant" { input = azscope_policy_definition.this.id }`
-	f.Write(config, "audit")
-	f.Apply()
-
-	f.Run("taint", "azscope_policy_definition.this").ExpectSuccess()
-	f.Write(config, "Audit")
-	f.Apply()
-	f.Plan().ExpectEmpty()
 }

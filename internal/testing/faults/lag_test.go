@@ -6,10 +6,12 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 const newGroup = `
@@ -176,6 +178,9 @@ resource "azscope_role_assignment" "this" {
 	}
 }
 
+// lagWindowNearlyOver is the age of an association's write that saves a test most of the wait.
+const lagWindowNearlyOver = 2*time.Minute - 20*time.Second
+
 func TestADestroyThatStaleReadsFollowForgetsNothing(t *testing.T) {
 	t.Parallel()
 	for _, k := range append([]*kind{association}, wholeObjectKinds...) {
@@ -186,9 +191,10 @@ func TestADestroyThatStaleReadsFollowForgetsNothing(t *testing.T) {
 			objects := f.objects()
 			f.tenant.Adjust(func(b *armsim.Behaviour) { b.RandomFaults.StaleRead = 0 })
 
+			f.DateWritesBack(lagWindowNearlyOver)
 			result := f.Apply("-destroy")
 			if k == association {
-				result.ExpectWarning("will move from Top")
+				result.ExpectWarning("may be released from Top")
 			}
 			f.tenant.Settle()
 			if o := objects[0]; o.exists(f, o.id) {
@@ -196,4 +202,32 @@ func TestADestroyThatStaleReadsFollowForgetsNothing(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAReleaseIsNotFooledByOneStaleReadOfALaterMove(t *testing.T) {
+	f := start(t, armsim.Instant())
+	subscription := armsim.SubscriptionGUID(0)
+	f.Write(`
+resource "azscope_management_group_subscription_association" "this" {
+  subscription_id     = %q
+  management_group_id = "Other"
+  on_destroy          = %q
+}`, subscription, armsim.GroupID(armsim.TenantID))
+	f.Apply()
+	f.DateWritesBack(lagWindowNearlyOver)
+	f.Plan("-destroy", "-out=saved")
+
+	f.tenant.Place(subscription, top)
+	f.tenant.ResetLog()
+	var reads atomic.Int32
+	f.tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "/Other/subscriptions/", Before: func(armsim.Request) {
+		switch reads.Add(1) {
+		case 2:
+			f.tenant.Place(subscription, "Other")
+		case 3:
+			f.tenant.Place(subscription, top)
+		}
+	}})
+	f.Apply("saved")
+	acctest.ExpectNoWrites(t, f.tenant)
 }
