@@ -7,6 +7,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 // Action is what one resource's plan does with an object.
@@ -144,6 +145,10 @@ func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) 
 		c.Fail("id", fmt.Sprintf("This plan could delete %s, which is still configured", subject), report.Paragraphs(
 			"One resource gives it up and another is configured to have it. Terraform may run the first before the second, which would delete it. "+holder.loss, MovedAdvice))
 	case holder.guarded:
+		if c.resource.HoldsOthers {
+			c.checkNestedWait(c.Store.ID(holder.held), passedParent(subject))
+			c.WaitsIn(c.resource.Parent(holder.held))
+		}
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
 			"One resource gives it up and another is configured to have it. The first waits for the second to take it.", MovedAdvice))
 	default:
@@ -153,6 +158,21 @@ func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) 
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
 			"One resource gives it up and another is configured to have it, as after a shifted count list or a renamed key. Terraform runs the two in either order. "+
 				"It may be deleted and created again, with a gap in between, or both resources may fail and leave it to the next apply.", MovedAdvice))
+	}
+}
+
+// passedParent describes an object that holds others and changes hands. It is empty for a delete that waits in it.
+type passedParent string
+
+// WaitsIn notes that the resource's delete, of an object in a parent, waits for the rest of the apply.
+func (c *Change[T]) WaitsIn(parent resourceid.ID) { c.checkNestedWait(parent, "") }
+
+// checkNestedWait fails a plan in which the parent's taker would give up: Terraform starts its holder only after that delete.
+func (c *Change[T]) checkNestedWait(parent resourceid.ID, subject passedParent) {
+	if subject, met := Meet(c.Client, subject, parent.Key()); met {
+		c.Fail("id", fmt.Sprintf("This plan cannot pass %s to another resource", subject), report.Paragraphs(
+			"It also gives up a group in it, or the signed-in identity's role assignment at it. The two would wait for each other and fail, "+
+				"after Terraform has deleted what depends on them.", MovedAdvice))
 	}
 }
 

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -38,4 +39,15 @@ func (l *Ledger[E]) Entries(keys ...string) (entries []E) {
 		entries = slices.Concat(entries, l.entries[key])
 	}
 	return entries
+}
+
+// Meet enters one half of a pair of changes, of which one has a subject and the other none. If the other half is there
+// already, it returns the subject. Each type of subject has its own ledger.
+func Meet[S ~string](client *azure.Client, subject S, keys ...string) (_ S, met bool) {
+	for _, other := range LedgerOf[S](client).Enter(subject, keys...) {
+		if (subject == "") != (other == "") {
+			return cmp.Or(subject, other), true
+		}
+	}
+	return "", false
 }

@@ -47,6 +47,7 @@ func groupResource(lifecycle.Name) lifecycle.Resource[hierarchy.Group] {
 		ForceNew:               []string{"name"},
 		KeptThroughReplacement: true,
 		HoldsOthers:            true,
+		Parent:                 func(group hierarchy.Group) resourceid.ID { return group.Parent.ID() },
 
 		Store:   func(client *azure.Client) *azure.Store[hierarchy.Group] { return hierarchy.For(client).Groups },
 		Expand:  func(values cty.Value) hierarchy.Group { return groupStateIn(values).Group },

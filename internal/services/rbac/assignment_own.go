@@ -39,6 +39,9 @@ func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, cer
 	if unsure != nil {
 		return // The apply asks again.
 	}
+	if reliance != azure.NotOwnAccess && (p.Destroying() || p.Replacing()) {
+		p.WaitsIn(a.Scope)
+	}
 	var last string
 	switch reliance {
 	case azure.AdminAccess:

@@ -81,28 +81,25 @@ func checkActions(change *lifecycle.Change[roles.Definition], role roles.Definit
 	}
 }
 
-// nameChange is a role that takes a name or, if becomes is set, one that leaves it while its permissions change.
-type nameChange struct{ becomes string }
+// nextName is the new name of a role whose permissions change too. It is empty for the role that takes its old one.
+type nextName string
 
 // warnOfPassedName covers a shifted count list, in which each GUID is rewritten as its neighbour's role.
 func warnOfPassedName(change *lifecycle.Change[roles.Definition], name string) {
-	enter := func(own nameChange, name string) {
-		for _, other := range lifecycle.LedgerOf[nameChange](change.Client).Enter(own, roles.NameKey(name)) {
-			if (own.becomes == "") != (other.becomes == "") && !change.Applying {
-				change.Warn(fmt.Sprintf("Whoever has role %q will get the permissions of %q", name, own.becomes+other.becomes), report.Paragraphs(
-					"This plan renames the role and changes its permissions, while another resource takes its name, as after a shifted count list. "+
-						"Assignments follow a role's GUID, not its name, including those made outside this configuration.", lifecycle.MovedAdvice))
-				return
-			}
+	enter := func(next nextName, passed string) {
+		if next, met := lifecycle.Meet(change.Client, next, roles.NameKey(passed)); met && !change.Applying {
+			change.Warn(fmt.Sprintf("Whoever has role %q will get the permissions of %q", passed, next), report.Paragraphs(
+				"This plan renames the role and changes its permissions, while another resource takes its name, as after a shifted count list. "+
+					"Assignments follow a role's GUID, not its name, including those made outside this configuration.", lifecycle.MovedAdvice))
 		}
 	}
 	old := change.Before().Name
 	if name == "" || sameName(old, name) {
 		return
 	}
-	enter(nameChange{}, name)
+	enter("", name)
 	if !change.Creating() && !change.Replacing() && change.Changes("permissions") {
-		enter(nameChange{becomes: name}, old)
+		enter(nextName(name), old)
 	}
 }
 

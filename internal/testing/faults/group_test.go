@@ -125,3 +125,34 @@ moved {
 }`, "renamed", "Online")
 	f.Plan().ExpectWarning("corp-online will be deleted", "-target")
 }
+
+func TestAPlanThatPassesOnAGroupAndWhatWaitsInItAsksForMovedBlocks(t *testing.T) {
+	t.Parallel()
+	for name, inside := range map[string]string{
+		"a group": `
+resource "azscope_management_group" "child_%[1]s" {
+  name                       = "Child"
+  parent_management_group_id = azscope_management_group.%[1]s.id
+}`,
+		"the caller's role assignment": `
+resource "azscope_role_assignment" %[1]q {
+  scope              = azscope_management_group.%[1]s.id
+  role_definition_id = "` + armsim.ReaderRole + `"
+  principal_id       = "` + pipeline + `"
+}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			inManyOrders(t, func(t *testing.T) {
+				f := start(t, armsim.Instant())
+				f.tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(armsim.TenantID), RoleID: armsim.OwnerRole, PrincipalID: pipeline})
+				f.Env = f.tenant.EnvFor(f.tenant.AddCaller(armsim.Caller{ObjectID: pipeline}))
+				config := `resource "azscope_management_group" %[1]q { name = "Parent" }` + inside
+				f.Write(config, "old")
+				f.Apply()
+
+				f.Write(config, "new")
+				f.TryPlan().ExpectError("cannot pass management group Parent", "moved")
+			})
+		})
+	}
+}
