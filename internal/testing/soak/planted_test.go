@@ -38,7 +38,7 @@ var plantedFaults = []plantedFault{
 	{
 		name: "an old role assignment is deleted before the new one exists", file: "services/rbac/assignment_apply.go",
 		sound:   "op.Store.Offer(assignment)",
-		faulty:  "_ = op.Store.Remove(ctx, assignment)",
+		faulty:  "_ = op.Store.Remove(context.Background(), assignment)",
 		symptom: "lost role assignment .* before it had",
 	},
 	{
@@ -60,9 +60,9 @@ var plantedFaults = []plantedFault{
 		symptom: "foreign object .* was written",
 	},
 	{
-		name: "the caller's own role assignment is deleted like any other", file: "azure/store_delete.go",
-		sound:   "if s.Reliance == nil {",
-		faulty:  "if true {",
+		name: "the caller's own role assignment is deleted like any other", file: "azure/roles/reliance.go",
+		sound:   "if err != nil || !direct && !a.mayBeToGroup() {",
+		faulty:  "if err != nil || true {",
 		symptom: "the caller was locked out",
 	},
 	{
@@ -79,7 +79,7 @@ const (
 	mostSequences = 240
 )
 
-// Without -planted, this only checks that each fault can still be planted.
+// Without -planted, this only checks that each fault can still be planted, and compiles.
 func TestPlantedFaultsAreFound(t *testing.T) {
 	for _, fault := range plantedFaults {
 		t.Run(fault.name, func(t *testing.T) {
@@ -88,14 +88,16 @@ func TestPlantedFaultsAreFound(t *testing.T) {
 			if err != nil || strings.Count(string(source), fault.sound) != 1 {
 				t.Fatalf("%s must hold %q once (%v)", fault.file, fault.sound, err)
 			}
-			if !*planted {
-				return
-			}
 			faulty := writeScratch(t, "faulty.go", strings.Replace(string(source), fault.sound, fault.faulty, 1))
 			overlay := writeScratch(t, "overlay.json", fmt.Sprintf(`{"Replace": {%q: %q}}`, file, faulty))
-			binary := filepath.Join(t.TempDir(), "soak.test")
-			if output, err := exec.CommandContext(t.Context(), "go", "test", "-c", "-o", binary, "-overlay", overlay, "-vet=off").CombinedOutput(); err != nil {
+			binary, build := filepath.Join(t.TempDir(), "soak.test"), []string{"build", "-overlay", overlay, filepath.Dir(file)}
+			if *planted {
+				build = []string{"test", "-c", "-o", binary, "-overlay", overlay, "-vet=off"}
+			}
+			if output, err := exec.CommandContext(t.Context(), "go", build...).CombinedOutput(); err != nil {
 				t.Fatalf("building with the fault: %v\n%s", err, output)
+			} else if !*planted {
+				return
 			}
 			symptom := regexp.MustCompile(`(?m)^ *\w+_test\.go:\d+: .*(` + fault.symptom + ").*")
 			for seed := 1; seed <= mostSequences; seed += batchSize {
