@@ -58,9 +58,9 @@ type Resource[T any] struct {
 	// KeptThroughReplacement leaves the object in Azure when it is replaced by the same one.
 	KeptThroughReplacement bool
 	// HoldsOthers is for an object with which Azure deletes others, so that creating it again would not bring it back.
-	// Parent gives the one that holds it in turn.
 	HoldsOthers bool
-	Parent      func(T) resourceid.ID
+	// Parent gives what holds such an object in turn. HoldsOthers needs it.
+	Parent func(T) resourceid.ID
 	// InUse is for an object that Azure will not delete while others use it. It lists any that it finds.
 	InUse func(ctx context.Context, client *azure.Client, object T) string
 
