@@ -13,6 +13,8 @@ import (
 // claim is what the resources of this run want of one key.
 type claim[T any] struct {
 	offer *offer[T]
+	// withdrawn is set once a holder has ended its offer.
+	withdrawn bool
 	// requests counts the creates that are under way.
 	requests int
 	// unmet is set once a create has failed, and freed while this run's last write under the key is a delete or a renaming.
@@ -112,7 +114,7 @@ func (s *Store[T]) Leave(object T, further ...string) (left bool) {
 
 func (s *Store[T]) offerUnder(offer *offer[T], keys []string) {
 	for _, key := range keys {
-		s.claimOf(key).offer = offer
+		s.claimOf(key).offer, s.claimOf(key).withdrawn = offer, offer == nil
 	}
 }
 

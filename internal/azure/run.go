@@ -127,6 +127,8 @@ type quiet struct {
 	// spacing separates the waiters that one lull releases. Each that ends lets Terraform start another operation,
 	// which may be the one that the rest are waiting for.
 	spacing time.Duration
+	// inVain, if not nil, reports under the mutex that what the waiter waits for can no longer happen.
+	inVain func() bool
 }
 
 const (
@@ -149,6 +151,16 @@ type quietWaiter struct {
 	sawLull bool
 }
 
+// nextToGiveUp prefers a waiter that waits in vain, since the operation that starts in its place may satisfy another.
+func (r *run) nextToGiveUp() *quietWaiter {
+	for _, waiter := range r.waiters {
+		if waiter.rank == r.waiters[0].rank && waiter.inVain != nil && waiter.inVain() {
+			return waiter
+		}
+	}
+	return r.waiters[0]
+}
+
 // awaitQuiet returns when done, which runs under the mutex, or else once the run has gone quiet.
 func (r *run) awaitQuiet(ctx context.Context, q quiet, done func() bool) error {
 	self := &quietWaiter{quiet: q}
@@ -166,14 +178,14 @@ func (r *run) awaitQuiet(ctx context.Context, q quiet, done func() bool) error {
 		if done() {
 			return true
 		}
-		if r.working > 0 || r.waiters[0] != self {
+		if r.working > 0 || r.nextToGiveUp() != self {
 			return false
 		}
 		idle := time.Since(r.lastActive)
 		for _, waiter := range r.waiters {
 			waiter.sawLull = waiter.sawLull || waiter.rank == q.rank && idle >= q.lull
 		}
-		return self.sawLull && idle >= q.spacing
+		return r.waiters[0].sawLull && idle >= q.spacing
 	})
 }
 

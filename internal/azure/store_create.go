@@ -56,6 +56,9 @@ func (s *Store[T]) Create(ctx context.Context, want T) (result Result[T], err er
 
 	patience, cancel := context.WithTimeout(ctx, Within(ctx, handOverLimit))
 	defer cancel()
+	// A create waits even in vain, so that what its own resource offers can still be taken.
+	wait := quietForHandOver
+	wait.inVain = func() bool { return s.claimOf(request.key).withdrawn }
 	// One wait may be for a name to be freed, and another for an offer.
 	for waitsLeft := 2; ; waitsLeft-- {
 		result, err = s.tryCreate(ctx, &request)
@@ -64,7 +67,7 @@ func (s *Store[T]) Create(ctx context.Context, want T) (result Result[T], err er
 			return result, err
 		}
 		var freed bool
-		_ = s.client.run.awaitQuiet(patience, quietForHandOver, func() bool { // The last try reports a failure.
+		_ = s.client.run.awaitQuiet(patience, wait, func() bool { // The last try reports a failure.
 			c := s.claimOf(request.key)
 			freed = c.offer != nil || c.freed || found && s.client.run.writes[s.ID(exists.Existing).Key()].outcome == Deleted
 			return freed

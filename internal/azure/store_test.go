@@ -161,6 +161,23 @@ func TestAHandOverInEitherOrder(t *testing.T) {
 	}
 }
 
+func TestACreateThatWaitsInVainGivesUpBeforeOneWhoseHolderIsYetToStart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		keep := func(_ context.Context, store *Store[thing]) error {
+			store.Offer(thing{"kept", "old"})
+			store.Withdraw(thing{"kept", "old"})
+			return nil
+		}
+		errs := apply(t, newThings("kept", "late").run(t), 2, keep, create("late"), create("kept"), remove("late"))
+		if _, exists := errors.AsType[*ExistsError[thing]](errs[2]); !exists {
+			t.Errorf("the create of what its holder kept gave %v, want already exists", errs[2])
+		}
+		if err := errors.Join(errs[1], errs[3]); err != nil {
+			t.Errorf("the other hand-over failed: %v", err)
+		}
+	})
+}
+
 func TestAnObjectThatItsHolderFailedToDeleteIsNotCreatedForAnotherResource(t *testing.T) {
 	for _, failure := range []error{Doubtful(errors.New("the connection was cut")), &Error{Status: http.StatusBadRequest}} {
 		synctest.Test(t, func(t *testing.T) {
