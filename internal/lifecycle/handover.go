@@ -169,7 +169,7 @@ func (c *Change[T]) WaitsIn(parent resourceid.ID) { c.checkNestedWait(parent, ""
 
 // checkNestedWait fails a plan in which the parent's taker would give up: Terraform starts its holder only after that delete.
 func (c *Change[T]) checkNestedWait(parent resourceid.ID, subject passedParent) {
-	if subject, met := Meet(c.Client, subject, parent.Key()); met {
+	if subject, met := Meet(c.Plan, subject, parent.Key()); met {
 		c.Fail("id", fmt.Sprintf("This plan cannot pass %s to another resource", subject), report.Paragraphs(
 			"It also gives up a group in it, or the signed-in identity's role assignment at it. The two would wait for each other and fail, "+
 				"after Terraform has deleted what depends on them.", MovedAdvice))

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
 
 // Ledger records what the resources of one plan mean to do, by key. One provider process plans them all, in any order,
@@ -41,12 +42,17 @@ func (l *Ledger[E]) Entries(keys ...string) (entries []E) {
 	return entries
 }
 
-// Meet enters one half of a pair of changes, of which one has a subject and the other none. If the other half is there
-// already, it returns the subject. Each type of subject has its own ledger.
-func Meet[S ~string](client *azure.Client, subject S, keys ...string) (_ S, met bool) {
-	for _, other := range LedgerOf[S](client).Enter(subject, keys...) {
-		if (subject == "") != (other == "") {
-			return cmp.Or(subject, other), true
+type half[S ~string] struct {
+	subject S
+	by      *protocol.Plan
+}
+
+// Meet enters one half of a pair of changes, of which one has a subject and the other none. If another resource has
+// entered the other half, it returns the subject. Each type of subject has its own ledger.
+func Meet[S ~string](plan *protocol.Plan, subject S, keys ...string) (_ S, met bool) {
+	for _, other := range LedgerOf[half[S]](plan.Client).Enter(half[S]{subject, plan}, keys...) {
+		if other.by != plan && (subject == "") != (other.subject == "") {
+			return cmp.Or(subject, other.subject), true
 		}
 	}
 	return "", false

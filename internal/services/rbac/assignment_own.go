@@ -50,7 +50,7 @@ func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, cer
 		p.Guard(a, "It is the signed-in identity's only way to assign roles there, so the identity could not give itself access again.")
 		if last = "The identity has no other way to assign roles there."; certain {
 			caller, _ := p.Client.Caller(ctx) // Reliance has just read it.
-			p.checkLateWrite(adminChange{givenUp: a.Name}, a.Principal, guidIn(caller.ObjectID), "")
+			p.checkLateWrite(lastAdminAssignment(a.Name), a.Principal, guidIn(caller.ObjectID), "")
 		}
 	}
 	if last != "" || certain && reliance != azure.NotOwnAccess {
@@ -61,24 +61,17 @@ func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, cer
 	}
 }
 
-// adminChange is a resource that gives up the signed-in identity's last way to assign roles or, if givenUp is empty,
-// one that may turn out to need or to take it. The ledger has it by principal, under "" if that is unknown.
-type adminChange struct {
-	givenUp string
-	by      *assignmentPlan
-}
+// lastAdminAssignment names the signed-in identity's last way to assign roles, which a resource gives up. It is empty for
+// a resource that may turn out to need or to take it. The ledger has it by principal, under "" if that is unknown.
+type lastAdminAssignment string
 
 // checkLateWrite fails a plan that has both. Terraform may start the write at any time, as when a value is unknown, so
 // no wait could make the apply safe.
-func (p *assignmentPlan) checkLateWrite(own adminChange, principals ...string) {
-	own.by = p
-	for _, other := range lifecycle.LedgerOf[adminChange](p.Client).Enter(own, principals...) {
-		if other.by != p && (own.givenUp == "") != (other.givenUp == "") && !p.Applying {
-			p.Fail("id", "This plan could lock the signed-in identity out", fmt.Sprintf(
-				"It gives up role assignment %s, which is the identity's only way to assign roles at its scope. It also writes one that may be the identity's, "+
-					"and Terraform may start that after the delete. Keep the first for one more apply and, for each that only has a new address, write a moved block.",
-				own.givenUp+other.givenUp))
-			return
-		}
+func (p *assignmentPlan) checkLateWrite(givenUp lastAdminAssignment, principals ...string) {
+	if givenUp, met := lifecycle.Meet(p.Plan, givenUp, principals...); met && !p.Applying {
+		p.Fail("id", "This plan could lock the signed-in identity out", fmt.Sprintf(
+			"It gives up role assignment %s, which is the identity's only way to assign roles at its scope. It also writes one that may be the identity's, "+
+				"and Terraform may start that after the delete. Keep the first for one more apply and, for each that only has a new address, write a moved block.",
+			givenUp))
 	}
 }

@@ -57,7 +57,7 @@ type assignmentPlan struct {
 func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignment]) {
 	p := &assignmentPlan{Change: change, lookups: lookupsOf(change.Client), old: change.Before()}
 	p.AlsoGivesUp = leftoversIn(p.Prior)
-	p.OnUnguarded = func() { p.checkLateWrite(adminChange{}, "") }
+	p.OnUnguarded = func() { p.checkLateWrite("", "") }
 	if p.Destroying() {
 		p.Check(ctx, p.checkOwnAccess)
 		return
@@ -72,7 +72,7 @@ func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignme
 	}
 	p.planIdentity(sameAccess)
 	if !attribute.Known(p.Config, "scope", roleIDAttribute, roleNameAttribute, "principal_id") {
-		p.checkLateWrite(adminChange{}, guidIn(attribute.StringOf(p.Config, "principal_id")))
+		p.checkLateWrite("", guidIn(attribute.StringOf(p.Config, "principal_id")))
 	}
 	if p.Creating() {
 		// A role that is new to this plan may take an old one's name, and that cannot be deleted while it is assigned.

@@ -87,7 +87,7 @@ type nextName string
 // warnOfPassedName covers a shifted count list, in which each GUID is rewritten as its neighbour's role.
 func warnOfPassedName(change *lifecycle.Change[roles.Definition], name string) {
 	enter := func(next nextName, passed string) {
-		if next, met := lifecycle.Meet(change.Client, next, roles.NameKey(passed)); met && !change.Applying {
+		if next, met := lifecycle.Meet(change.Plan, next, roles.NameKey(passed)); met && !change.Applying {
 			change.Warn(fmt.Sprintf("Whoever has role %q will get the permissions of %q", passed, next), report.Paragraphs(
 				"This plan renames the role and changes its permissions, while another resource takes its name, as after a shifted count list. "+
 					"Assignments follow a role's GUID, not its name, including those made outside this configuration.", lifecycle.MovedAdvice))
