@@ -96,6 +96,13 @@ const (
 	BlobDataContributorRole         = authorization.BlobDataContributorRole
 )
 
+// What Privileged Identity Management makes a role assignment for.
+const (
+	PIMActivation = authorization.PIMActivation
+	PIMTimeBound  = authorization.PIMTimeBound
+	PIMPermanent  = authorization.PIMPermanent
+)
+
 // The IDs of built-in policies.
 const (
 	AllowedLocationsPolicy = policy.AllowedLocationsPolicy

@@ -6,6 +6,8 @@ import "time"
 type Behaviour struct {
 	// Cloud decides the name in the metadata, and which API versions are served.
 	Cloud Cloud
+	// NoPIMLicence refuses every request to Privileged Identity Management, as in a tenant without Entra ID P2.
+	NoPIMLicence bool
 
 	// Latency delays every Resource Manager request.
 	Latency time.Duration

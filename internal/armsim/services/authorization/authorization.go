@@ -50,6 +50,9 @@ func (s *Access) routes() []arm.Route {
 			on(http.MethodPut, assignments+"/{name}", (*call).putRoleAssignment),
 			on(http.MethodDelete, assignments+"/{name}", (*call).deleteRoleAssignment),
 		),
+		arm.InEveryCloud("Microsoft.Authorization", "roleAssignmentScheduleInstances", "2020-10-01-preview", "2020-10-01").Serves(
+			on(http.MethodGet, "{scope}/providers/"+instanceType, (*call).listScheduleInstances).Listing(),
+		),
 		arm.InEveryCloud("Microsoft.Authorization", "roleDefinitions", "2018-01-01-preview", "2022-04-01", "2022-05-01-preview").Serves(
 			on(http.MethodGet, roles, (*call).listRoles).Listing(),
 			on(http.MethodGet, roles+"/{name}", (*call).getRole),

@@ -49,6 +49,8 @@ type RoleAssignment struct {
 	DelegatedManagedIdentityResourceID string `json:"delegatedManagedIdentityResourceId"`
 	// Automatic marks the Owner role assignment that Azure gives to the creator of a management group.
 	Automatic bool `json:"-"`
+	// PIM is set for one that Privileged Identity Management made.
+	PIM PIMOrigin `json:"-"`
 
 	scope      arm.Scope
 	sentRoleID string
