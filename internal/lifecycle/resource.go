@@ -1,5 +1,5 @@
-// Package lifecycle plans, creates, reads, updates, deletes and imports every resource. A resource says what its fields
-// are and how they map to an Azure object, and an azure.Store does the reading and writing.
+// Package lifecycle plans, creates, reads, updates, deletes, imports and lists every resource. A resource says what its
+// fields are and how they map to an Azure object, and an azure.Store does the reading and writing.
 package lifecycle
 
 import (
@@ -69,6 +69,11 @@ type Resource[T any] struct {
 	// Plan checks and adjusts every plan, after the values have been planned.
 	Plan func(context.Context, *Change[T])
 
+	// List gives azscope's own name a list resource.
+	List *List[T]
+	// Generate gives the arguments of generated configuration that are not to be as in state. Null leaves one out.
+	Generate func(ctx context.Context, client *azure.Client, state cty.Value) attribute.Map
+
 	// Each of these stands in for the Operation's method of that name, which it may call.
 	Create, Read, Update, Delete Step[T]
 
@@ -106,6 +111,10 @@ func Serve[T any](build func(Name) Resource[T], names ...Name) map[string]protoc
 			MovesFrom: movesFrom,
 			Convert:   r.convert,
 			Plan:      r.plan,
+			// State that holds an identity cannot go back to an azurerm type that has none, or another.
+			HasIdentity: !name.IsAlias(),
+			List:        r.list(),
+			Generate:    r.generate,
 		}
 	}
 	return served

@@ -30,6 +30,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	if err != nil {
 		return nil, err
 	}
+	req.PlannedIdentity = nil
 	var outcome applied
 	response, err := s.ProviderServer.ApplyResourceChange(context.WithValue(context.WithValue(ctx, privateKey{}, &private), appliedKey{}, &outcome), req)
 	if err == nil && outcome.remaining != nil {
@@ -38,6 +39,9 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 	}
 	if err == nil {
 		response.Private, err = Private{WrittenAt: private.WrittenAt}.into(response.Private)
+	}
+	if err == nil {
+		response.NewIdentity, err = s.resources[req.TypeName].identityIn(response.NewState)
 	}
 	if err != nil || len(response.Diagnostics) == 0 || outcome.data == nil || outcome.data.Id() == "" {
 		return response, err

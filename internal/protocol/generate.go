@@ -2,7 +2,9 @@ package protocol
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
@@ -14,13 +16,18 @@ func (s *server) GenerateResourceConfig(ctx context.Context, req *tfprotov5.Gene
 	if err != nil || response.Config == nil {
 		return response, err
 	}
-	stateType := s.resources[req.TypeName].stateType()
-	config, err := decode(response.Config, stateType)
-	if err != nil {
+	resource := s.resources[req.TypeName]
+	stateType := resource.stateType()
+	state, stateErr := decode(req.State, stateType)
+	config, configErr := decode(response.Config, stateType)
+	if err := errors.Join(stateErr, configErr); err != nil {
 		return nil, fmt.Errorf("generating the configuration of %s: %w", req.TypeName, err)
 	}
 	arguments := config.AsValueMap()
 	arguments["id"] = cty.NullVal(cty.String)
+	if resource.Generate != nil {
+		maps.Copy(arguments, resource.Generate(ctx, s.client(), state))
+	}
 	response.Config, err = encode(cty.ObjectVal(arguments), stateType)
 	return response, err
 }

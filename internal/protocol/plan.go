@@ -111,6 +111,7 @@ func pathTo(name string) *tftypes.AttributePath {
 
 func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
 	resource := s.resources[req.TypeName]
+	req.PriorIdentity = nil
 	if resource.Plan == nil {
 		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
@@ -140,6 +141,9 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 
 	if response.PlannedState, err = encode(plan.Planned, stateType); err != nil {
 		return nil, fmt.Errorf("writing the plan of %s: %w", req.TypeName, err)
+	}
+	if response.PlannedIdentity, err = resource.identityOf(plan.Planned); err != nil {
+		return nil, err
 	}
 	response.PlannedPrivate, err = plan.Private.into(response.PlannedPrivate)
 	return response, err

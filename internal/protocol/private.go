@@ -78,5 +78,10 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	if err != nil {
 		return nil, err
 	}
-	return s.ProviderServer.ReadResource(context.WithValue(ctx, privateKey{}, &private), req)
+	req.CurrentIdentity = nil
+	response, err := s.ProviderServer.ReadResource(context.WithValue(ctx, privateKey{}, &private), req)
+	if err == nil {
+		response.NewIdentity, err = s.resources[req.TypeName].identityIn(response.NewState)
+	}
+	return response, err
 }

@@ -1,5 +1,6 @@
 // Package protocol wraps the muxed server to give SDKv2 resources what that library cannot: state conversion for
-// moved blocks and aliases, a hook on every plan, and private state of their own.
+// moved blocks and aliases, a hook on every plan, private state of their own, identities that follow their id, and
+// list resources.
 package protocol
 
 import (
@@ -23,6 +24,12 @@ type Resource struct {
 	MovesFrom map[string]int64
 	Convert   StateConverter
 	Plan      PlanHook
+
+	// HasIdentity makes the id its resource identity, which a List needs.
+	HasIdentity bool
+	List        *List
+	// Generate gives the arguments of generated configuration that are not to be as in state. Null leaves one out.
+	Generate func(ctx context.Context, client *azure.Client, state cty.Value) map[string]cty.Value
 }
 
 // Operation adapts a create, read, update or delete to SDKv2, which passes the client untyped.

@@ -58,11 +58,13 @@ func (s *server) MoveResourceState(ctx context.Context, req *tfprotov5.MoveResou
 	if err != nil {
 		return nil, err
 	}
+	identity, err := s.resources[req.TargetTypeName].identityIn(converted.UpgradedState)
 	return &tfprotov5.MoveResourceStateResponse{
-		TargetState:   converted.UpgradedState,
-		TargetPrivate: req.SourcePrivate,
-		Diagnostics:   converted.Diagnostics,
-	}, nil
+		TargetState:    converted.UpgradedState,
+		TargetIdentity: identity,
+		TargetPrivate:  req.SourcePrivate,
+		Diagnostics:    converted.Diagnostics,
+	}, err
 }
 
 func (s *server) convert(ctx context.Context, target, source string, version int64, raw *tfprotov5.RawState) (*tfprotov5.UpgradeResourceStateResponse, error) {

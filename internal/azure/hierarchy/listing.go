@@ -24,16 +24,21 @@ type node struct {
 	parent      resourceid.ManagementGroup
 }
 
+func nodeOf(id, displayName, parentID *string) node {
+	n := node{groupIn(id).ID(), pointer.From(displayName), groupIn(parentID)}
+	if subscription, ok := subscriptionIn(id); ok {
+		n.id = subscription.ID()
+	}
+	return n
+}
+
 // list reads any of the service's listings with the model of descendants, whose fields they all share.
 func (c *Client) list(ctx context.Context, method, path string, query url.Values) ([]node, error) {
 	entities, err := azure.List[managementgroups.DescendantInfo](ctx, c.azure, azure.Request{Method: method, Path: path, APIVersion: apiVersion, Query: query})
 	nodes := make([]node, len(entities))
 	for i, entity := range entities {
 		properties := pointer.From(entity.Properties)
-		nodes[i] = node{groupIn(entity.Id).ID(), pointer.From(properties.DisplayName), groupIn(pointer.From(properties.Parent).Id)}
-		if subscription, ok := subscriptionIn(entity.Id); ok {
-			nodes[i].id = subscription.ID()
-		}
+		nodes[i] = nodeOf(entity.Id, properties.DisplayName, pointer.From(properties.Parent).Id)
 	}
 	return nodes, err
 }

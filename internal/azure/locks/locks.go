@@ -61,7 +61,7 @@ func For(client *azure.Client) *Client {
 			Listings: func(at Lock) []azure.Listing[Lock] {
 				subscription, _ := at.ID.Subscription()
 				return []azure.Listing[Lock]{azure.NewListing("the locks in "+string(subscription), idOf,
-					func(ctx context.Context) ([]Lock, error) { return c.list(ctx, subscription) })}
+					func(ctx context.Context) ([]Lock, error) { return c.list(ctx, subscription.ID()) })}
 			},
 		})
 		return c
@@ -85,11 +85,12 @@ func (c *Client) delete(ctx context.Context, at Lock) error {
 	return azure.Sent(answer.HttpResponse, err)
 }
 
-func (c *Client) list(ctx context.Context, subscription resourceid.Subscription) ([]Lock, error) {
+// list takes in the locks below the scope.
+func (c *Client) list(ctx context.Context, scope resourceid.ID) ([]Lock, error) {
 	models, err := azure.List[managementlocks.ManagementLockObject](ctx, c.azure,
-		azure.Request{Method: http.MethodGet, Path: subscription.ID().EscapedPath() + "/providers/" + azure.LockType, APIVersion: "2020-05-01"})
+		azure.Request{Method: http.MethodGet, Path: scope.EscapedPath() + "/providers/" + azure.LockType, APIVersion: "2020-05-01"})
 	if err != nil {
-		return nil, fmt.Errorf("listing the locks of subscription %s: %w", subscription, err)
+		return nil, fmt.Errorf("listing the locks of %s: %w", scope, err)
 	}
 	var locks []Lock
 	for _, model := range models {
@@ -106,6 +107,6 @@ func (c *Client) Over(ctx context.Context, id resourceid.ID) ([]Lock, error) {
 	if !ok {
 		return nil, nil
 	}
-	locks, err := c.list(ctx, subscription)
+	locks, err := c.list(ctx, subscription.ID())
 	return slices.DeleteFunc(locks, func(lock Lock) bool { return !lock.ID.Scope().Contains(id) }), err
 }

@@ -115,15 +115,19 @@ func (c *Client) listingKey(kind Kind, scope resourceid.ID, filter string) listi
 // list is fetched once, and again only after this run has written something. Built-ins never change.
 func (c *Client) list(ctx context.Context, kind Kind, scope resourceid.ID, filter string) ([]Object, error) {
 	return c.listings.Get(ctx, c.listingKey(kind, scope, filter), func(ctx context.Context) ([]Object, error) {
-		request, err := c.request(ctx, http.MethodGet, scope.EscapedPath()+"/providers/"+string(kind))
-		if err != nil {
-			return nil, err
-		}
-		if filter != unfiltered {
-			request.Query = url.Values{"$filter": {filter}}
-		}
-		return azure.List[Object](ctx, c.azure, request)
+		return c.fetchList(ctx, kind, scope, filter)
 	})
+}
+
+func (c *Client) fetchList(ctx context.Context, kind Kind, scope resourceid.ID, filter string) ([]Object, error) {
+	request, err := c.request(ctx, http.MethodGet, scope.EscapedPath()+"/providers/"+string(kind))
+	if err != nil {
+		return nil, err
+	}
+	if filter != unfiltered {
+		request.Query = url.Values{"$filter": {filter}}
+	}
+	return azure.List[Object](ctx, c.azure, request)
 }
 
 // AssignmentsInForce lists the assignments at a scope and above it. Callers share the result, and must not change it.

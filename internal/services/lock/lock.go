@@ -50,6 +50,11 @@ func resource(lifecycle.Name) lifecycle.Resource[locks.Lock] {
 		Flatten: flatten,
 		ParseID: parseID,
 		Advice:  advice,
+		List: &lifecycle.List[locks.Lock]{
+			Description: "Lists the management locks at and under `scope`. Inherited ones are left out.",
+			Find:        locks.Find,
+			DisplayName: func(lock locks.Lock) string { return lock.ID.Name() + " (" + lock.Level + ")" },
+		},
 	}
 }
 

@@ -52,6 +52,7 @@ func associationResource(name lifecycle.Name) lifecycle.Resource[hierarchy.Assoc
 		Plan:   a.plan,
 		Update: updateAssociation,
 		Delete: deleteAssociation,
+		List:   associationList,
 	}
 	if !name.IsAlias() {
 		resource.MovesFrom = map[string]int64{azapiAction: newestAzapiAction}

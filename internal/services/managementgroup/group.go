@@ -63,6 +63,9 @@ func groupResource(lifecycle.Name) lifecycle.Resource[hierarchy.Group] {
 		Create: createGroup,
 		Update: updateGroup,
 		Delete: deleteGroup,
+
+		List:     groupList,
+		Generate: generateGroup,
 	}
 }
 

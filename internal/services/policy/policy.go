@@ -40,10 +40,11 @@ func serve(m model, scopes map[lifecycle.Name]scopeArgument) map[string]protocol
 	}, slices.Collect(maps.Keys(scopes))...)
 }
 
-// DataSources returns the look-ups of definitions and sets.
+// DataSources returns the look-ups of definitions, sets and assignments.
 func DataSources() map[string]*schema.Resource {
 	return map[string]*schema.Resource{
 		"azscope_policy_definition":     newLookup(definition{}),
 		"azscope_policy_set_definition": newLookup(set{}),
+		"azscope_policy_assignments":    assignmentsDataSource(),
 	}
 }

@@ -90,6 +90,9 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 		},
 		Plan:   r.plan,
 		Create: r.create,
+
+		List:     r.list(),
+		Generate: r.generate,
 	}
 }
 

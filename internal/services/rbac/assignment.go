@@ -55,6 +55,9 @@ func assignmentResource(lifecycle.Name) lifecycle.Resource[roles.Assignment] {
 		Read:   readAssignment,
 		Update: updateAssignment,
 		Delete: deleteAssignment,
+
+		List:     assignmentList,
+		Generate: generateAssignment,
 	}
 }
 
@@ -95,7 +98,7 @@ func flattenAssignment(a roles.Assignment, held cty.Value) attribute.Map {
 	if scope := attribute.StringOf(held, "scope"); scope != "" && effectiveScope(scopeIn(scope), a.Role).Equal(a.Scope) {
 		values["scope"] = cty.StringVal(scope)
 	}
-	if role := attribute.StringOf(held, roleIDAttribute); role != "" && guidIn(role) != a.Role {
+	if role := attribute.StringOf(held, roleIDAttribute); held.IsNull() || role != "" && guidIn(role) != a.Role {
 		values[roleNameAttribute] = attribute.StringValue(a.RoleName)
 	}
 	return values

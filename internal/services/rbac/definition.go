@@ -50,6 +50,7 @@ func definitionResource(name lifecycle.Name) lifecycle.Resource[roles.Definition
 		},
 		Want: wantAssignableScopes,
 		Plan: d.plan,
+		List: definitionList,
 	}
 }
 

@@ -28,8 +28,9 @@ func Resources() map[string]protocol.Resource {
 // DataSources returns the data sources by type name.
 func DataSources() map[string]*schema.Resource {
 	return map[string]*schema.Resource{
-		definitionType:          definitionDataSource(),
-		"azscope_client_config": clientConfigDataSource(),
+		definitionType:             definitionDataSource(),
+		"azscope_role_assignments": assignmentsDataSource(),
+		"azscope_client_config":    clientConfigDataSource(),
 	}
 }
 

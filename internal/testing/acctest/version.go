@@ -29,6 +29,7 @@ var Functions = Feature{"provider functions", "1.8.0", regexp.MustCompile(`provi
 var features = []Feature{
 	{"terraform_data", "1.4.0", regexp.MustCompile(`"terraform_data"`).MatchString},
 	{"import blocks", "1.5.0", regexp.MustCompile(`(?m)^\s*import \{`).MatchString},
+	{"check blocks", "1.5.0", regexp.MustCompile(`(?m)^check "`).MatchString},
 	// Terraform 1.5 looks for hashicorp/azurerm, whatever provider the resource names.
 	{"import blocks for an alias", "1.7.0", regexp.MustCompile(`import \{\s*to\s*=\s*azurerm_`).MatchString},
 	{"removed blocks", "1.7.0", regexp.MustCompile(`(?m)^\s*removed \{`).MatchString},

@@ -1,0 +1,34 @@
+package policies
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// Find yields the objects of the kind in a search. Built-ins are at no scope that a search covers.
+func (k Kind) Find(ctx context.Context, client *azure.Client, search hierarchy.Search) iter.Seq[hierarchy.Found[Object]] {
+	c := For(client)
+	return hierarchy.Walk(ctx, c.tree, search, Object.ResourceID, func(ctx context.Context, at hierarchy.Search) ([]Object, error) {
+		filter := atExactScope
+		if k == Definition || k == Set {
+			if kind := at.Scope.Kind(); kind != resourceid.KindManagementGroup && kind != resourceid.KindSubscription {
+				return nil, nil
+			}
+		} else if at.Recursive {
+			filter = unfiltered // This takes in resource groups and resources.
+		}
+		objects, err := c.fetchList(ctx, k, at.Scope, filter)
+		return slices.DeleteFunc(objects, Object.isAzuresOwn), err
+	})
+}
+
+// isAzuresOwn reports an assignment of the type System or SystemHidden.
+func (o Object) isAzuresOwn() bool {
+	return strings.HasPrefix(strings.ToLower(o.Properties.unmodelled.Get("assignmentType").Text()), "system")
+}

@@ -1,0 +1,84 @@
+package roles
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+)
+
+// FindAssignments yields the role assignments in a search. Those of a built-in role have its name.
+func FindAssignments(ctx context.Context, client *azure.Client, search hierarchy.Search) iter.Seq[hierarchy.Found[Assignment]] {
+	c := For(client)
+	return hierarchy.Walk(ctx, c.tree, search, Assignment.ID, func(ctx context.Context, at hierarchy.Search) ([]Assignment, error) {
+		list := c.AssignmentsAtAndAbove
+		if at.Recursive {
+			list = c.AllAssignments
+		}
+		assignments, err := list(ctx, at.Scope)
+		for i, a := range assignments {
+			assignments[i].RoleName = BuiltInName(ctx, client, a.Role)
+		}
+		return assignments, err
+	})
+}
+
+// builtInNames holds the name of each built-in role, by GUID.
+type builtInNames struct {
+	azure.Memo[struct{}, map[string]string]
+}
+
+// BuiltInName is "" for a custom role, and for every role if the built-in ones cannot be listed.
+func BuiltInName(ctx context.Context, client *azure.Client, guid string) string {
+	memo := azure.Service(client, func(*azure.Client) *builtInNames { return &builtInNames{} })
+	names, _ := memo.Get(ctx, struct{}{}, func(ctx context.Context) (map[string]string, error) {
+		catalogue, _ := For(client).Catalogue(ctx, resourceid.ID{}) // A GUID does as well as a name.
+		names := map[string]string{}
+		for _, role := range catalogue {
+			if !role.IsCustom() {
+				names[role.GUID] = role.Name
+			}
+		}
+		return names, ctx.Err()
+	})
+	return names[guid]
+}
+
+// FindDefinitions yields each custom role that has an assignable scope in a search, once, with the first such as its Scope.
+func FindDefinitions(ctx context.Context, client *azure.Client, search hierarchy.Search) iter.Seq[hierarchy.Found[Definition]] {
+	c, filter := For(client), "type eq "+azure.Quote(customRole)
+	// A subscription's list may lack the roles that are assignable only inside it, which the tenant's list has.
+	ofTenant := sync.OnceValues(func() ([]Definition, error) { return c.listDefinitions(ctx, resourceid.ID{}, filter) })
+	walk := hierarchy.WalkScopes(ctx, c.tree, search, func(ctx context.Context, at hierarchy.Search) (covered []Definition, err error) {
+		listed, err := c.listDefinitions(ctx, at.Scope, filter)
+		if err == nil && at.Recursive {
+			var others []Definition
+			others, err = ofTenant()
+			listed = append(listed, others...)
+		}
+		for _, role := range listed {
+			if first := slices.IndexFunc(role.AssignableScopes, at.Covers); first >= 0 && role.IsCustom() {
+				role.Scope = role.AssignableScopes[first]
+				covered = append(covered, role)
+			}
+		}
+		slices.SortStableFunc(covered, func(a, b Definition) int { return strings.Compare(a.Name, b.Name) })
+		return covered, err
+	})
+	return func(yield func(hierarchy.Found[Definition]) bool) {
+		seen := map[string]bool{}
+		walk(func(found hierarchy.Found[Definition]) bool {
+			found.Objects = slices.DeleteFunc(found.Objects, func(role Definition) bool {
+				repeated := seen[role.GUID]
+				seen[role.GUID] = true
+				return repeated
+			})
+			return yield(found)
+		})
+	}
+}
