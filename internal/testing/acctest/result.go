@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-// Result is what a command did. Changes, Warnings and Errors come from its -json output.
+// Result is what a command did. Changes, Warnings, Errors and Found come from its -json output.
 type Result struct {
 	Output  string
 	Process *os.ProcessState
@@ -19,9 +19,18 @@ type Result struct {
 	// change nothing are left out.
 	Changes          map[string]string
 	Warnings, Errors []Diagnostic
+	// Found holds a query's results by the address of their list block.
+	Found map[string][]Found
 
 	t       testing.TB
 	command string
+}
+
+// Found is one result of a query.
+type Found struct {
+	Address     string   `json:"address"`
+	DisplayName string   `json:"display_name"`
+	Identity    Identity `json:"identity"`
 }
 
 // Diagnostic is a warning or an error.
@@ -40,6 +49,7 @@ type event struct {
 	Type       string     `json:"type"`
 	Message    string     `json:"@message"`
 	Diagnostic Diagnostic `json:"diagnostic"`
+	Found      Found      `json:"list_resource_found"`
 	Change     struct {
 		Action   string `json:"action"`
 		Resource struct {
@@ -49,7 +59,7 @@ type event struct {
 }
 
 func newResult(t testing.TB, command *exec.Cmd, output string) Result {
-	result := Result{Process: command.ProcessState, Changes: map[string]string{}, t: t, command: strings.Join(command.Args[1:], " ")}
+	result := Result{Process: command.ProcessState, Changes: map[string]string{}, Found: map[string][]Found{}, t: t, command: strings.Join(command.Args[1:], " ")}
 	var readable strings.Builder
 	for line := range strings.Lines(output) {
 		var e event
@@ -65,6 +75,9 @@ func newResult(t testing.TB, command *exec.Cmd, output string) Result {
 			} else {
 				result.Warnings = append(result.Warnings, e.Diagnostic)
 			}
+		case e.Type == "list_resource_found":
+			result.Found[e.Found.Address] = append(result.Found[e.Found.Address], e.Found)
+			continue
 		case e.Type == "planned_change" && !slices.Contains([]string{"noop", "move", "import", "read"}, e.Change.Action):
 			result.Changes[e.Change.Resource.Address] = e.Change.Action
 		}

@@ -19,6 +19,12 @@ type Instance struct {
 	Deposed       string                     `json:"deposed"`
 	SchemaVersion int                        `json:"schema_version"`
 	Attributes    map[string]json.RawMessage `json:"attributes"`
+	Identity      Identity                   `json:"identity"`
+}
+
+// Identity is a resource identity. Its ID is empty where there is none.
+type Identity struct {
+	ID string `json:"id"`
 }
 
 // Text returns a string attribute's value, "" for null, and any other attribute as compact JSON.
