@@ -73,6 +73,14 @@ var guesses = map[string]guess{
 	}},
 	"SubscriptionListIsDeep": {"", guid, func(c client) string { return c.get(groupA + "/subscriptions").at("value.*.name") }},
 	"UnsetSettingsAre404":    {"200", "404", func(c client) string { return c.get(root + "/settings/default").outcome() }},
+	"SettingsKeepOldValues": {armsim.TenantID, "A2", func(c client) string {
+		c.SetDefaultGroup("A2")
+		return c.put(root+"/settings/default", `{"properties":{}}`).at("properties.defaultManagementGroup")
+	}},
+	"DefaultGroupDeleteRefused": {"202", "400", func(c client) string {
+		c.SetDefaultGroup("A2")
+		return c.delete(groupA2).outcome()
+	}},
 	"AncestorsAreObjects": {"A", `{"name":"A","displayName":"A"}`, func(c client) string {
 		return c.get(groupA1 + "?$expand=ancestors").at("properties.details.managementGroupAncestors.0")
 	}},

@@ -49,6 +49,8 @@ func Hostile() Behaviour {
 			NameCheckHidesForbidden:        true,
 			SubscriptionListIsDeep:         true,
 			UnsetSettingsAre404:            true,
+			SettingsKeepOldValues:          true,
+			DefaultGroupDeleteRefused:      true,
 			AncestorsAreObjects:            true,
 			SubscriptionAncestorsLag:       true,
 		},

@@ -37,6 +37,10 @@ type HierarchyGuesses struct {
 	SubscriptionListIsDeep bool
 	// UnsetSettingsAre404 answers 404, not the defaults, for hierarchy settings that were never written.
 	UnsetSettingsAre404 bool
+	// SettingsKeepOldValues keeps what a PUT of the hierarchy settings leaves out, and everything through a DELETE.
+	SettingsKeepOldValues bool
+	// DefaultGroupDeleteRefused refuses to delete the default group. Off, the root takes its place.
+	DefaultGroupDeleteRefused bool
 	// AncestorsAreObjects puts objects, not names, in a group's managementGroupAncestors.
 	AncestorsAreObjects bool
 	// SubscriptionAncestorsLag serves a subscription's managementGroupAncestors from the token's cached hierarchy.

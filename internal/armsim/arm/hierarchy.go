@@ -1,6 +1,7 @@
 package arm
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -52,12 +53,22 @@ type Settings struct {
 	RequireAuthorization bool
 }
 
+// SettingsName is the key of the tenant's one row of settings, which is missing until it is written.
+const SettingsName = "default"
+
+func (*Settings) Key() string { return SettingsName }
+
+func (*Settings) Indexes() []string { return nil }
+
+// CurrentSettings are empty until they are written.
+func (t *Tenant) CurrentSettings() Settings {
+	return *cmp.Or(t.Settings.Get(SettingsName), &Settings{})
+}
+
 // DefaultGroup is where new groups and detached subscriptions go.
 func (t *Tenant) DefaultGroup() string {
-	if t.Settings != nil {
-		if g := t.Groups.Get(t.Settings.DefaultGroup); g != nil {
-			return g.Name
-		}
+	if g := t.Groups.Get(t.CurrentSettings().DefaultGroup); g != nil {
+		return g.Name
 	}
 	return TenantID
 }

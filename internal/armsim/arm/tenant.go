@@ -35,7 +35,7 @@ type Tenant struct {
 
 	Groups        *Table[*Group]
 	Subscriptions *Table[*Subscription]
-	Settings      *Settings           // nil until written
+	Settings      *Table[*Settings]
 	Visits        map[string][]string // the groups that each subscription has entered
 	Removed       map[string]Scope    // resource groups and resources; all others are taken to exist
 	Principals    map[string]Principal
@@ -67,7 +67,7 @@ func NewTenant(behaviour Behaviour) *Tenant {
 		behaviour:    behaviour,
 		changes:      map[string][]change{},
 	}
-	t.Groups, t.Subscriptions = NewTable[*Group](t), NewTable[*Subscription](t)
+	t.Groups, t.Subscriptions, t.Settings = NewTable[*Group](t), NewTable[*Subscription](t), NewTable[*Settings](t)
 	t.TouchGroup(Group{Name: TenantID, DisplayName: "Tenant Root Group"})
 	t.Place(NewSubscription(SubscriptionGUID(0)), TenantID, nil)
 	t.Place(NewSubscription(SubscriptionGUID(1)), TenantID, nil)

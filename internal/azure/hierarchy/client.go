@@ -19,10 +19,11 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-// Client makes the calls, and holds the stores of groups and associations.
+// Client makes the calls, and holds the stores of groups, associations and the hierarchy settings.
 type Client struct {
 	Groups       *azure.Store[Group]
 	Associations *azure.Store[Association]
+	Settings     *azure.Store[Settings]
 
 	azure           *azure.Client
 	groupAPI        *managementgroups.ManagementGroupsClient
@@ -49,6 +50,7 @@ func For(client *azure.Client) *Client {
 		c.subscriptionAPI, _ = subscriptions.NewSubscriptionsClientWithBaseURI(azure.SDKBase)
 		client.Carry(c.groupAPI.Client, c.associationAPI.Client, c.nameAPI.Client, c.settingsAPI.Client, c.subscriptionAPI.Client)
 		c.Groups, c.Associations = azure.NewStore(client, c.groupKind()), azure.NewStore(client, c.associationKind())
+		c.Settings = azure.NewStore(client, c.settingsKind())
 		return c
 	})
 }
@@ -57,22 +59,6 @@ func For(client *azure.Client) *Client {
 func (c *Client) Root(ctx context.Context) (resourceid.ManagementGroup, error) {
 	caller, err := c.azure.Caller(ctx)
 	return resourceid.ManagementGroup(caller.TenantID), err
-}
-
-// DefaultGroup is where Azure puts a detached subscription, and a new group that names no parent.
-func (c *Client) DefaultGroup(ctx context.Context) (resourceid.ManagementGroup, error) {
-	return c.defaultGroup.Get(ctx, struct{}{}, func(ctx context.Context) (resourceid.ManagementGroup, error) {
-		root, err := c.Root(ctx)
-		if err != nil {
-			return "", err
-		}
-		answer, err := c.settingsAPI.HierarchySettingsGet(azure.ForSDK(ctx), sdkGroupID(root))
-		group := groupIn(pointer.From(pointer.From(answer.Model).Properties).DefaultManagementGroup)
-		if azure.IsNotFound(err) || err == nil && group == "" {
-			return root, nil
-		}
-		return group, err
-	})
 }
 
 // TenantOf returns the tenant that a subscription belongs to.

@@ -19,6 +19,9 @@ func warnOfEvictions(ctx context.Context, plan *protocol.Plan, subscriptions []r
 	}
 	// All inside Check: during apply the default group is not read, and a forecast would be shown after the fact.
 	plan.Check(ctx, func(ctx context.Context) {
+		if to == (destination{}) {
+			meetDefaultGroupChange(plan, detachedFrom(group))
+		}
 		target := to.resolve(ctx, hierarchy.For(plan.Client))
 		for _, subscription := range subscriptions {
 			if target.Equal(group) {

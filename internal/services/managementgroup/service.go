@@ -24,7 +24,8 @@ const parallelism = 10
 func Resources() map[string]protocol.Resource {
 	return attribute.Merged(
 		lifecycle.Serve(associationResource, lifecycle.Name{Type: associationType, Version: 2}, lifecycle.Name{Type: associationAlias, Version: 1}),
-		lifecycle.Serve(groupResource, lifecycle.Name{Type: groupType}, lifecycle.Name{Type: groupAlias}))
+		lifecycle.Serve(groupResource, lifecycle.Name{Type: groupType}, lifecycle.Name{Type: groupAlias}),
+		lifecycle.Serve(settingsResource, lifecycle.Name{Type: "azscope_hierarchy_settings"}))
 }
 
 // DataSources returns the service's data sources.

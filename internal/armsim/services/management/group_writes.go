@@ -41,7 +41,7 @@ func (c *call) createGroup(name, displayName, parentID string) *arm.Reply {
 	if refusal != nil {
 		return refusal
 	}
-	open := (parent.Parent == "" || parent.Name == c.DefaultGroup()) && (c.Settings == nil || !c.Settings.RequireAuthorization)
+	open := (parent.Parent == "" || parent.Name == c.DefaultGroup()) && !c.CurrentSettings().RequireAuthorization
 	limit := cmp.Or(c.Behaviour.Limits.Groups, 10_000)
 	switch {
 	case !open && !c.May(arm.GroupActions+"/write", parent.Scope()):
@@ -155,6 +155,9 @@ func (c *call) deleteGroup() *arm.Reply {
 	g := c.Groups.Get(at.Group)
 	if g.Parent == "" {
 		return arm.Invalid("BadRequest", "The root management group cannot be deleted.")
+	}
+	if c.Behaviour.DefaultGroupDeleteRefused && g.Name == c.DefaultGroup() {
+		return arm.Invalid("BadRequest", "The management group '%s' cannot be deleted because it is the default management group.", g.Name)
 	}
 	checkEmpty := func() *arm.Reply {
 		if c.ChildCount(g) > 0 {

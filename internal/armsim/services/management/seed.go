@@ -88,9 +88,15 @@ func (s *Hierarchy) RemoveGroup(name string) {
 // SetDefaultGroup names the group that receives detached subscriptions and new groups.
 func (s *Hierarchy) SetDefaultGroup(name string) {
 	defer s.tenant.Lock()()
-	next := *cmp.Or(s.tenant.Settings, &arm.Settings{})
+	next := s.tenant.CurrentSettings()
 	next.DefaultGroup = s.mustGroup(name).Name
-	s.tenant.Settings = &next
+	s.tenant.Settings.Put(&next, nil)
+}
+
+// HierarchySettings gives the default group, and whether creating a group takes a right at the root.
+func (s *Hierarchy) HierarchySettings() (defaultGroup string, requireAuthorization bool) {
+	defer s.tenant.Lock()()
+	return s.tenant.DefaultGroup(), s.tenant.CurrentSettings().RequireAuthorization
 }
 
 // Place puts a subscription, which it adds if new, in a group, with no checks. An empty group is the root.

@@ -24,9 +24,12 @@ func (c *call) requireSettings(verb string) *arm.Reply {
 	return nil
 }
 
-func (c *call) renderSettings() *arm.Reply {
+func (c *call) renderSettings(s arm.Settings) *arm.Reply {
 	// The default group is written as an ID, but served as a bare name.
-	properties := settingsProperties{arm.TenantID, c.DefaultGroup(), c.Settings != nil && c.Settings.RequireAuthorization}
+	properties := settingsProperties{arm.TenantID, arm.TenantID, s.RequireAuthorization}
+	if g := c.Groups.Get(s.DefaultGroup); g != nil {
+		properties.DefaultGroup = g.Name
+	}
 	return arm.OK(arm.Resource[settingsProperties]{ID: arm.GroupID(arm.TenantID) + "/settings/default", Type: groupType + "/settings", Name: "default", Properties: properties})
 }
 
@@ -34,33 +37,37 @@ func (c *call) getSettings() *arm.Reply {
 	if refusal := c.requireSettings("read"); refusal != nil {
 		return refusal
 	}
-	if c.Settings == nil && c.Behaviour.UnsetSettingsAre404 {
+	seen := c.Settings.Seen(arm.SettingsName, c)
+	if seen == nil && c.Behaviour.UnsetSettingsAre404 {
 		return arm.Refuse(http.StatusNotFound, "NotFound", "The hierarchy settings were not found.")
 	}
-	return c.renderSettings()
+	return c.renderSettings(*cmp.Or(seen, &arm.Settings{}))
 }
 
 func (c *call) putSettings() *arm.Reply {
 	var request struct{ Properties settingsProperties }
-	if c.Method == http.MethodPatch && c.Settings != nil {
-		request.Properties = settingsProperties{arm.TenantID, arm.GroupID(c.DefaultGroup()), c.Settings.RequireAuthorization}
+	if c.Method == http.MethodPatch || c.Behaviour.SettingsKeepOldValues {
+		request.Properties = settingsProperties{arm.TenantID, arm.GroupID(c.DefaultGroup()), c.CurrentSettings().RequireAuthorization}
 	}
 	if refusal := cmp.Or(c.requireSettings("write"), c.Decode(&request)); refusal != nil {
 		return refusal
 	}
 	id := cmp.Or(request.Properties.DefaultGroup, arm.GroupID(arm.TenantID))
 	g := c.Groups.Get(arm.ParseScope(id).Group)
-	if g == nil {
+	if g == nil || c.GroupIsTooNew(g.Scope()) {
 		return arm.Invalid("BadRequest", "The default management group '%s' is not the ID of a management group.", id)
 	}
-	c.Settings = &arm.Settings{DefaultGroup: g.Name, RequireAuthorization: request.Properties.RequireAuthorization}
-	return c.renderSettings()
+	written := arm.Settings{DefaultGroup: g.Name, RequireAuthorization: request.Properties.RequireAuthorization}
+	c.Settings.Put(&written, c)
+	return c.renderSettings(written)
 }
 
 func (c *call) deleteSettings() *arm.Reply {
 	if refusal := c.requireSettings("delete"); refusal != nil {
 		return refusal
 	}
-	c.Settings = nil
+	if !c.Behaviour.SettingsKeepOldValues {
+		c.Settings.Remove(arm.SettingsName, c)
+	}
 	return arm.OK(nil)
 }
