@@ -175,6 +175,32 @@ var guesses = map[string]guess{
 		return c.get(armsim.VersionedPolicy + "?api-version=2023-04-01").outcome()
 	}},
 
+	"ExemptionIDsLowerCased": {someExemption, strings.ToLower(someExemption), func(c client) string {
+		return c.assigning().put(someExemption, exemption(ofSet, "")).at("id")
+	}},
+	"ExemptionReferenceCaseCounts": {"201", "400", exempting(`"policyDefinitionReferenceIds":["TLS"]`)},
+	"PastExpiryRefused":            {"201", "400", exempting(`"expiresOn":"2020-01-01T00:00:00Z"`)},
+	"ExpiryOffsetRefused":          {"201", "400", exempting(`"expiresOn":"2099-01-01T00:00:00+01:00"`)},
+	"GroupExemptionListIsShallow": {"e", "", func(c client) string {
+		return c.assigning().creating(someExemption, exemption(ofSet, "")).get(groupA + exemptions).at("value.*.name")
+	}},
+
+	"RemediationDefaultsFilledIn": {absent, "500", func(c client) string { return c.remediating().get(someTask).at("properties.resourceCount") }},
+	"RemediationAssignmentFixed": {"200", "400", func(c client) string {
+		return c.remediating().put(someTask, remediation(ofSet, `"policyDefinitionReferenceId":"tls"`)).outcome()
+	}},
+	"RemediationTargetUnchecked": {"400", "201", func(c client) string { return c.put(someTask, remediation(ofSet, "")).outcome() }},
+	"RemediationGoesWithAssignment": {"200", "404", func(c client) string {
+		c.remediating().RemovePolicy(ofDefinition)
+		return c.get(someTask).outcome()
+	}},
+	"FailedRemediationIsComplete": {"Failed", "Complete", func(c client) string {
+		c.creating(ofDefinition, withIdentity(assignment(armsim.VersionedPolicy, ""), `{"type":"SystemAssigned"}`))
+		c.SetNonCompliant(armsim.NonCompliantResource{ID: resourceGroup, AssignmentID: ofDefinition})
+		return c.creating(someTask, remediation(ofDefinition, "")).get(someTask).at("properties.provisioningState")
+	}},
+	"MissingRemediationIsResourceNotFound": {"RemediationNotFound", "ResourceNotFound", func(c client) string { return c.get(someTask).at("error.code") }},
+
 	"LockIDsRecased": {resourceGroup + locks + "/l", subscription + "/resourcegroups/Apps" + locks + "/l", func(c client) string {
 		return c.put(resourceGroup+locks+"/l", `{"properties":{"level":"ReadOnly"}}`).at("id")
 	}},

@@ -121,6 +121,10 @@ func (c client) send(method, target, body string) answer {
 
 func versionFor(path string) string {
 	switch path = strings.ToLower(path); {
+	case strings.Contains(path, "microsoft.authorization/policyexemptions"):
+		return "2022-07-01-preview"
+	case strings.Contains(path, "microsoft.policyinsights"):
+		return "2021-10-01"
 	case strings.Contains(path, "microsoft.authorization/policy"):
 		return "2025-01-01"
 	case strings.Contains(path, "microsoft.authorization/role"):

@@ -34,6 +34,8 @@
 //     at a management group is not modelled, nor are the hourly limits of the sovereign clouds.
 //   - Every request takes the same time, where Azure takes 1 to 5 s over a move or a role write. Two moves of one
 //     subscription conflict only if they overlap within [Behaviour.Latency].
+//   - An exemption exempts nothing, and has no PATCH. No compliance is computed or served: a remediation task finds what
+//     [Tenant.SetNonCompliant] gave it, on every run. The limit of 100 tasks at once is not modelled.
 //   - No subscription is ever transferred to another tenant, and no lock belongs to a managed application.
 //
 // # Guesses
@@ -61,6 +63,10 @@
 //   - A lock covers roles and policy objects as it does role assignments, and blocks from the moment of its PUT. A
 //     list of locks holds those at and below its scope.
 //   - An assignment needs an identity when an effect, after parameters and overrides, is modify or deployIfNotExists.
+//   - The text of most refusals of an exemption, and the refusals of a task's name, limits, assignment and reference.
+//     An exemption is checked against its assignment on every PUT, so a stale reference or a move fails the next one.
+//   - A task deploys nothing for an assignment with no identity. A deployment fails unless that identity may write
+//     deployments or tags at the resource. A list of tasks holds those at and in its scope, but not below a group.
 //   - A generated reference ID is a hash of the reference's definition, version and parameters. The ID of a custom
 //     definition or set serves what was last PUT there, and after a write to one of its versions the newest version.
 package armsim

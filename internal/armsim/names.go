@@ -13,31 +13,35 @@ import (
 
 // How the tenant behaves.
 type (
-	Behaviour        = arm.Behaviour
-	Bucket           = arm.Bucket
-	Cloud            = arm.Cloud
-	Fault            = arm.Fault
-	Limits           = arm.Limits
-	RandomFaults     = arm.RandomFaults
-	HierarchyGuesses = arm.HierarchyGuesses
-	LockGuesses      = arm.LockGuesses
-	PolicyGuesses    = arm.PolicyGuesses
-	RoleGuesses      = arm.RoleGuesses
+	Behaviour          = arm.Behaviour
+	Bucket             = arm.Bucket
+	Cloud              = arm.Cloud
+	Fault              = arm.Fault
+	Limits             = arm.Limits
+	RandomFaults       = arm.RandomFaults
+	HierarchyGuesses   = arm.HierarchyGuesses
+	LockGuesses        = arm.LockGuesses
+	ExemptionGuesses   = arm.ExemptionGuesses
+	RemediationGuesses = arm.RemediationGuesses
+	PolicyGuesses      = arm.PolicyGuesses
+	RoleGuesses        = arm.RoleGuesses
 )
 
 // What the tenant was asked, and what it holds.
 type (
-	Kind                = arm.Kind
-	Principal           = arm.Principal
-	Refusal             = arm.Refusal
-	Request             = arm.Request
-	Caller              = entra.Caller
-	Group               = management.Group
-	Permission          = authorization.Permission
-	Role                = authorization.Role
-	RoleAssignment      = authorization.RoleAssignment
-	RoleAssignmentEvent = authorization.RoleAssignmentEvent
-	ManagementLock      = locks.ManagementLock
+	Kind                 = arm.Kind
+	Principal            = arm.Principal
+	Refusal              = arm.Refusal
+	Request              = arm.Request
+	Caller               = entra.Caller
+	Group                = management.Group
+	Permission           = authorization.Permission
+	Role                 = authorization.Role
+	RoleAssignment       = authorization.RoleAssignment
+	RoleAssignmentEvent  = authorization.RoleAssignmentEvent
+	ManagementLock       = locks.ManagementLock
+	NonCompliantResource = policy.NonCompliantResource
+	RemediationTask      = policy.RemediationTask
 )
 
 // The clouds, and the kinds of request.

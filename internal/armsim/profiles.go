@@ -12,6 +12,7 @@ func Azure() Behaviour {
 		PageSize:            500,
 		OperationTime:       2 * time.Second,
 		OperationRetryAfter: 10,
+		RemediationTime:     20 * time.Second,
 		ReadBucket:          Bucket{Size: 250, RefillPerSecond: 25},
 		WriteBucket:         Bucket{Size: 200, RefillPerSecond: 10},
 		DeleteBucket:        Bucket{Size: 200, RefillPerSecond: 10},
@@ -24,6 +25,7 @@ func Hostile() Behaviour {
 	return Behaviour{
 		PageSize:            3,
 		OperationTime:       100 * time.Millisecond,
+		RemediationTime:     400 * time.Millisecond,
 		GroupCounterWindow:  time.Second,
 		PlainTextThrottling: true,
 		RandomFaults:        RandomFaults{Seed: 1, Throttle: 0.06, ServerError: 0.04},
@@ -77,6 +79,21 @@ func Hostile() Behaviour {
 			ParameterCaseFixed:     true,
 			AllowedValuesFixed:     true,
 			PreviewVersionStamp:    true,
+		},
+		ExemptionGuesses: ExemptionGuesses{
+			ExemptionIDsLowerCased:       true,
+			ExemptionReferenceCaseCounts: true,
+			PastExpiryRefused:            true,
+			ExpiryOffsetRefused:          true,
+			GroupExemptionListIsShallow:  true,
+		},
+		RemediationGuesses: RemediationGuesses{
+			RemediationDefaultsFilledIn:          true,
+			RemediationAssignmentFixed:           true,
+			RemediationTargetUnchecked:           true,
+			RemediationGoesWithAssignment:        true,
+			FailedRemediationIsComplete:          true,
+			MissingRemediationIsResourceNotFound: true,
 		},
 		LockGuesses: LockGuesses{LockIDsRecased: true, ReadOnlyLockStopsMove: true},
 	}

@@ -21,6 +21,7 @@ type Tenant struct {
 	*management.Hierarchy
 	*authorization.Access
 	*policy.Store
+	*policy.Remediations
 	*locks.Registry
 
 	tenant *arm.Tenant
@@ -38,6 +39,7 @@ func StartOn(port int, behaviour Behaviour) (*Tenant, error) {
 	subscriptions.Register(t.tenant)
 	t.Access = authorization.Register(t.tenant)
 	t.Store = policy.Register(t.tenant, t.AddBuiltInRoles)
+	t.Remediations = policy.RegisterRemediations(t.Store)
 	t.Registry = locks.Register(t.tenant)
 
 	var err error

@@ -13,8 +13,10 @@ type Behaviour struct {
 	Latency time.Duration
 	// PageSize is the most items on a page of any listing. Zero means 1,000. Policy pages hold at most 500 without $top.
 	PageSize int
-	// OperationTime is how long creating or deleting a management group takes.
+	// OperationTime is how long creating or deleting a management group takes, and cancelling a remediation task.
 	OperationTime time.Duration
+	// RemediationTime is how long a remediation task runs.
+	RemediationTime time.Duration
 	// OperationRetryAfter is the Retry-After, in seconds, on a running operation. Azure's value is unverified.
 	OperationRetryAfter int
 
@@ -56,6 +58,8 @@ type Behaviour struct {
 	HierarchyGuesses
 	RoleGuesses
 	PolicyGuesses
+	ExemptionGuesses
+	RemediationGuesses
 	LockGuesses
 }
 

@@ -47,7 +47,7 @@ var builtInRoles = []*Role{
 		arm.GroupActions+"/read", arm.GroupActions+"/subscriptions/read", "Microsoft.Authorization/*/read")),
 	builtInRole(ResourcePolicyContributorRole, "Resource Policy Contributor", actions(
 		"*/read", "Microsoft.Authorization/policyassignments/*", "Microsoft.Authorization/policydefinitions/*",
-		"Microsoft.Authorization/policysetdefinitions/*")),
+		"Microsoft.Authorization/policysetdefinitions/*", "Microsoft.Authorization/policyexemptions/*", "Microsoft.PolicyInsights/*")),
 
 	builtInRole(SMBShareReaderRole, "Storage File Data SMB Share Reader", dataActions(fileActions, "read")),
 	builtInRole(SMBShareContributorRole, "Storage File Data SMB Share Contributor", dataActions(fileActions, "read", "write", "delete")),
@@ -66,8 +66,8 @@ var builtInRoles = []*Role{
 	builtInRole("4d97b98b-1d4f-4787-a291-c67834d212e7", "Network Contributor", actions("Microsoft.Network/*")),
 	builtInRole("b12aa53e-6015-4669-85d0-8515ebb3ae7f", "Private DNS Zone Contributor", actions("Microsoft.Network/privateDnsZones/*")),
 	builtInRole("9980e02c-c2be-4d73-94e8-173b1dc7cf3c", "Virtual Machine Contributor", actions("Microsoft.Compute/virtualMachines/*")),
-	builtInRole("92aaf0da-9dab-42b6-94a3-d43ce8d16293", "Log Analytics Contributor", actions("*/read", "Microsoft.OperationalInsights/*")),
-	builtInRole("749f88d5-cbae-40b8-bcfc-e573ddc772fa", "Monitoring Contributor", actions("*/read", "Microsoft.Insights/*")),
+	builtInRole("92aaf0da-9dab-42b6-94a3-d43ce8d16293", "Log Analytics Contributor", actions("*/read", "Microsoft.OperationalInsights/*", "Microsoft.Resources/deployments/*")),
+	builtInRole("749f88d5-cbae-40b8-bcfc-e573ddc772fa", "Monitoring Contributor", actions("*/read", "Microsoft.Insights/*", "Microsoft.Resources/deployments/*")),
 	builtInRole("43d0d8ad-25c7-4714-9337-8ba259a9fe05", "Monitoring Reader", actions("*/read")),
 	builtInRole("fb1c8493-542b-48eb-b624-b4c8fea62acd", "Security Admin", actions("Microsoft.Security/*")),
 	builtInRole("39bc4728-0917-49c7-9d2c-d95423bc2eb4", "Security Reader", actions("Microsoft.Security/*/read")),

@@ -1,4 +1,4 @@
-// Package policy simulates policy definitions, policy set definitions and policy assignments. It stores and checks
+// Package policy simulates policy definitions, sets, assignments, exemptions and remediation tasks. It stores and checks
 // them, and evaluates nothing.
 package policy
 
@@ -36,8 +36,8 @@ func Register(tenant *arm.Tenant, addBuiltInRoles func(ids ...string)) *Store {
 
 func (s *Store) routes() []arm.Route {
 	on := arm.Router(func(c *arm.Call) *call { return &call{c, s} })
-	var routes []arm.Route
-	for _, kind := range policyKinds {
+	routes := s.exemptionRoutes()
+	for _, kind := range []policyKind{definitionKind, setKind, assignmentKind} {
 		all := "{scope}" + arm.AuthorizationPath + "/" + kind.segment
 		one := all + "/{name}"
 		own := []arm.Route{on(http.MethodGet, all, kind.list).Listing().Top(500), on(http.MethodGet, one, kind.get), on(http.MethodDelete, one, kind.delete)}

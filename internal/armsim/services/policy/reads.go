@@ -23,7 +23,7 @@ func (c *call) requirePolicyScope(kind policyKind, verb string) *arm.Reply {
 	if refusal := c.Require(kind.resourceType()+"/"+verb, c.Scope); refusal != nil {
 		return refusal
 	}
-	if c.Scope.Node() == "/" || kind != assignmentKind && c.Scope.Key != c.Scope.Node() {
+	if c.Scope.Node() == "/" || (kind == definitionKind || kind == setKind) && c.Scope.Key != c.Scope.Node() {
 		return arm.Invalid("InvalidPolicyScope", "A %s cannot be at the scope '%s'.", kind.noun, c.Scope.Text)
 	}
 	return nil

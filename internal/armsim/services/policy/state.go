@@ -34,6 +34,8 @@ var policyTypes = []string{
 	"azurerm_policy_definition", "azurerm_policy_set_definition", "azurerm_management_group_policy_set_definition",
 	"azurerm_management_group_policy_assignment", "azurerm_subscription_policy_assignment",
 	"azurerm_resource_group_policy_assignment", "azurerm_resource_policy_assignment",
+	"azurerm_management_group_policy_exemption", "azurerm_subscription_policy_exemption",
+	"azurerm_resource_group_policy_exemption", "azurerm_resource_policy_exemption",
 }
 
 // stateNames gives Azure's name for each of azurerm's policy attributes that it sends.
@@ -46,7 +48,8 @@ var stateNames = map[string]string{
 	"policy_definition_reference": "policyDefinitions", "policy_definition_reference_id": referenceIDKey,
 	"policy_group_names": "groupNames", "policy_rule": "policyRule", "policy_type": "policyType",
 	"reference_id": referenceIDKey, "resource_selectors": "resourceSelectors", "selectors": "selectors", "value": "value",
-	"version": "definitionVersion",
+	"version": "definitionVersion", "exemption_category": "exemptionCategory", "expires_on": "expiresOn",
+	"policy_assignment_id": assignmentIDKey, "policy_definition_reference_ids": referenceIDsKey,
 }
 
 // propertiesFromState renames attributes and nested blocks, and leaves out the empty ones.

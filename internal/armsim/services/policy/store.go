@@ -14,7 +14,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/armsim/rawjson"
 )
 
-// policyKind is definitions, sets or assignments.
+// policyKind is definitions, sets, assignments or exemptions.
 type policyKind struct {
 	segment string // in paths
 	noun    string // in messages
@@ -25,7 +25,8 @@ var (
 	definitionKind = policyKind{"policyDefinitions", "policy definition", "PolicyDefinition"}
 	setKind        = policyKind{"policySetDefinitions", "policy set definition", "PolicySetDefinition"}
 	assignmentKind = policyKind{"policyAssignments", "policy assignment", "PolicyAssignment"}
-	policyKinds    = []policyKind{definitionKind, setKind, assignmentKind}
+	exemptionKind  = policyKind{"policyExemptions", "policy exemption", "PolicyExemption"}
+	policyKinds    = []policyKind{definitionKind, setKind, assignmentKind, exemptionKind}
 )
 
 func (k policyKind) resourceType() string { return "Microsoft.Authorization/" + k.segment }
@@ -52,7 +53,7 @@ func ScopeOf(id string) (arm.Scope, bool) {
 	return at, kind != policyKind{}
 }
 
-// policy is a definition, set or assignment.
+// policy is a definition, set, assignment or exemption.
 type policy struct {
 	kind  policyKind
 	scope arm.Scope

@@ -107,6 +107,7 @@ func (c *call) checkPolicyQuota(d *draft) *arm.Reply {
 		definitionKind: cmp.Or(limits.DefinitionsPerScope, 500),
 		setKind:        cmp.Or(limits.SetsPerScope, 200),
 		assignmentKind: cmp.Or(limits.AssignmentsPerScope, 200),
+		exemptionKind:  1000,
 	}[d.kind]
 	if d.kind == setKind && count < quota {
 		count, where, quota = stored.Count(arm.Everything), "the tenant", cmp.Or(limits.SetsPerTenant, 2500)
@@ -127,14 +128,19 @@ func (d *draft) keepOmitted(names ...string) {
 	}
 }
 
-// stamped adds what Azure adds to every kind, and makes the object to store.
-func (c *call) stamped(d *draft, propertyOrder ...string) *policy {
+// systemData records this write in an object's own, which is nil for a new one.
+func (c *call) systemData(system rawjson.Object) rawjson.Object {
 	now, callerType := arm.Timestamp(c.Now), "Application"
 	if c.Principals[arm.Fold(c.Caller)].Type == arm.UserPrincipal {
 		callerType = "User"
 	}
-	at, name := c.Scope, d.name
-	system := rawjson.Object{}.With("createdBy", c.Caller).With("createdByType", callerType).With("createdAt", now)
+	return system.WithDefault("createdBy", c.Caller).WithDefault("createdByType", callerType).WithDefault("createdAt", now).
+		With("lastModifiedBy", c.Caller).With("lastModifiedByType", callerType).With("lastModifiedAt", now)
+}
+
+// stamped adds what Azure adds to a definition, set or assignment, and makes the object to store.
+func (c *call) stamped(d *draft, propertyOrder ...string) *policy {
+	now, at, name, system := arm.Timestamp(c.Now), c.Scope, d.name, rawjson.Object(nil)
 	createdBy, createdOn, updatedBy, updatedOn := c.Caller, cmp.Or(c.restored(d.properties.Child("metadata"), "createdOn"), now), arm.Nullable(""), arm.Nullable("")
 	if old := d.existing; old != nil {
 		stamps := old.properties().Child("metadata")
@@ -144,7 +150,6 @@ func (c *call) stamped(d *draft, propertyOrder ...string) *policy {
 			at = old.scope
 		}
 	}
-	system = system.With("lastModifiedBy", c.Caller).With("lastModifiedByType", callerType).With("lastModifiedAt", now)
 	metadata := d.properties.Child("metadata").
 		With("createdBy", createdBy).With("createdOn", createdOn).With("updatedBy", updatedBy).With("updatedOn", updatedOn)
 	if c.Behaviour.StampLastSynced {
@@ -155,7 +160,7 @@ func (c *call) stamped(d *draft, propertyOrder ...string) *policy {
 		properties = properties.With("scope", at.Text)
 	}
 	document := d.document.With("properties", properties.Arranged(propertyOrder...)).
-		With("id", d.kind.id(at, name)).With("type", d.kind.resourceType()).With("name", name).With("systemData", system)
+		With("id", d.kind.id(at, name)).With("type", d.kind.resourceType()).With("name", name).With("systemData", c.systemData(system))
 	return newPolicy(d.kind, at, name, rawjson.Encode(document.Arranged("identity", "properties", "id", "type", "name", "location", "systemData")))
 }
 
