@@ -1,0 +1,78 @@
+package query
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
+)
+
+func TestGeneratedConfigurationImportsWithNoChangeAndIsFitToKeep(t *testing.T) {
+	for route, generate := range map[string]func(*estate, *acctest.Workspace){
+		"query": func(e *estate, w *acctest.Workspace) {
+			example, err := os.ReadFile(acctest.Repository("examples", "existing-tenant", "tenant.tfquery.hcl"))
+			if err != nil {
+				e.t.Fatal(err)
+			}
+			query(w, string(example), "-generate-config-out=generated.tf").ExpectSuccess().ExpectNoWarning()
+		},
+		"import blocks": func(e *estate, w *acctest.Workspace) {
+			var blocks strings.Builder
+			for i, o := range e.objects {
+				fmt.Fprintf(&blocks, "import {\n to = %s.n%d\n id = %q\n}\n", o.typeName, i, o.id)
+			}
+			w.Write(blocks.String())
+			w.Plan("-generate-config-out=generated.tf").ExpectEmpty()
+		},
+	} {
+		t.Run(route, func(t *testing.T) {
+			t.Parallel()
+			e := newEstate(t)
+			w := newWorkspace(t, e.Env())
+			generate(e, w)
+			w.Apply().ExpectEmpty().ExpectNoWarning()
+			acctest.ExpectNoWrites(t, e.Tenant)
+			if imported := len(w.State()); imported != len(e.objects) {
+				t.Errorf("imported %d of the %d objects", imported, len(e.objects))
+			}
+			expectIdentities(t, w)
+			generated := w.ReadFile("generated.tf")
+			expectFitToKeep(t, e, w, generated)
+		})
+	}
+}
+
+// expectFitToKeep makes the edits that a second owner, a pinned name or a role that is given twice would spoil.
+func expectFitToKeep(t *testing.T, e *estate, w *acctest.Workspace, generated string) {
+	t.Helper()
+	for _, unwanted := range []string{"subscription_ids", "policy_type", "skip_service_principal_aad_check", "timeouts"} {
+		if strings.Contains(generated, unwanted) {
+			t.Errorf("the configuration has %s:\n%s", unwanted, generated)
+		}
+	}
+	for _, lock := range e.Locks() {
+		e.Unlock(lock.Scope)
+	}
+	edited := regexp.MustCompile(`(?s)import \{.*?\n\}`).ReplaceAllString(generated, "")
+	edited = regexp.MustCompile(`(?s)resource "`+lockType+`".*?\n\}`).ReplaceAllString(edited, "")
+	edited = regexp.MustCompile(`"`+corp+`"(\n.*\n\s+subscription_id)`).ReplaceAllString(edited, `"Platform"$1`)
+	w.Write("")
+	w.WriteFile("generated.tf", strings.Replace(edited, `"Contributor"`, `"Reader"`, 1))
+	result := w.Apply().ExpectNoWarning("gap in access")
+	updates := 0
+	for address, action := range result.Changes {
+		if updates++; action != "update" {
+			t.Errorf("%s: %s, want an update", address, action)
+		}
+	}
+	parent, assigned := e.ParentOf(armsim.SubscriptionGUID(2)), e.RoleAssignmentsAt(shared)
+	if updates != 2 || parent != "Platform" || len(assigned) != 1 || assigned[0].RoleID != armsim.ReaderRole {
+		t.Errorf("after %v, the subscription is in %s and the role assignments are %v", result.Changes, parent, assigned)
+	}
+	expectIdentities(t, w)
+	w.Plan().ExpectEmpty()
+}
