@@ -3,6 +3,10 @@ locals {
   limit = 100000
 }
 
+list "azscope_hierarchy_settings" "settings" {
+  provider = azscope
+}
+
 list "azscope_management_group" "group" {
   provider = azscope
   limit    = local.limit

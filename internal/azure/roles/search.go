@@ -6,25 +6,39 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-// FindAssignments yields the role assignments in a search. Those of a built-in role have its name.
+// FindAssignments yields the role assignments in a search, but for PIM's. Those of a built-in role have its name.
 func FindAssignments(ctx context.Context, client *azure.Client, search hierarchy.Search) iter.Seq[hierarchy.Found[Assignment]] {
 	c := For(client)
+	var unlicensed atomic.Bool
 	return hierarchy.Walk(ctx, c.tree, search, Assignment.ID, func(ctx context.Context, at hierarchy.Search) ([]Assignment, error) {
 		list := c.AssignmentsAtAndAbove
 		if at.Recursive {
 			list = c.AllAssignments
 		}
 		assignments, err := list(ctx, at.Scope)
+		if !slices.ContainsFunc(assignments, func(a Assignment) bool { return at.Covers(a.Scope) }) {
+			return nil, err
+		}
+		if !unlicensed.Load() {
+			// Without an answer the scope is left out: once imported, one of PIM's would be created again when it expires.
+			pim, err := c.MadeByPIM(ctx, at.Scope)
+			if err != nil {
+				return nil, err
+			}
+			unlicensed.CompareAndSwap(false, pim.unlicensed)
+			assignments = slices.DeleteFunc(assignments, pim.Made)
+		}
 		for i, a := range assignments {
 			assignments[i].RoleName = BuiltInName(ctx, client, a.Role)
 		}
-		return assignments, err
+		return assignments, nil
 	})
 }
 

@@ -18,6 +18,7 @@ const (
 	definitionType       = "azscope_policy_definition"
 	setType              = "azscope_policy_set_definition"
 	policyAssignmentType = "azscope_policy_assignment"
+	settingsType         = "azscope_hierarchy_settings"
 	lockType             = "azscope_management_lock"
 
 	authorization = "/providers/Microsoft.Authorization/"
@@ -51,7 +52,9 @@ func newEstate(t *testing.T) *estate {
 	e.RenameGroup("Corp", "Corporate ${landing} zones")
 	e.Place(armsim.SubscriptionGUID(1), "Platform")
 	e.Place(armsim.SubscriptionGUID(2), "Corp")
+	e.SetDefaultGroup("Platform")
 	e.objects = []object{
+		{settingsType, root, root + "/settings/default"},
 		{groupType, platform, platform}, {groupType, corp, corp},
 		{associationType, root, spare}, {associationType, platform, shared}, {associationType, corp, app},
 		{roleAssignmentType, root, root + authorization + "roleAssignments/" + armsim.CallerRoleAssignment},
@@ -91,6 +94,12 @@ func (e *estate) addAccess() {
 	} {
 		a.PrincipalID = armsim.PrincipalID
 		e.expect(roleAssignmentType, a.Scope, "roleAssignments/"+e.AddRoleAssignment(a).Name)
+	}
+	for _, a := range []armsim.RoleAssignment{
+		{Scope: corp, PIM: armsim.PIMPermanent}, {Scope: app, PIM: armsim.PIMTimeBound}, {Scope: appGroup, PIM: armsim.PIMActivation},
+	} {
+		a.RoleID, a.PrincipalID = armsim.ContributorRole, armsim.PrincipalID
+		e.AddRoleAssignment(a)
 	}
 	// Above the root group, as when a global administrator elevates access.
 	e.AddRoleAssignment(armsim.RoleAssignment{Scope: "/", RoleID: armsim.UserAccessAdministratorRole, PrincipalID: armsim.PrincipalID})

@@ -88,6 +88,25 @@ func TestACallerWithNoRightsAtTheRootFindsWhatItMayRead(t *testing.T) {
 	}
 }
 
+func TestRoleAssignmentsWhenPIMDoesNotAnswer(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	w := newWorkspace(t, e.Env())
+	e.Inject(armsim.Fault{Path: app + authorization + "roleAssignmentScheduleInstances", Status: http.StatusForbidden, Code: "AuthorizationFailed"})
+	refused := query(w, lists("all", "", roleAssignmentType)).ExpectSuccess().ExpectWarning(roleAssignmentType+" at "+app, "Privileged Identity Management")
+	expectFound(t, refused, roleAssignmentType, "all", e.ids(roleAssignmentType, within(root, platform, corp, shared)))
+
+	e.ClearFaults()
+	e.Adjust(func(b *armsim.Behaviour) { b.NoPIMLicence = true })
+	for _, a := range e.RoleAssignments() {
+		if a.PIM != "" {
+			e.RemoveRoleAssignment(a.Name)
+		}
+	}
+	unlicensed := query(w, lists("all", "", roleAssignmentType)).ExpectSuccess().ExpectNoWarning()
+	expectFound(t, unlicensed, roleAssignmentType, "all", e.ids(roleAssignmentType, anywhere))
+}
+
 func TestAListThatCannotBeMadeIsAnError(t *testing.T) {
 	t.Parallel()
 	e := newEstate(t)
