@@ -22,14 +22,16 @@ func wantAssignment(plan *protocol.Plan) attribute.Map {
 		wanted[skipCheckAttribute] = plan.Prior.GetAttr(skipCheckAttribute)
 	}
 	condition, known := attribute.KnownString(plan.Config, "condition")
+	version, versionKnown := attribute.KnownString(plan.Config, "condition_version")
 	switch condition = roles.NormalCondition(condition); {
-	case attribute.IsSet(plan.Config, "condition_version"):
-		if attribute.StringOf(plan.Config, "condition_version") != "" && known && condition == "" {
+	case version != "" || !versionKnown:
+		if version != "" && known && condition == "" {
 			plan.Fail("condition_version", "A condition_version needs a condition", "Set condition, or leave condition_version out.")
 		}
 	case !known:
 		wanted["condition_version"] = cty.UnknownVal(cty.String)
 	case !plan.Creating() && condition == roles.NormalCondition(attribute.StringOf(plan.Prior, "condition")):
+		wanted["condition_version"] = plan.Prior.GetAttr("condition_version")
 	case condition != "":
 		wanted["condition_version"] = cty.StringVal("2.0")
 	default:

@@ -92,8 +92,9 @@ func assignmentSchema() map[string]*schema.Schema {
 		},
 		"condition_version": {
 			Type: schema.TypeString, Optional: true, Computed: true,
-			ValidateDiagFunc: validation.ToDiagFunc(validation.StringInSlice([]string{"1.0", "2.0"}, false)),
-			Description:      "The syntax of `condition`: `1.0` or `2.0`. Defaults to `2.0` when there is a condition.",
+			// OpenTofu and older Terraform write "" into the configuration that they generate.
+			ValidateDiagFunc: validation.ToDiagFunc(validation.StringInSlice([]string{"1.0", "2.0", ""}, false)),
+			Description:      "The syntax of `condition`: `1.0` or `2.0`. Left out or empty, it is `2.0` when there is a condition.",
 		},
 		"skip_service_principal_aad_check": {
 			Type: schema.TypeBool, Optional: true, Computed: true,

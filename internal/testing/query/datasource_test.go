@@ -3,7 +3,7 @@ package query
 import (
 	"encoding/json"
 	"net/http"
-	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -67,16 +67,12 @@ output "policy" {
 }
 
 func TestTheExampleCheckReportsARoleAssignmentMadeOutsideTerraform(t *testing.T) {
-	example, err := os.ReadFile(acctest.Repository("examples", "data-sources", "azscope_role_assignments", "data-source.tf"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, cli := range []acctest.CLI{acctest.Terraform, acctest.OpenTofu} {
 		t.Run(cli.Name, func(t *testing.T) {
 			t.Parallel()
 			tenant := acctest.Simulated(t, armsim.Instant())
 			w := acctest.NewWorkspace(t, tenant.Env(), acctest.Options{CLI: cli})
-			w.Write(string(example))
+			w.Write(example(t, "data-sources/azscope_role_assignments/data-source.tf"))
 			w.Apply()
 			w.Plan().ExpectNoWarning()
 
@@ -86,4 +82,28 @@ func TestTheExampleCheckReportsARoleAssignmentMadeOutsideTerraform(t *testing.T)
 			w.Plan().ExpectEmpty().ExpectWarning("made outside Terraform", "Owner for "+armsim.PrincipalID, outside.Name).ExpectNoWarning("Reader for")
 		})
 	}
+}
+
+func TestOpenTofuImportsWhatTheDataSourcesFindWithNoChange(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	finder := acctest.NewWorkspace(t, e.Env(), acctest.Options{CLI: acctest.OpenTofu})
+	finder.Write(example(t, "existing-tenant/without-query/main.tf"))
+	finder.Apply()
+
+	w := acctest.NewWorkspace(t, e.Env(), acctest.Options{CLI: acctest.OpenTofu})
+	w.Write(finder.Output("import_blocks"))
+	w.Plan("-generate-config-out=generated.tf").ExpectEmpty()
+	w.Apply().ExpectEmpty()
+	acctest.ExpectNoWrites(t, e.Tenant)
+	if imported, want := len(w.State()), len(e.ids(roleAssignmentType, anywhere))+len(e.ids(policyAssignmentType, anywhere)); imported != want {
+		t.Errorf("imported %d of the %d assignments", imported, want)
+	}
+
+	// The empty condition_version that OpenTofu writes counts as left out.
+	conditioned := regexp.MustCompile(`condition\s+= null`).ReplaceAllString(w.ReadFile("generated.tf"), `condition = "@Resource[name] StringEquals 'logs'"`)
+	w.WriteFile("generated.tf", conditioned)
+	w.Apply("-target=" + roleAssignmentType + ".assignment_1")
+	w.ExpectAttributes(roleAssignmentType+".assignment_1", map[string]string{"condition_version": "2.0"})
+	w.Plan("-target=" + roleAssignmentType + ".assignment_1").ExpectEmpty()
 }

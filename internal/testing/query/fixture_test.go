@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -86,7 +87,7 @@ func (e *estate) addAccess() {
 		{Scope: platform, RoleID: armsim.ReaderRole, Description: `For "audits", at 100%{of} cost`},
 		{Scope: corp, RoleID: operator},
 		{Scope: shared, RoleID: armsim.ContributorRole},
-		{Scope: app, RoleID: armsim.ReaderRole, PrincipalType: "Unknown"},
+		{Scope: app, RoleID: armsim.ReaderRole},
 		{Scope: appGroup, RoleID: operator},
 		{Scope: account, RoleID: armsim.BlobDataReaderRole, ConditionVersion: "2.0",
 			Condition: "(\n @Resource[Microsoft.Storage/storageAccounts/blobServices/containers:name] StringEquals 'logs'\n)"},
@@ -184,6 +185,15 @@ func (e *estate) readerOf(scopes ...string) acctest.Env {
 func newWorkspace(t *testing.T, env acctest.Env) *acctest.Workspace {
 	t.Helper()
 	return acctest.NewWorkspace(t, env, acctest.Options{CLI: acctest.Terraform})
+}
+
+func example(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(acctest.Repository("examples", path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
 }
 
 // lists writes a list block of the name for each type.

@@ -2,7 +2,6 @@ package query
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,11 +13,7 @@ import (
 func TestGeneratedConfigurationImportsWithNoChangeAndIsFitToKeep(t *testing.T) {
 	for route, generate := range map[string]func(*estate, *acctest.Workspace){
 		"query": func(e *estate, w *acctest.Workspace) {
-			example, err := os.ReadFile(acctest.Repository("examples", "existing-tenant", "tenant.tfquery.hcl"))
-			if err != nil {
-				e.t.Fatal(err)
-			}
-			query(w, string(example), "-generate-config-out=generated.tf").ExpectSuccess().ExpectNoWarning()
+			query(w, example(e.t, "existing-tenant/tenant.tfquery.hcl"), "-generate-config-out=generated.tf").ExpectSuccess().ExpectNoWarning()
 		},
 		"import blocks": func(e *estate, w *acctest.Workspace) {
 			var blocks strings.Builder
@@ -32,6 +27,8 @@ func TestGeneratedConfigurationImportsWithNoChangeAndIsFitToKeep(t *testing.T) {
 		t.Run(route, func(t *testing.T) {
 			t.Parallel()
 			e := newEstate(t)
+			odd := e.AddRoleAssignment(armsim.RoleAssignment{Scope: spare, RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, PrincipalType: "FutureType"})
+			e.expect(roleAssignmentType, spare, "roleAssignments/"+odd.Name)
 			w := newWorkspace(t, e.Env())
 			generate(e, w)
 			w.Apply().ExpectEmpty().ExpectNoWarning()
