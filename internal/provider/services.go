@@ -19,6 +19,7 @@ func resources() map[string]protocol.Resource {
 	return attribute.Merged(
 		managementgroup.Resources(),
 		policy.Resources(),
+		policy.Exemptions(),
 		rbac.Resources(),
 		lock.Resources(),
 	)

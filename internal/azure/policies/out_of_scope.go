@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	// ErrOutOfScope means that an assignment or set refers to a definition that is really not at or above its scope.
-	ErrOutOfScope = errors.New("the definition is out of scope")
+	// ErrOutOfScope means that a policy object refers to another that is really not at or above its scope.
+	ErrOutOfScope = errors.New("what it refers to is out of scope")
 
 	errScopeLags = errors.New("the hierarchy may have changed too recently")
 )
@@ -25,10 +25,15 @@ func (c *Client) explainOutOfScope(ctx context.Context, refusal error, scope res
 		!strings.Contains(azure.Refusal(refusal).Message, "should be specified only at or above") {
 		return refusal
 	}
+	return c.askWhyOutOfScope(ctx, refusal, scope, object.definitionIDs())
+}
+
+// askWhyOutOfScope wraps a refusal in ErrOutOfScope or errScopeLags, if the tree tells which.
+func (c *Client) askWhyOutOfScope(ctx context.Context, refusal error, scope resourceid.ID, references []string) error {
 	changed := c.tree.ChangedThisRun(scope)
 	_, err := azure.RetryStaleRead(ctx, azure.StaleReadLimit, "the groups above "+scope.String(),
 		func(ctx context.Context) (struct{}, error) {
-			return struct{}{}, c.checkInScope(ctx, scope, object.definitionIDs())
+			return struct{}{}, c.checkInScope(ctx, scope, references)
 		},
 		func(_ struct{}, err error) bool { return changed && errors.Is(err, ErrOutOfScope) })
 	switch {
@@ -40,7 +45,7 @@ func (c *Client) explainOutOfScope(ctx context.Context, refusal error, scope res
 	return refusal
 }
 
-// checkInScope fails with ErrOutOfScope for the first definition or set that is not held at or above the scope.
+// checkInScope fails with ErrOutOfScope for the first policy object that is not held at or above the scope.
 func (c *Client) checkInScope(ctx context.Context, scope resourceid.ID, references []string) error {
 	var ancestors []resourceid.ManagementGroup
 	for _, reference := range references {

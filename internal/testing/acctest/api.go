@@ -18,6 +18,7 @@ const (
 	// Authorization joins a scope to the type of a policy, a role or a lock.
 	Authorization = "/providers/Microsoft.Authorization/"
 	management    = "/providers/Microsoft.Management/"
+	remediations  = "/providers/Microsoft.PolicyInsights/remediations"
 	groupType     = "Microsoft.Management/managementGroups"
 
 	// azureLag is how long a real tenant is given to agree with a write.
@@ -45,6 +46,10 @@ func request(method, path string) azure.Request {
 	switch {
 	case strings.Contains(path, Authorization+"role"):
 		version = "2022-04-01"
+	case strings.Contains(path, Authorization+"policyExemptions"):
+		version = "2022-07-01-preview"
+	case strings.Contains(path, remediations):
+		version = "2021-10-01"
 	case strings.Contains(path, Authorization+"locks"):
 		version = "2020-05-01"
 	}

@@ -30,6 +30,17 @@ func (s *Site) AddGroup(suffix string) resourceid.ManagementGroup {
 	return name
 }
 
+// Put creates an object with these JSON properties, outside Terraform.
+func (s *Site) Put(id, properties string) {
+	s.t.Helper()
+	s.Do(func(ctx context.Context) error {
+		if err := s.api.write(ctx, http.MethodPut, id, fmt.Appendf(nil, `{"properties":%s}`, properties)); err != nil {
+			return err
+		}
+		return s.api.awaitSteady(ctx, id, nil)
+	})
+}
+
 // MoveSubscription moves the spare subscription outside Terraform.
 func (s *Site) MoveSubscription(group resourceid.ManagementGroup) {
 	s.t.Helper()

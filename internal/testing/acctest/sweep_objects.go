@@ -48,10 +48,10 @@ func (s *sweeper) sweepLocks(ctx context.Context) error {
 
 // sweepPolicy deletes each kind before the kinds that it can refer to.
 func (s *sweeper) sweepPolicy(ctx context.Context) error {
-	for _, kind := range []string{"policyAssignments", "policySetDefinitions", "policyDefinitions"} {
+	for _, kind := range []string{"policyExemptions", "policyAssignments", "policySetDefinitions", "policyDefinitions"} {
 		for _, scope := range s.scopes {
 			filter := "atExactScope()"
-			if kind == "policyAssignments" && scope.Kind() == resourceid.KindSubscription {
+			if !strings.HasSuffix(kind, "Definitions") && scope.Kind() == resourceid.KindSubscription {
 				filter = "" // Only an unfiltered list takes in a subscription's resource groups and resources.
 			}
 			if err := s.deleteWhere(ctx, scope, kind, filter, func(o object) bool { return s.isSwept(scope) || s.marks(o.Name) }); err != nil {

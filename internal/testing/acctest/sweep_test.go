@@ -9,14 +9,16 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
-// addPolicy adds a definition and a set of it at home, and an assignment of that at the scope.
+// addPolicy adds a definition and a set of it at home, and at the scope an assignment of that and an exemption from it.
 func addPolicy(t *testing.T, tenant *armsim.Tenant, name, home, scope string) {
 	t.Helper()
 	definition, set := home+acctest.Authorization+"policyDefinitions/"+name, home+acctest.Authorization+"policySetDefinitions/"+name
+	assignment := scope + acctest.Authorization + "policyAssignments/" + name
 	for _, object := range []struct{ id, properties string }{
 		{definition, `"mode":"All","policyRule":{"if":{"field":"type","equals":"x"},"then":{"effect":"audit"}}`},
 		{set, fmt.Sprintf(`"policyDefinitions":[{"policyDefinitionId":%q}]`, definition)},
-		{scope + acctest.Authorization + "policyAssignments/" + name, fmt.Sprintf(`"policyDefinitionId":%q`, set)},
+		{assignment, fmt.Sprintf(`"policyDefinitionId":%q`, set)},
+		{scope + acctest.Authorization + "policyExemptions/" + name, fmt.Sprintf(`"exemptionCategory":"Waiver","policyAssignmentId":%q`, assignment)},
 	} {
 		if err := tenant.PutPolicy(object.id, `{"properties":{"displayName":"Audit",`+object.properties+`}}`); err != nil {
 			t.Fatal(err)
@@ -84,7 +86,7 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	if got := inventory(tenant); !slices.Equal(got, want) {
 		t.Errorf("the tenant holds\n%q\nwant\n%q", got, want)
 	}
-	if len(deleted) != 18 || tenant.ParentOf(armsim.DefaultSubscription) != "Sandbox" {
+	if len(deleted) != 21 || tenant.ParentOf(armsim.DefaultSubscription) != "Sandbox" {
 		t.Errorf("it deleted %q, and left the subscription in %s", deleted, tenant.ParentOf(armsim.DefaultSubscription))
 	}
 }
