@@ -43,8 +43,8 @@ func (d Document) checkShape(value Value) error {
 		}
 		seen[strings.ToLower(name)] = name
 		switch {
-		case d == Declarations && parameter.Value.Get("type").kind != String:
-			return fmt.Errorf(`the parameter %q needs a type, as in {%[1]q: {"type": "String"}}`, name)
+		case d == Declarations && parameter.Value.kind != Object:
+			return fmt.Errorf(`the parameter %q is %s, but Azure expects an object, as in {%[1]q: {"type": "String"}}`, name, parameter.Value.kind)
 		case d == ParameterValues && parameter.Value.kind != Object:
 			return fmt.Errorf(`the parameter %q is %s, but Azure expects its value wrapped, as in {%[1]q: {"value": ...}}`, name, parameter.Value.kind)
 		}

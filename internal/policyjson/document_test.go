@@ -65,7 +65,7 @@ func TestDocumentsOfTheWrongShapeAreRefused(t *testing.T) {
 	}{
 		{policyjson.Rule, `"{}"`, "expected a JSON object, but this is a string"},
 		{policyjson.Metadata, `[]`, "this is an array"},
-		{policyjson.Declarations, `{"p":{"value":1}}`, `"p" needs a type`},
+		{policyjson.Declarations, `{"p":"String"}`, `"p" is a string, but Azure expects an object`},
 		{policyjson.Declarations, `{"p":{"type":"String"},"P":{"type":"String"}}`, `"p" is repeated as "P"`},
 		{policyjson.ParameterValues, `{"p":"Deny"}`, `{"p": {"value": ...}}`},
 	} {

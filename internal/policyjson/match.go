@@ -17,7 +17,9 @@ import (
 // Whatever depends on a field that is not known yet is left unknown.
 func MatchReferences(prior, wanted []Reference) []Reference {
 	m := matching{prior: prior, wanted: wanted, partner: map[int]int{}, taken: map[int]bool{}}
-	m.pair(func(w Reference) bool { return w.ReferenceID != "" }, func(w Reference) string { return strings.ToLower(w.ReferenceID) })
+	named := func(w Reference) bool { return w.ReferenceID != "" }
+	m.pair(named, func(w Reference) string { return w.ReferenceID })
+	m.pair(named, func(w Reference) string { return strings.ToLower(w.ReferenceID) })
 	undecided := m.matchByContent()
 
 	ids := usedReferenceIDs(prior, wanted)

@@ -3,6 +3,7 @@ package policyjson
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
@@ -24,7 +25,32 @@ func RefusedUpdates(before, after Value) []string {
 	return refused
 }
 
+// UntypedParameters describes, a sentence each, the declarations that have no type.
+func UntypedParameters(declarations Value) []string {
+	var problems []string
+	for _, declared := range declarations.fields {
+		if declared.Value.Get("type").kind != String {
+			problems = append(problems, fmt.Sprintf(`The parameter %q has no type, as in {%[1]q: {"type": "String"}}.`, declared.Key))
+		}
+	}
+	return problems
+}
+
+// RetypedParameters describes, a sentence each, the parameters whose type differs between two sets of declarations.
+func RetypedParameters(before, after Value) []string {
+	var problems []string
+	for _, declared := range after.fields {
+		was, now := before.Get(declared.Key, "type").Text(), declared.Value.Get("type").Text()
+		if was != "" && now != "" && !strings.EqualFold(was, now) {
+			problems = append(problems, fmt.Sprintf("The type of the parameter %q changes from %s to %s. "+
+				"Sets and assignments may still pass it a value of the old type.", declared.Key, was, now))
+		}
+	}
+	return problems
+}
+
 // CheckParameterValues describes, a sentence each, what Azure would refuse in the values passed to a definition or set.
+// It repeats no value, since any may be sensitive.
 func CheckParameterValues(declarations, values Value) []string {
 	var problems []string
 	for _, argument := range values.fields {
@@ -33,8 +59,8 @@ func CheckParameterValues(declarations, values Value) []string {
 		case declared.kind == Absent:
 			problems = append(problems, fmt.Sprintf("There is no parameter %q.%s", argument.Key, suggest.Hint(argument.Key, declarations.Keys())))
 		case !isAllowed(value, allowed):
-			problems = append(problems, fmt.Sprintf("The parameter %q does not allow %s. It allows, in this letter case, %s.",
-				argument.Key, abridge(value), abridge(allowed)))
+			problems = append(problems, fmt.Sprintf("The parameter %q does not allow the value given. It allows, in this letter case, %s.",
+				argument.Key, abridge(allowed)))
 		}
 	}
 	for _, declared := range declarations.fields {

@@ -62,10 +62,10 @@ func TestCheckParameterValues(t *testing.T) {
 		`{"EFFECT":{"value":"Deny"},"regions":{"value":["b"]},"pairs":{"value":["a","b"]}}`: "",
 		`{"effect":{"value":"[parameters('x')]"}}`:                                          "",
 		`{}`:                          `"effect" has no default`,
-		`{"effect":{"value":"deny"}}`: `does not allow "deny"`,
+		`{"effect":{"value":"deny"}}`: `"effect" does not allow the value given. It allows, in this letter case, ["Audit","Deny"]`,
 		`{"effect":{"value":"Deny"},"region":{"value":[]}}`:         `no parameter "region". Did you mean "regions"?`,
-		`{"effect":{"value":"Deny"},"regions":{"value":["a","z"]}}`: `"regions" does not allow ["a","z"]`,
-		`{"effect":{"value":"Deny"},"pairs":{"value":["a"]}}`:       `"pairs" does not allow ["a"]`,
+		`{"effect":{"value":"Deny"},"regions":{"value":["a","z"]}}`: `"regions" does not allow`,
+		`{"effect":{"value":"Deny"},"pairs":{"value":["a"]}}`:       `"pairs" does not allow`,
 	} {
 		got := policyjson.CheckParameterValues(declarations, mustParse(t, values))
 		if len(got) != min(len(want), 1) || !strings.Contains(strings.Join(got, ""), want) {
@@ -86,20 +86,6 @@ func TestEffectFollowsArgumentsThroughASet(t *testing.T) {
 	} {
 		if got := policyjson.Effect(rule, declarations, values); got != want || policyjson.NeedsIdentity(got) != (want == "Modify") {
 			t.Errorf("got %q, want %q, needing an identity only for Modify", got, want)
-		}
-	}
-}
-
-func TestVersions(t *testing.T) {
-	versions := []string{"2.0.0-preview", "1.9.0", "1.10.1", "1.0.3", "1.0.12"}
-	for selector, want := range map[string]string{"1.*.*": "1.10.1", "1.0.*": "1.0.12", "2.*.*-preview": "2.0.0-preview", "3.*.*": "", "latest": ""} {
-		if got := policyjson.NewestVersion(selector, versions); got != want {
-			t.Errorf("%s selects %q, want %q", selector, got, want)
-		}
-	}
-	for selector, want := range map[string]string{"1.2.*": "1.*.*", "12.*.*": "12.*.*", "2.0.*-preview": "2.*.*-preview", "": ""} {
-		if got := policyjson.MajorVersionOf(selector); got != want {
-			t.Errorf("%s unpinned is %q, want %q", selector, got, want)
 		}
 	}
 }

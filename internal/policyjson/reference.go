@@ -136,7 +136,7 @@ func (m Reference) value() Value {
 // Equal reports whether going from one reference to the other is no change. An unknown field may be one.
 func (m Reference) Equal(other Reference) bool {
 	return m.Unknown == Unknown{} && other.Unknown == Unknown{} &&
-		m.ReferenceID == other.ReferenceID && m.Version == other.Version &&
+		m.ReferenceID == other.ReferenceID && VersionKey(m.Version) == VersionKey(other.Version) &&
 		m.contentKey() == other.contentKey() && m.groupsKey() == other.groupsKey() &&
 		m.Extra.canonical() == other.Extra.canonical()
 }

@@ -10,6 +10,9 @@ func NeedsIdentity(effect string) bool {
 	return containsFold([]string{"modify", "deployIfNotExists"}, effect)
 }
 
+// TakesMessages reports whether a definition of the mode can have a non-compliance message. A resource provider mode cannot.
+func TakesMessages(mode string) bool { return containsFold([]string{"", "All", "Indexed"}, mode) }
+
 // RoleDefinitionIDs returns the roles that a rule asks for, as it spells them.
 func RoleDefinitionIDs(rule Value) []string {
 	var ids []string

@@ -5,52 +5,62 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
-// versionForm covers versions, such as 1.2.0-preview, and the selectors that select among them, such as 1.*.*.
-var versionForm = regexp.MustCompile(`^(\d+)\.(\d+|\*)\.(\d+|\*)(-[A-Za-z]+)?$`)
+var (
+	// selectorForm is how an assignment or a reference selects among versions. It cannot name a patch.
+	selectorForm = regexp.MustCompile(`(?i)^(\d+)\.(\d+|\*)(?:\.\*)?(-preview)?$`)
+	// versionForm is a version that a definition or set has, such as 1.2.0-preview.
+	versionForm = regexp.MustCompile(`^(\d+)\.(\d+)\.(\d+)(-\w+)?$`)
+)
 
 // CheckVersion says why the text cannot select a version of a definition, if it cannot.
 func CheckVersion(selector string) error {
-	if !versionForm.MatchString(selector) {
-		return fmt.Errorf("%q is not a version such as 1.*.*, 1.2.* or 1.*.*-preview", selector)
+	switch wildcard := versionForm.ReplaceAllString(selector, "$1.$2.*$4"); {
+	case selectorForm.MatchString(selector):
+		return nil
+	case selectorForm.MatchString(wildcard):
+		return fmt.Errorf("%q names a patch, and Azure always takes the newest one: write %s", selector, wildcard)
 	}
-	return nil
+	return fmt.Errorf("%q is not a version such as 1.*.*, 1.2.* or 1.*.*-preview", selector)
+}
+
+// VersionKey returns a text that the spellings of one selector share: 1.2 is 1.2.*.
+func VersionKey(selector string) string {
+	return selectorForm.ReplaceAllString(strings.ToLower(selector), "$1.$2.*$3")
 }
 
 // MajorVersionOf returns what Azure stamps for a selector's major version when no version is given: 1.*.* for 1.2.*.
 func MajorVersionOf(selector string) string {
-	return versionForm.ReplaceAllString(selector, "$1.*.*$4")
+	return selectorForm.ReplaceAllString(selector, "$1.*.*$3")
 }
 
-// NewestVersion returns the newest of the versions that the selector selects, or "" if it selects none.
+// NewestVersion returns the newest of the versions that the selector selects, or "" if it selects none. A selector that
+// ends in -preview takes previews and releases alike, and any other takes no preview.
 func NewestVersion(selector string, versions []string) string {
-	wanted := versionNumbers(selector)
+	wanted := selectorForm.FindStringSubmatch(selector)
 	var newest string
 	for _, version := range versions {
-		numbers := versionNumbers(version)
-		selected := wanted != nil && slices.EqualFunc(wanted, numbers, func(w, n int) bool { return w == anyNumber || w == n })
-		if selected && slices.Compare(numbers, versionNumbers(newest)) > 0 {
+		parts := versionForm.FindStringSubmatch(version)
+		if wanted == nil || parts == nil || isPreview(version) && !isPreview(selector) || wanted[1] != parts[1] || wanted[2] != "*" && wanted[2] != parts[2] {
+			continue
+		}
+		if order := slices.Compare(versionNumbers(version), versionNumbers(newest)); order > 0 || order == 0 && isPreview(newest) {
 			newest = version
 		}
 	}
 	return newest
 }
 
-const anyNumber = -1
+func isPreview(version string) bool { return strings.HasSuffix(strings.ToLower(version), "-preview") }
 
-func versionNumbers(version string) []int {
-	match := versionForm.FindStringSubmatch(version)
-	if match == nil {
-		return nil
-	}
-	numbers := make([]int, 3)
-	for i, part := range match[1:4] {
-		number, err := strconv.Atoi(part)
-		if err != nil {
-			number = anyNumber
+func versionNumbers(version string) (numbers []int) {
+	if match := versionForm.FindStringSubmatch(version); match != nil {
+		for _, part := range match[1:4] {
+			number, _ := strconv.Atoi(part) // One that overflows comes back as the largest.
+			numbers = append(numbers, number)
 		}
-		numbers[i] = number
 	}
 	return numbers
 }

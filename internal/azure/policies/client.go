@@ -39,7 +39,6 @@ func For(client *azure.Client) *Client {
 			c.stores[kind] = azure.NewStore(client, azure.Kind[Object]{
 				Noun:     kind.Noun(),
 				ID:       Object.ResourceID,
-				Keys:     kind.keys,
 				Get:      func(ctx context.Context, at Object) (Object, error) { return c.Get(ctx, at.ResourceID()) },
 				Put:      c.put,
 				Delete:   c.delete,

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
@@ -31,10 +33,29 @@ func (c *Client) Referenced(ctx context.Context, id resourceid.ID, version strin
 		return Object{}, fmt.Errorf("%w as %s of %s, whose latest is %s", ErrNoSuchVersion, version, id, latest.Properties.Version)
 	}
 	return c.referenced.Get(ctx, id.Key()+"/"+newest, func(ctx context.Context) (Object, error) {
-		selected, err := c.get(ctx, id.EscapedPath()+"/versions/"+url.PathEscape(newest))
+		selected, err := c.getVersion(ctx, id, newest)
 		selected.ID, selected.Name = latest.ID, latest.Name
 		return selected, err
 	})
+}
+
+// getVersion finds a preview in the list of versions, since the path of one version takes only x.y.z.
+func (c *Client) getVersion(ctx context.Context, id resourceid.ID, version string) (Object, error) {
+	path := id.EscapedPath() + "/versions"
+	if !strings.Contains(version, "-") {
+		return c.get(ctx, path+"/"+url.PathEscape(version))
+	}
+	request, err := c.request(ctx, http.MethodGet, path)
+	if err != nil {
+		return Object{}, err
+	}
+	listed, err := azure.List[Object](ctx, c.azure, request)
+	for _, object := range listed {
+		if strings.EqualFold(object.Properties.Version, version) {
+			return object, nil
+		}
+	}
+	return Object{}, cmp.Or(err, fmt.Errorf("%w as %s in the list of the versions of %s", ErrNoSuchVersion, version, id))
 }
 
 // probe holds Azure's refusal to show an object, if any.

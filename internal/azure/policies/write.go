@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/go-azure-helpers/resourcemanager/location"
@@ -16,19 +15,6 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
-
-// keys also knows a subscription's definition or set by its name alone, which is all that the plan of a new one has.
-func (k Kind) keys(object Object) []string {
-	var keys []string
-	id := object.ResourceID()
-	if object.ID != "" {
-		keys = append(keys, id.Key())
-	}
-	if k != Assignment && id.Scope().Kind() != resourceid.KindManagementGroup {
-		keys = append(keys, "in a subscription, named "+strings.ToLower(object.Name))
-	}
-	return keys
-}
 
 func (k Kind) canUpdate(want, current Object) bool {
 	if k != Assignment {
@@ -50,7 +36,7 @@ func (c *Client) put(ctx context.Context, want Object, current *Object) (Object,
 	}
 	response, err := c.write(ctx, http.MethodPut, id, body)
 	if err != nil {
-		return Object{}, c.explainOutOfScope(ctx, err, id.Scope(), want)
+		return Object{}, want.concealValues(c.explainOutOfScope(ctx, err, id.Scope(), want))
 	}
 	stored, err := azure.Decode[Object](response)
 	if err != nil {

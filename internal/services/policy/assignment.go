@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/hashicorp/go-azure-helpers/resourcemanager/location"
 	"github.com/hashicorp/go-cty/cty"
@@ -17,30 +16,20 @@ import (
 // assignment models a policy assignment.
 type assignment struct{}
 
-const (
-	messageBlocks = "non_compliance_message"
-
-	enforced    = "Default"
-	notEnforced = "DoNotEnforce"
-)
+const messageBlocks = "non_compliance_message"
 
 func (assignment) kind() policies.Kind { return policies.Assignment }
 
 func (assignment) schema() (string, attribute.Fields) {
-	return "Applies a policy definition or set to a management group, subscription, resource group or resource.", attribute.Merged(selectorFields(), attribute.Fields{
+	return "Applies a policy definition or set to a management group, subscription, resource group or resource.", attribute.Merged(selectorFields(), enforcementFields(), attribute.Fields{
 		"display_name": attribute.OptionalString("Up to 128 characters.", nil),
 		"policy_definition_id": attribute.RequiredString("ID of a policy definition or set, built in or held at or above the scope."+replaces,
 			validID(policies.Definition, policies.Set)),
 		"definition_version": attribute.DefaultedString("Version of the definition or set, such as `1.*.*` or `1.2.*`. "+
 			"Default: every minor version of the major version that was latest at creation.", validVersion),
 		"parameters": attribute.OptionalString("A JSON object of the form `{\"name\": {\"value\": ...}}`.", validJSON(policyjson.ParameterValues)),
-		"enforce": {
-			Type: schema.TypeBool, Optional: true, Default: true,
-			Description: "Whether the effect is enforced, rather than only reported. Default: `true`.",
-		},
-		"enforcement_mode": attribute.ComputedString("Azure's name for `enforce`: `Default` or `DoNotEnforce`. Any other mode shows as drift."),
-		"not_scopes": attribute.OptionalStrings(schema.TypeList, "Up to 400 scopes that are left out. Order does not matter.",
-			attribute.Valid("scope", policies.ParseScope)),
+		"not_scopes": attribute.OptionalStrings(schema.TypeList, "Up to 400 scopes that are left out. Order does not matter. "+
+			"An entry that is no scope is sent as written, with a warning.", nil),
 		"location": attribute.OptionalString("The identity's region, such as `westeurope`. Azure cannot change or clear it, "+
 			"so another region replaces the assignment, and leaving it out keeps the one it has.", nil),
 		"identity": identityField(),
@@ -53,16 +42,19 @@ func (assignment) schema() (string, attribute.Fields) {
 
 // expand sends every field, empty or not, because Azure keeps some that an update leaves out.
 func (assignment) expand(planned cty.Value) policies.Object {
+	mode, _ := parseEnforcementMode(attribute.StringOf(planned, "enforcement_mode")) // One that only Azure knows stays as it is.
 	return policies.Object{
 		Location: location.Normalize(attribute.StringOf(planned, "location")),
 		Identity: expandIdentity(planned),
 		Properties: policies.Properties{
 			DefinitionID:      sentID(attribute.StringOf(planned, "policy_definition_id")),
 			DefinitionVersion: attribute.StringOf(planned, "definition_version"),
-			EnforcementMode:   attribute.StringOf(planned, "enforcement_mode"),
+			EnforcementMode:   mode,
 			NotScopes: attribute.Each(attribute.Strings(planned, "not_scopes"), func(value string) string {
-				scope, _ := policies.ParseScope(value) // It has passed validation.
-				return scope.String()
+				if scope, err := policies.ParseScope(value); err == nil {
+					return scope.String()
+				}
+				return value
 			}),
 			Messages: attribute.Each(attribute.Blocks(planned, messageBlocks), func(block cty.Value) policies.Message {
 				return policies.Message{Content: attribute.StringOf(block, "content"), ReferenceID: attribute.StringOf(block, "policy_definition_reference_id")}
@@ -79,7 +71,7 @@ func (assignment) flatten(object policies.Object, _ cty.Value) attribute.Map {
 	return attribute.Map{
 		"policy_definition_id": attribute.StringValue(p.DefinitionID),
 		"definition_version":   attribute.StringValue(p.DefinitionVersion),
-		"enforce":              cty.BoolVal(strings.EqualFold(mode, enforced)),
+		"enforce":              cty.BoolVal(isEnforced(mode)),
 		"enforcement_mode":     attribute.StringValue(mode),
 		"not_scopes":           attribute.ListValue(p.NotScopes, cty.StringVal),
 		"location":             attribute.StringValue(object.Location),
@@ -93,13 +85,7 @@ func (assignment) flatten(object policies.Object, _ cty.Value) attribute.Map {
 }
 
 func (assignment) want(plan *protocol.Plan) attribute.Map {
-	wanted := attribute.Map{"identity": wantIdentity(plan), "overrides": withDefaultKinds(plan.Config.GetAttr("overrides"))}
-	if enforce := plan.Config.GetAttr("enforce"); enforce.IsKnown() {
-		on := enforce.IsNull() || enforce.True()
-		wanted["enforce"], wanted["enforcement_mode"] = cty.BoolVal(on), cty.StringVal(enforcementMode(on))
-	} else {
-		wanted["enforcement_mode"] = unknownString
-	}
+	wanted := attribute.Merged(wantEnforcement(plan), attribute.Map{"identity": wantIdentity(plan), "overrides": withDefaultKinds(plan.Config.GetAttr("overrides"))})
 	if location, known := attribute.KnownString(plan.Config, "location"); known && location == "" && !plan.Creating() {
 		wanted["location"] = plan.Prior.GetAttr("location")
 	}
@@ -107,11 +93,4 @@ func (assignment) want(plan *protocol.Plan) attribute.Map {
 		wanted["definition_version"] = attribute.StringValue(policyjson.MajorVersionOf(attribute.StringOf(plan.Prior, "definition_version")))
 	}
 	return wanted
-}
-
-func enforcementMode(enforce bool) string {
-	if enforce {
-		return enforced
-	}
-	return notEnforced
 }

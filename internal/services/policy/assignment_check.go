@@ -18,7 +18,9 @@ func (assignment) check(ctx context.Context, c change) {
 		c.SetUnknown("definition_version") // Azure stamps it.
 	}
 	c.checkCount("not_scopes", "excluded scopes", len(c.body.Properties.NotScopes), maxNotScopes)
+	c.checkNotScopes()
 	c.checkIdentity()
+	c.checkVersionOverrides()
 	if !c.Creating() {
 		c.replaceIfChanged("policy_definition_id")
 		if attribute.StringOf(c.Prior, "location") != "" {
@@ -26,6 +28,16 @@ func (assignment) check(ctx context.Context, c change) {
 		}
 	}
 	c.Check(ctx, func(ctx context.Context) { c.caution(c.assignmentProblems(ctx)) })
+}
+
+// checkNotScopes doubts the new entries that are no scope, and so may exclude nothing.
+func (c change) checkNotScopes() {
+	accepted := attribute.Strings(c.Prior, "not_scopes")
+	for _, value := range attribute.Strings(c.Planned, "not_scopes") {
+		if _, err := policies.ParseScope(value); err != nil && !slices.Contains(accepted, value) {
+			c.doubt("An entry of not_scopes is sent as written, and may exclude nothing: %s", err)
+		}
+	}
 }
 
 // replaceIfChanged is for what Azure refuses to change in an assignment.
@@ -65,7 +77,32 @@ func (c change) assignmentProblems(ctx context.Context) []string {
 			problems = append(problems, c.identityProblems(ctx, target.Properties)...)
 		}
 	}
-	return append(problems, referenceProblems(p, target.Properties.References)...)
+	return slices.Concat(problems, referenceProblems(p, target.Properties.References), c.messageProblems(ctx, target.Properties))
+}
+
+// messageProblems finds the non-compliance messages for a definition whose mode takes none. A set's default message is
+// not for any one definition.
+func (c change) messageProblems(ctx context.Context, target policies.Properties) []string {
+	check := func(id, mode string) []string {
+		if policyjson.TakesMessages(mode) {
+			return nil
+		}
+		return []string{fmt.Sprintf("A non-compliance message is for %s, whose mode is %s. Only the modes All and Indexed take one.", id, mode)}
+	}
+	p := c.body.Properties
+	if len(p.Messages) > 0 && len(target.References) == 0 {
+		return check(p.DefinitionID, target.Mode)
+	}
+	return gather(p.Messages, func(_ int, message policies.Message) []string {
+		for _, reference := range target.References {
+			if message.ReferenceID != "" && strings.EqualFold(reference.ReferenceID, message.ReferenceID) {
+				if definition, _ := c.referenced(ctx, reference.DefinitionID, reference.Version); definition != nil {
+					return check(reference.DefinitionID, definition.Properties.Mode)
+				}
+			}
+		}
+		return nil
+	})
 }
 
 // referenceProblems finds the messages and overrides that point at no reference.
@@ -95,8 +132,8 @@ func referenceProblems(p policies.Properties, references []policyjson.Reference)
 // identityProblems looks for one effect that needs the identity that the assignment lacks.
 func (c change) identityProblems(ctx context.Context, target policies.Properties) []string {
 	check := func(id string, definition policies.Properties, values policyjson.Value) []string {
-		if effect := policyjson.Effect(definition.Rule, definition.Parameters, values); policyjson.NeedsIdentity(effect) {
-			return []string{fmt.Sprintf("The effect of %s is %s, which needs an identity block and a location.", id, effect)}
+		if policyjson.NeedsIdentity(policyjson.Effect(definition.Rule, definition.Parameters, values)) {
+			return []string{fmt.Sprintf("The effect of %s changes resources, which needs an identity block and a location.", id)}
 		}
 		return nil
 	}

@@ -73,10 +73,6 @@ resource "azscope_policy_assignment" "a" {
 	f.expectStored(id, `"location":"westeurope"`, `"definitionVersion":"1.*.*"`)
 	f.Plan().ExpectEmpty()
 
-	f.tamper(id, `"Default"`, `"Enroll"`)
-	f.Write(bare, "enforce = false")
-	f.Plan().ExpectChanges(all("update", assignmentAddress))
-
 	f.Write(bare, `identity { type = "SystemAssigned" }`)
 	if _, unknown := f.plannedValues(assignmentAddress); !strings.Contains(unknown.Get("identity").String(), `"principal_id":true`) {
 		t.Errorf("a new identity's principal is not unknown: %s", unknown)

@@ -28,7 +28,7 @@ var validArguments = map[string]arguments{
 }
 
 // planChecks plans all the resources at once, and compares each one's diagnostics with what it wants.
-func (f fixture) planChecks(diagnostics func(acctest.Result) []acctest.Diagnostic, checks []check) {
+func (f fixture) planChecks(diagnostics func(acctest.Result) []acctest.Diagnostic, checks []check) acctest.Result {
 	f.t.Helper()
 	var config strings.Builder
 	fmt.Fprintf(&config, "locals {\n tag = %q\n reference = { policyDefinitionId = local.tag, parameters = { tag = { value = \"a\" } } }\n}\n", platform+definitions+"tag")
@@ -57,6 +57,7 @@ func (f fixture) planChecks(diagnostics func(acctest.Result) []acctest.Diagnosti
 	if f.t.Failed() {
 		f.t.Log(result.Output)
 	}
+	return result
 }
 
 func errorsOf(result acctest.Result) []acctest.Diagnostic { return slices.Clone(result.Errors) }
@@ -71,14 +72,15 @@ func TestInvalidArguments(t *testing.T) {
 	start(t).planChecks(errorsOf, []check{
 		{"definition", "line 2, column 1", arguments{"policy_rule": `"{\"if\": {},\n}"`}},
 		{"definition", `the key "a" is repeated`, arguments{"metadata": `"{\"a\":1,\"a\":2}"`}},
-		{"definition", "is not All, Indexed", arguments{"mode": `"Everything"`}},
-		{"definition", "not a type that can be created", arguments{"policy_type": `"BuiltIn"`}},
 		{"definition", "", arguments{"parameters": `""`, "metadata": `"null"`, "management_group_id": `""`}},
 		{"set_definition", "one of `policy_definition_reference,policy_definitions` must be", arguments{"policy_definitions": `null`}},
 		{"set_definition", "only one of", arguments{"policy_definition_reference": `{ policy_definition_id = "` + allowedLocations + `" }`}},
 		{"set_definition", "reference 1: ", arguments{"policy_definitions": `"[{\"policyDefinitionId\":\"` + sets + `x\"}]"`}},
 		{"assignment", "is the tenant", arguments{"scope": `"/"`}},
 		{"assignment", "is not a version", arguments{"definition_version": `"latest"`}},
+		{"assignment", "write 1.2.*", arguments{"definition_version": `"1.2.3"`}},
+		{"assignment", "is not Default, DoNotEnforce or Enroll", arguments{"enforcement_mode": `"Off"`}},
+		{"assignment", "conflicts with enforce", arguments{"enforcement_mode": `"Enroll"`, "enforce": "true"}},
 		{"assignment", "expects its value wrapped", arguments{"parameters": `"{\"tag\":\"a\"}"`}},
 	})
 }
@@ -108,20 +110,17 @@ func TestWhatAzureWouldRefuseFailsThePlan(t *testing.T) {
 		{"set_definition", "does not use:\n  - p0", arguments{"parameters": declare(1)}},
 		{"set_definition", "at least one policy definition reference", arguments{"policy_definitions": `"[]"`}},
 		{"set_definition", "1001 references", arguments{"policy_definitions": `jsonencode([for i in range(1001) : local.reference])`}},
-		{"set_definition", `uses the parameter "x"`, arguments{
-			"policy_definitions": `jsonencode([{ policyDefinitionId = local.tag, parameters = { tag = { value = "[parameters('x')]" } } }])`,
-		}},
-		{"set_definition", `group "audti", which no policy_definition_group block declares. Did you mean "audit"?`, arguments{
-			"policy_definitions": `jsonencode([merge(local.reference, { groupNames = ["audti"] })])`, "policy_definition_group": `{ name = "audit" }`,
-		}},
 		{"set_definition", "References 1 and 2 both have", arguments{
-			"policy_definitions": `jsonencode([for id in ["a", "A"] : merge(local.reference, { policyDefinitionReferenceId = id })])`,
+			"policy_definitions": `jsonencode([for id in ["a", "a"] : merge(local.reference, { policyDefinitionReferenceId = id })])`,
 		}},
 		{"assignment", "the limit is 24", arguments{"name": long(25)}},
 		{"assignment", "", arguments{"name": long(25), "scope": `"` + subscription + `"`}},
 		{"assignment", "401 excluded scopes", arguments{"not_scopes": `[for i in range(401) : "group-${i}"]`}},
 		{"assignment", "needs a location", arguments{"identity": `{ type = "SystemAssigned" }`}},
-		{"assignment", "exactly one ID", arguments{"identity": `{ type = "UserAssigned" }`, "location": `"uksouth"`}},
+		{"assignment", "exactly one ID", arguments{"location": `"uksouth"`,
+			"identity": "{\ntype = \"UserAssigned\"\n" + `identity_ids = [for i in range(2) : "` + subscription + `/resourceGroups/rg${i}"]` + "\n}"}},
+		{"assignment", `Override 1: "1.2.3" names a patch`, arguments{"overrides": `{ value = "1.2.3" }`}},
+		{"definition", "not both", arguments{"management_group_id": `"Platform"`, "subscription_id": `"` + subscription + `"`}},
 	})
 	acctest.ExpectNoWrites(t, f.tenant)
 }
@@ -142,10 +141,10 @@ func TestReferencedDefinitionsGiveWarnings(t *testing.T) {
 		{"assignment", "", nil},
 		{"assignment", `no parameter "efect". Did you mean "effect"?`, arguments{"parameters": values(`{ TAG = "a", efect = "Audit" }`)}},
 		{"assignment", `"tag" has no default`, arguments{"parameters": "null"}},
-		{"assignment", `does not allow "audit"`, arguments{"parameters": values(`{ tag = "a", effect = "audit" }`)}},
-		{"assignment", "is Modify, which needs an identity", arguments{"parameters": values(`{ tag = "a", effect = "Modify" }`)}},
+		{"assignment", `"effect" does not allow`, arguments{"parameters": values(`{ tag = "a", effect = "audit" }`)}},
+		{"assignment", "changes resources, which needs an identity", arguments{"parameters": values(`{ tag = "a", effect = "Modify" }`)}},
 		{"assignment", "", arguments{"parameters": values(`{ tag = "a", effect = "Modify" }`), "identity": `{ type = "SystemAssigned" }`, "location": `"uksouth"`}},
-		{"assignment", "is Modify, which needs an identity", arguments{"policy_definition_id": set, "parameters": values(`{ how = "Modify" }`)}},
+		{"assignment", "changes resources, which needs an identity", arguments{"policy_definition_id": set, "parameters": values(`{ how = "Modify" }`)}},
 		{"assignment", `reference ID "membr"`, arguments{"policy_definition_id": set, "parameters": "null",
 			"non_compliance_message": "{\ncontent = \"No.\"\npolicy_definition_reference_id = \"membr\"\n}"}},
 		{"assignment", "", arguments{"policy_definition_id": versioned, "definition_version": `"1.*.*"`, "parameters": values(`{ legacyProtocol = "a" }`)}},
@@ -160,7 +159,7 @@ func TestReferencedDefinitionsGiveWarnings(t *testing.T) {
 		{"set_definition", `Reference 2, ` + platform + definitions + `tag: The parameter "tag" has no default`, arguments{
 			"policy_definitions": `jsonencode([local.reference, { policyDefinitionId = local.tag }])`,
 		}},
-		{"set_definition", `does not allow "Deny"`, arguments{
+		{"set_definition", `"effect" does not allow`, arguments{
 			"parameters":         `jsonencode({ how = { type = "String", defaultValue = "Deny" } })`,
 			"policy_definitions": `jsonencode([{ policyDefinitionId = local.tag, parameters = ` + `jsondecode(` + values(`{ tag = "a", effect = "[parameters('how')]" }`) + `) }])`,
 		}},

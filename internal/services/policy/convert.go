@@ -22,6 +22,9 @@ func (r resource) convert(state *protocol.StoredState) error {
 	if scope != "" && state.String(r.scope.name) == "" {
 		state.SetString(r.scope.name, scope)
 	}
+	if subscription := subscriptionOf(id); r.scope.optional && subscription != "" && state.String(holdingSubscription) == "" {
+		state.SetString(holdingSubscription, subscription)
+	}
 
 	metadata, err := policyjson.Stored(state.String("metadata"))
 	if err != nil {

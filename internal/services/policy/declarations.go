@@ -1,19 +1,17 @@
 package policy
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 
-	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
-	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
@@ -29,12 +27,7 @@ const (
 func declaringFields() attribute.Fields {
 	return attribute.Fields{
 		"display_name": attribute.RequiredString("Up to 128 characters.", nil),
-		"policy_type": attribute.DefaultedString("`Custom`, which is also the default.", attribute.Valid("policy type", func(value string) (string, error) {
-			if !strings.EqualFold(value, customType) {
-				return "", fmt.Errorf("%q is not a type that can be created: use %q", value, customType)
-			}
-			return value, nil
-		})),
+		"policy_type":  attribute.DefaultedString("`Custom`, which is also the default. Any other is sent as written, and `NotSpecified` compares as `Custom`.", nil),
 		"parameters": attribute.OptionalString("The parameters that it declares, as a JSON object. Azure cannot remove or rename a parameter, "+
 			"or add one with no `defaultValue`, so doing so replaces it.", validJSON(policyjson.Declarations)),
 		"version": attribute.ComputedString("The version that Azure holds, such as `1.0.0`."),
@@ -42,39 +35,63 @@ func declaringFields() attribute.Fields {
 }
 
 func expandDeclaring(planned cty.Value) policies.Properties {
-	return policies.Properties{PolicyType: customType, Version: attribute.StringOf(planned, "version")}
+	return policies.Properties{PolicyType: cmp.Or(attribute.StringOf(planned, "policy_type"), customType), Version: attribute.StringOf(planned, "version")}
 }
 
 func flattenDeclaring(object policies.Object) attribute.Map {
 	return attribute.Map{"policy_type": attribute.StringValue(object.Properties.PolicyType), "version": attribute.StringValue(object.Properties.Version)}
 }
 
-// wantPolicyType is the configured spelling of the only type there is.
+// policyTypeKey takes NotSpecified for Custom, which is what Azure stores when no type is given.
+func policyTypeKey(policyType string) string {
+	if strings.EqualFold(policyType, "NotSpecified") {
+		policyType = customType
+	}
+	return strings.ToLower(policyType)
+}
+
 func wantPolicyType(config cty.Value) cty.Value {
-	if configured := config.GetAttr("policy_type"); !configured.IsNull() {
-		return configured
+	if configured, known := attribute.KnownString(config, "policy_type"); configured != "" || !known {
+		return config.GetAttr("policy_type")
 	}
 	return cty.StringVal(customType)
 }
 
-// checkUsage refuses parameters that are used but not declared, or the reverse. user is the attribute that uses them.
+// checkUsage finds parameters that are used but not declared, or the reverse. user is the attribute that uses them.
 func (c change) checkUsage(user string, usage policyjson.Usage) {
 	declarations := c.body.Properties.Parameters
 	if !attribute.Known(c.Planned, "parameters") {
 		return
 	}
 	for _, name := range usage.Undeclared(declarations) {
-		c.refuse(user, "It uses the parameter %q, which parameters does not declare.%s", name, suggest.Hint(name, declarations.Keys()))
+		problem := fmt.Sprintf("It uses the parameter %q, which parameters does not declare.%s", name, suggest.Hint(name, declarations.Keys()))
+		if c.kind == policies.Definition {
+			c.refuse(user, "%s", problem)
+		} else {
+			c.doubt("%s", problem) // Only a rule's refusal is on record.
+		}
 	}
-	if unused := usage.Unused(declarations); len(unused) > 0 {
-		c.refuse("parameters", "It declares parameters that %s does not use:\n%s", user, report.Bullets(unused...))
+	// No parameter can be removed in place, so an update has to leave behind the one whose last use it drops. Azure is
+	// known to take that of a set. A replacement is planned again as a create.
+	switch unused := usage.Unused(declarations); {
+	case len(unused) == 0:
+	case c.Creating():
+		c.refuse("parameters", "It declares parameters that %s does not use:\n%s\n\nOnly an update in place can leave one unused.", user, report.Bullets(unused...))
+	case c.kind == policies.Definition && c.Changes("parameters", user):
+		c.doubt("The update leaves parameters that %s does not use: %s.", user, strings.Join(unused, ", "))
 	}
 }
 
 // checkDeclarations replaces an existing object whose parameters change in a way that Azure refuses.
 func (c change) checkDeclarations(ctx context.Context) {
+	p := c.body.Properties
+	if c.Changes("policy_type") && policyTypeKey(p.PolicyType) != policyTypeKey(customType) {
+		c.doubt("Its policy_type is %q, where one that is not Microsoft's own has %q.", p.PolicyType, customType)
+	}
+	if c.Changes("parameters") {
+		c.caution(policyjson.UntypedParameters(p.Parameters))
+	}
 	if c.Creating() || c.newID {
-		c.Check(ctx, c.checkDefaultSubscription)
 		return
 	}
 	if !attribute.Known(c.Planned, "parameters") {
@@ -82,13 +99,13 @@ func (c change) checkDeclarations(ctx context.Context) {
 			"it needs a replacement that this plan does not show. Terraform then stops the apply, and the next plan shows it.")
 		return
 	}
-	refused := policyjson.RefusedUpdates(jsonOf(c.Prior, "parameters"), c.body.Properties.Parameters)
+	refused := policyjson.RefusedUpdates(jsonOf(c.Prior, "parameters"), p.Parameters)
 	if len(refused) == 0 {
+		c.caution(policyjson.RetypedParameters(jsonOf(c.Prior, "parameters"), p.Parameters))
 		return
 	}
 	c.Replace("parameters")
 	c.Check(ctx, func(ctx context.Context) {
-		c.checkDefaultSubscription(ctx)
 		id, err := policies.ParseID(attribute.StringOf(c.Prior, "id"), c.kind)
 		if err != nil {
 			return
@@ -98,23 +115,6 @@ func (c change) checkDeclarations(ctx context.Context) {
 			describeUsers(policies.For(c.Client).UsersOf(ctx, id)),
 			"To replace one that is in use, "+newNameWayOut))
 	})
-}
-
-// checkDefaultSubscription looks at where an object with no management group is about to be created. Having nowhere is
-// an error, not a warning: the apply is sure to fail, and a replacement would delete the old object first.
-func (c change) checkDefaultSubscription(ctx context.Context) {
-	if group, known := attribute.KnownString(c.Planned, optionalGroup.name); group != "" || !known {
-		return
-	}
-	subscription, err := c.Client.DefaultSubscription(ctx)
-	if errors.Is(err, azure.ErrNoSubscription) {
-		c.Fail(optionalGroup.name, "There is nowhere to create "+c.subject(), fmt.Sprintf("It has no %s, and %s.", optionalGroup.name, err))
-	}
-	prior, _ := resourceid.Parse(attribute.StringOf(c.Prior, "id")) // A new object has none.
-	if now, inSubscription := prior.Subscription(); err == nil && inSubscription && now != subscription {
-		c.Warn("Another subscription will hold the replacement of "+c.subject(), fmt.Sprintf("It is in subscription %s, but will be created in "+
-			"the provider's, %s. To keep it where it is, set subscription_id in the provider block.", now, subscription))
-	}
 }
 
 func describeUsers(users policies.Users) string {

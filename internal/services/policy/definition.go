@@ -2,7 +2,6 @@ package policy
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -21,20 +20,13 @@ func (definition) kind() policies.Kind { return policies.Definition }
 func (definition) schema() (string, attribute.Fields) {
 	return "A custom policy definition, held by a management group or a subscription.", attribute.Merged(declaringFields(), attribute.Fields{
 		"mode": attribute.RequiredString("Which resources are evaluated: `All`, `Indexed`, or a resource provider mode such as "+
-			"`Microsoft.Kubernetes.Data`.", attribute.Valid("mode", parseMode)),
-		"policy_rule":         attribute.RequiredString("The rule, as a JSON object with `if` and `then`.", validJSON(policyjson.Rule)),
+			"`Microsoft.Kubernetes.Data`.", nil),
+		"policy_rule":         attribute.OptionalString("The rule, as a JSON object with `if` and `then`. Leaving it out draws a warning.", validJSON(policyjson.Rule)),
 		"role_definition_ids": attribute.ComputedStrings("The roles that the rule asks an assignment's identity to hold."),
 	})
 }
 
 var modeForm = regexp.MustCompile(`(?i)^(all|indexed|microsoft(\.\w+)+)$`)
-
-func parseMode(mode string) (string, error) {
-	if !modeForm.MatchString(mode) {
-		return "", fmt.Errorf("%q is not All, Indexed, or a resource provider mode such as Microsoft.Kubernetes.Data", mode)
-	}
-	return mode, nil
-}
 
 func (definition) expand(planned cty.Value) policies.Object {
 	p := expandDeclaring(planned)
@@ -64,11 +56,17 @@ func (definition) want(plan *protocol.Plan) attribute.Map {
 func (definition) check(ctx context.Context, c change) {
 	p := c.body.Properties
 	c.checkCount("parameters", "parameters", len(p.Parameters.Fields()), maxDefinitionParameters)
-	if attribute.Known(c.Planned, "policy_rule") {
-		if !p.Rule.Has("if") || !p.Rule.Has("then") {
-			c.refuse("policy_rule", `A rule needs "if" and "then" at its top. From an exported definition, take properties.policyRule.`)
-			return
-		}
+	if c.Changes("mode") && attribute.Known(c.Planned, "mode") && !modeForm.MatchString(p.Mode) {
+		c.doubt("Its mode %q is not All, Indexed, or a resource provider mode such as Microsoft.Kubernetes.Data.", p.Mode)
+	}
+	switch {
+	case !attribute.Known(c.Planned, "policy_rule"):
+	case p.Rule.IsZero():
+		c.doubt("It has no policy_rule.")
+	case !p.Rule.Has("if") || !p.Rule.Has("then"):
+		c.refuse("policy_rule", `A rule needs "if" and "then" at its top. From an exported definition, take properties.policyRule.`)
+		return
+	default:
 		c.checkUsage("policy_rule", policyjson.RuleUsage(p.Rule))
 	}
 	c.checkDeclarations(ctx)

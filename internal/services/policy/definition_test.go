@@ -47,15 +47,15 @@ resource "azscope_policy_definition" "d" {
 
 	f.edit(`"Platform"`, `"`+strings.ToLower(platform)+`/"`, `"Indexed"`, `"indexed"`, `"Integer"`, `"integer"`, `= "d"`, `= "D"`,
 		`{"if": {`, "${\"\\uFEFF\"}{\n\"if\":{", `category = "Tags"`, `category = "Tags", createdBy = "me"`)
-	f.Plan().ExpectEmpty().ExpectWarning("Metadata that Azure owns", "createdBy")
+	f.Plan().ExpectEmpty().ExpectNoWarning()
 
 	for _, drift := range [][]string{{`9007199254740993`, `9007199254740992`}, {`"portalReview":true`, `"portalReview":false`}} {
 		f.tamper(id, drift...)
-		f.Apply().ExpectChanges(all("update", definitionAddress))
+		f.Apply().ExpectChanges(all("update", definitionAddress)).ExpectWarning("Metadata that Azure owns", "createdBy")
 		f.expectStored(id, drift[0])
 	}
 
-	f.edit(`, version = "1"`, ``, `description         = "First"`, ``, `["/roles/A"]`, `[]`)
+	f.edit(`, version = "1"`, ``, `description         = "First"`, ``, `["/roles/A"]`, `[]`, `, createdBy = "me"`, ``)
 	f.Apply().ExpectChanges(all("update", definitionAddress))
 	f.ExpectAttributes(definitionAddress, map[string]string{
 		"metadata": `{"category":"Tags"}`, "description": "", "role_definition_ids": `[]`, "updated_by": armsim.CallerID,

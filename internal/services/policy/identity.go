@@ -79,7 +79,9 @@ func (c change) checkIdentity() {
 	switch count := len(identity.UserAssigned); {
 	case identity.Type == policies.SystemAssigned && count > 0:
 		c.refuse("identity", "identity_ids is only for the type UserAssigned.")
-	case identity.Type == policies.UserAssigned && count != 1 && attribute.Known(c.Config, "identity"):
+	case count > 1:
 		c.refuse("identity", "The type UserAssigned takes exactly one ID in identity_ids, and there are %d.", count)
+	case identity.Type == policies.UserAssigned && count == 0 && attribute.Known(c.Config, "identity"):
+		c.doubt("The type UserAssigned takes exactly one ID in identity_ids, and there is none.")
 	}
 }

@@ -24,11 +24,15 @@ func (r resource) plan(ctx context.Context, plan *lifecycle.Change[policies.Obje
 	plan.SetUnknown("updated_by", "updated_on")
 	c := change{Change: plan, kind: r.kind(), body: plan.After(), newID: plan.Replacing()}
 	// Terraform drops the warnings of a replacement's second plan, so a new ID is checked in the first.
-	if scope, err := r.scope.parse(attribute.StringOf(plan.Planned, r.scope.name)); plan.Creating() || c.newID {
+	if scope, err := r.scope.in(plan.Planned); plan.Creating() || c.newID {
 		c.checkName(err == nil && scope.Kind() == resourceid.KindManagementGroup)
 	}
 	c.checkSizes()
+	c.checkServerMetadata()
 	r.check(ctx, c)
+	if r.scope.optional {
+		c.planSubscription(ctx)
+	}
 }
 
 // wantName ignores case, as Azure does in every part of an ID.
@@ -50,6 +54,13 @@ func wantMetadata(plan *protocol.Plan) cty.Value {
 		return jsonValue(policyjson.WithoutServerMetadata(configured))
 	}
 	return plan.Config.GetAttr("metadata")
+}
+
+func (c change) checkServerMetadata() {
+	if keys := policyjson.ServerMetadataKeys(jsonOf(c.Config, "metadata")); len(keys) > 0 {
+		c.Warn("Metadata that Azure owns is not sent for "+c.subject(), fmt.Sprintf("Azure sets %s itself. Remove it from metadata, "+
+			"and read created_by, created_on, updated_by and updated_on instead.", strings.Join(keys, ", ")))
+	}
 }
 
 // change is the plan of a create, update or replacement.
@@ -78,7 +89,10 @@ func (c change) refuse(argument, format string, args ...any) {
 	c.Fail(argument, "Azure would refuse "+c.subject(), fmt.Sprintf(format, args...))
 }
 
-// caution warns of what Azure refuses as things stand, but the same apply may yet put right.
+// doubt warns of something that looks wrong, but that Azure is not known to refuse.
+func (c change) doubt(format string, args ...any) { c.caution([]string{fmt.Sprintf(format, args...)}) }
+
+// caution warns of what Azure may refuse, or refuses as things stand but the same apply may yet put right.
 func (c change) caution(problems []string) {
 	const listed = 20
 	if len(problems) > listed {

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +49,10 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 	if r.kind() == policies.Assignment {
 		parameters, nameLimit = policyjson.ParameterValues, "Up to 64 characters, or 24 at a management group."
 	}
+	identity := []string{"name", r.scope.name}
+	if r.scope.optional {
+		own[holdingSubscription], identity = subscriptionField(), append(identity, holdingSubscription)
+	}
 	return lifecycle.Resource[policies.Object]{
 		Description: description,
 		Fields: attribute.Merged(commonFields(), own, attribute.Fields{
@@ -58,13 +61,16 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 		}),
 		Spellings: lifecycle.Spellings{
 			Strings: map[string]func(string) string{
+				holdingSubscription:    lifecycle.IDSpelling(resourceid.ParseSubscriptionID),
 				r.scope.name:           lifecycle.IDSpelling(r.scope.parse),
 				"not_scopes":           lifecycle.IDSpelling(policies.ParseScope),
 				"policy_definition_id": resourceid.Key,
 				"identity_ids":         resourceid.Key,
 				"mode":                 strings.ToLower,
-				"policy_type":          strings.ToLower,
-				"enforcement_mode":     strings.ToLower,
+				"policy_type":          policyTypeKey,
+				"version":              policyjson.VersionKey,
+				"definition_version":   policyjson.VersionKey,
+				"enforcement_mode":     lifecycle.NameSpelling,
 				"location":             location.Normalize,
 				"policy_rule":          lifecycle.ParsedSpelling(policyjson.Stored, policyjson.Rule.Key),
 				"metadata":             lifecycle.ParsedSpelling(policyjson.Stored, policyjson.Metadata.Key),
@@ -75,8 +81,8 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 			// Terraform takes to plan.
 			Unordered: []string{"not_scopes", "policy_group_names"},
 		},
-		Identity: []string{"name", r.scope.name},
-		ForceNew: []string{"name", r.scope.name},
+		Identity: identity,
+		ForceNew: identity,
 
 		Store:   func(client *azure.Client) *azure.Store[policies.Object] { return policies.For(client).Store(r.kind()) },
 		Expand:  r.expandObject,
@@ -86,7 +92,11 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 		Advice:  advice,
 		InUse:   r.inUse,
 		Want: func(plan *protocol.Plan) attribute.Map {
-			return attribute.Merged(attribute.Map{"metadata": wantMetadata(plan), "name": wantName(plan)}, r.want(plan))
+			wanted := attribute.Map{"metadata": wantMetadata(plan), "name": wantName(plan)}
+			if r.scope.optional {
+				wanted[holdingSubscription] = wantSubscription(plan)
+			}
+			return attribute.Merged(wanted, r.want(plan))
 		},
 		Plan:   r.plan,
 		Create: r.create,
@@ -100,7 +110,7 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 func (r resource) expandObject(values cty.Value) policies.Object {
 	object := r.expand(values)
 	object.ID, object.Name = attribute.StringOf(values, "id"), attribute.StringOf(values, "name")
-	if scope, err := r.scope.parse(attribute.StringOf(values, r.scope.name)); object.ID == "" && err == nil {
+	if scope, err := r.scope.in(values); object.ID == "" && err == nil {
 		if id, err := r.kind().ID(scope, object.Name); err == nil {
 			object.ID = id.String()
 		}
@@ -123,7 +133,11 @@ func (r resource) flattenObject(object policies.Object, held cty.Value) attribut
 	} else if spelt := attribute.StringOf(held, "name"); strings.EqualFold(spelt, name) {
 		name = spelt
 	}
-	return attribute.Merged(flattenCommon(object), r.flatten(object, held), attribute.Map{
+	values := flattenCommon(object)
+	if r.scope.optional {
+		values[holdingSubscription] = attribute.StringValue(subscriptionOf(id))
+	}
+	return attribute.Merged(values, r.flatten(object, held), attribute.Map{
 		"id":         cty.StringVal(id.String()),
 		"name":       attribute.StringValue(name),
 		"metadata":   jsonValue(policyjson.ManagedMetadata(object.Properties.Metadata, managed)),
@@ -163,17 +177,15 @@ func (r resource) parseID(value string) (policies.Object, error) {
 	return policies.Object{ID: id.String(), Name: id.Name()}, err
 }
 
-// create puts a definition or set that names no management group in the provider's subscription.
+// create puts a definition or set that names no scope in the provider's subscription.
 func (r resource) create(ctx context.Context, op *lifecycle.Operation[policies.Object]) {
 	want := r.expandObject(op.Planned)
 	if want.ID == "" {
-		subscription, err := op.Client.DefaultSubscription(ctx)
-		id, idErr := r.kind().ID(subscription.ID(), want.Name)
-		if err = cmp.Or(err, idErr); err != nil {
-			op.Fail(ctx, "create", want, fmt.Errorf("it has no %s, and %w", r.scope.name, err))
+		var err error
+		if want, err = inDefaultSubscription(ctx, op.Client, r.kind(), want); err != nil {
+			op.Fail(ctx, "create", want, err)
 			return
 		}
-		want.ID = id.String()
 	}
 	op.Create(ctx, want)
 }

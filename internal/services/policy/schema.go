@@ -2,11 +2,7 @@ package policy
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
-	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
@@ -22,7 +18,7 @@ func commonFields() attribute.Fields {
 	return attribute.Fields{
 		"description": attribute.OptionalString("Up to 512 characters.", nil),
 		"metadata": attribute.OptionalString("A JSON object. Removing it, or one of its keys, is an update. The keys that Azure stamps "+
-			"never appear here, and `assignedBy` and `parameterScopes` are compared only if you set them.", validMetadata),
+			"never appear here, and `assignedBy` and `parameterScopes` are compared only if you set them.", validJSON(policyjson.Metadata)),
 		"created_by": attribute.ComputedString("Object ID of the identity that created it."),
 		"created_on": attribute.ComputedString("When it was created, in RFC 3339 form."),
 		"updated_by": attribute.ComputedString("Object ID of the identity that last updated it. Empty until the first update."),
@@ -56,21 +52,3 @@ var validName = attribute.Valid("name", func(name string) (string, error) {
 	}
 	return name, nil
 })
-
-func validMetadata(value any, path cty.Path) diag.Diagnostics {
-	if problems := validJSON(policyjson.Metadata)(value, path); problems != nil {
-		return problems
-	}
-	document, _ := value.(string)
-	metadata, _ := policyjson.Parse(document)
-	keys := policyjson.ServerMetadataKeys(metadata)
-	if len(keys) == 0 {
-		return nil
-	}
-	return diag.Diagnostics{{
-		Severity:      diag.Warning,
-		Summary:       "Metadata that Azure owns is not sent",
-		Detail:        fmt.Sprintf("Azure sets %s itself. Remove it from metadata, and read created_by, created_on, updated_by and updated_on instead.", strings.Join(keys, ", ")),
-		AttributePath: path,
-	}}
-}

@@ -3,7 +3,10 @@ package policy
 import (
 	"fmt"
 
+	"github.com/hashicorp/go-cty/cty"
+
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -11,13 +14,13 @@ import (
 type scopeArgument struct {
 	name, description string
 	parse             func(string) (resourceid.ID, error)
-	// optional means that, left out, the scope is a subscription: the provider's for a new object.
+	// optional means that, left out, the scope is a subscription, which holdingSubscription may name.
 	optional bool
 }
 
 var (
 	optionalGroup = scopeArgument{name: "management_group_id", parse: resourceid.ParseManagementGroupID, optional: true,
-		description: "Name or ID of the management group that holds it. Default: the provider's subscription holds it."}
+		description: "Name or ID of the management group that holds it. Default: a subscription holds it."}
 	anyScope = scopeArgument{name: "scope", parse: policies.ParseScope,
 		description: "ID of the management group, subscription, resource group or resource where the policy applies. " +
 			"A bare GUID is a subscription, and any other bare name a management group."}
@@ -26,6 +29,15 @@ var (
 	resourceGroupScope = scopeArgument{name: "resource_group_id", parse: parseKind(resourceid.KindResourceGroup), description: "ID of the resource group."}
 	resourceScope      = scopeArgument{name: "resource_id", parse: parseKind(resourceid.KindResource), description: "ID of the resource."}
 )
+
+// in reads the scope from a plan or state. It fails where that is not known.
+func (a scopeArgument) in(values cty.Value) (resourceid.ID, error) {
+	value, known := attribute.KnownString(values, a.name)
+	if a.optional && known && value == "" {
+		return resourceid.ParseSubscriptionID(attribute.StringOf(values, holdingSubscription))
+	}
+	return a.parse(value)
+}
 
 // valueFor returns the argument's value for an existing object, or says why this type cannot manage it.
 func (a scopeArgument) valueFor(id resourceid.ID) (string, error) {

@@ -1,6 +1,9 @@
 package policy
 
 import (
+	"strings"
+	"unicode"
+
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -53,10 +56,18 @@ func withDefaultKinds(overrides cty.Value) cty.Value {
 
 func overrideOf(block cty.Value) policies.Override {
 	override := policies.Override{Kind: effectOverride, Value: attribute.StringOf(block, "value"), Selectors: attribute.Each(attribute.Blocks(block, "selectors"), selectorOf)}
-	if policyjson.CheckVersion(override.Value) == nil {
+	if strings.IndexFunc(override.Value, unicode.IsDigit) == 0 {
 		override.Kind = versionOverride
 	}
 	return override
+}
+
+func (c change) checkVersionOverrides() {
+	for i, override := range c.body.Properties.Overrides {
+		if err := policyjson.CheckVersion(override.Value); override.Kind == versionOverride && err != nil {
+			c.refuse("overrides", "Override %d: %s.", i+1, err)
+		}
+	}
 }
 
 func resourceSelectorOf(block cty.Value) policies.ResourceSelector {

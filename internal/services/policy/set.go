@@ -80,25 +80,28 @@ func (set) check(ctx context.Context, c change) {
 		c.checkCount(given, "references", len(p.References), maxReferences)
 		c.checkUsage(given, policyjson.ReferenceUsage(p.References))
 		c.checkReferenceIDs(given)
-		c.checkGroups(given)
+		c.checkGroups()
 	}
 	c.checkDeclarations(ctx)
 	c.Check(ctx, func(ctx context.Context) { c.caution(c.referenceProblems(ctx)) })
 }
 
 func (c change) checkReferenceIDs(given string) {
-	first := map[string]int{}
+	exactly, ignoringCase := map[string]int{}, map[string]string{}
 	for i, reference := range c.body.Properties.References {
-		key := strings.ToLower(reference.ReferenceID)
-		if earlier, repeated := first[key]; !repeated {
-			first[key] = i
-		} else if key != "" {
-			c.refuse(given, "References %d and %d both have the reference ID %q. Each needs its own, ignoring case.", earlier+1, i+1, reference.ReferenceID)
+		id, folded := reference.ReferenceID, strings.ToLower(reference.ReferenceID)
+		switch {
+		case id == "":
+		case exactly[id] > 0:
+			c.refuse(given, "References %d and %d both have the reference ID %q. Each needs its own.", exactly[id], i+1, id)
+		case ignoringCase[folded] != "":
+			c.doubt("The reference IDs %q and %q differ only in letter case.", ignoringCase[folded], id)
 		}
+		exactly[id], ignoringCase[folded] = i+1, id
 	}
 }
 
-func (c change) checkGroups(given string) {
+func (c change) checkGroups() {
 	if !attribute.Known(c.Planned, groupBlocks) {
 		return
 	}
@@ -106,14 +109,14 @@ func (c change) checkGroups(given string) {
 	seen := map[string]bool{}
 	for _, name := range names {
 		if seen[strings.ToLower(name)] {
-			c.refuse(groupBlocks, "The group %q is declared twice.", name)
+			c.doubt("The group %q is declared twice.", name)
 		}
 		seen[strings.ToLower(name)] = true
 	}
 	for i, reference := range c.body.Properties.References {
 		for _, name := range reference.Groups {
 			if !seen[strings.ToLower(name)] {
-				c.refuse(given, "Reference %d is in the group %q, which no %s block declares.%s", i+1, name, groupBlocks, suggest.Hint(name, names))
+				c.doubt("Reference %d is in the group %q, which no %s block declares.%s", i+1, name, groupBlocks, suggest.Hint(name, names))
 				seen[strings.ToLower(name)] = true // Once is enough.
 			}
 		}

@@ -1,0 +1,191 @@
+package policy_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+)
+
+const looseScope = subscription + "/resourceGroups/pond/disks/reed"
+
+func assignmentOf(name, definitionID, more string) string {
+	return fmt.Sprintf(`
+resource "azscope_policy_assignment" %[1]q {
+  name                 = %[1]q
+  scope                = %[2]q
+  policy_definition_id = %[3]q
+  %[4]s
+}
+`, name, subscription, definitionID, more)
+}
+
+func TestWhatAzureIsNotKnownToRefuseOnlyWarns(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	f.put(platform+definitions+"pods", `{"properties":{"displayName":"Pods","mode":"Microsoft.Kubernetes.Data","policyRule":%s}}`, plainRule)
+	f.put(platform+sets+"s", `{"properties":{"displayName":"Set","policyDefinitions":[{"policyDefinitionId":%q,"policyDefinitionReferenceId":"pods"}]}}`, platform+definitions+"pods")
+	message := func(target, more string) arguments {
+		return arguments{"policy_definition_id": `"` + target + `"`, "parameters": "null", "non_compliance_message": "{\ncontent = \"No.\"\n" + more + "\n}"}
+	}
+	f.planChecks(everyDiagnostic, []check{
+		{"definition", "is not All, Indexed", arguments{"mode": `"Everything"`}},
+		{"definition", `policy_type is "BuiltIn"`, arguments{"policy_type": `"BuiltIn"`}},
+		{"definition", "has no policy_rule", arguments{"policy_rule": "null"}},
+		{"definition", `"p" has no type`, arguments{
+			"parameters": `jsonencode({ p = {} })`, "policy_rule": fmt.Sprintf("%q", strings.Replace(plainRule, `"x"`, `"[parameters('p')]"`, 1)),
+		}},
+		{"set_definition", `uses the parameter "x"`, arguments{
+			"policy_definitions": `jsonencode([{ policyDefinitionId = local.tag, parameters = { tag = { value = "[parameters('x')]" } } }])`,
+		}},
+		{"set_definition", `group "audti", which no policy_definition_group block declares. Did you mean "audit"?`, arguments{
+			"policy_definitions": `jsonencode([merge(local.reference, { groupNames = ["audti"] })])`, "policy_definition_group": `{ name = "audit" }`,
+		}},
+		{"set_definition", `"a" and "A" differ only in letter case`, arguments{
+			"policy_definitions": `jsonencode([for id in ["a", "A"] : merge(local.reference, { policyDefinitionReferenceId = id })])`,
+		}},
+		{"assignment", "there is none", arguments{"identity": `{ type = "UserAssigned" }`, "location": `"uksouth"`}},
+		{"assignment", "whose mode is Microsoft.Kubernetes.Data", message(platform+definitions+"pods", "")},
+		{"assignment", "whose mode is Microsoft.Kubernetes.Data", message(platform+sets+"s", `policy_definition_reference_id = "pods"`)},
+		{"assignment", "", message(platform+sets+"s", "")},
+		{"assignment", "no such version as 1.*.*", arguments{"policy_definition_id": `"` + armsim.PreviewPolicy + `"`, "parameters": "null", "definition_version": `"1.*.*"`}},
+	}).ExpectSuccess()
+}
+
+func TestLooseValuesAreSentAsWritten(t *testing.T) {
+	f := start(t)
+	// Version 1 is only a preview, and has a parameter that the latest lacks.
+	const builtIn = definitions + "grown"
+	for _, version := range []string{`"1.0.0-preview","parameters":{"old":{"type":"String"}}`, `"2.0.0"`} {
+		if err := f.tenant.AddBuiltIns(fmt.Sprintf(`{"id":%q,"properties":{"policyRule":%s,"version":%s}}`, builtIn, plainRule, version)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	f.Write(definitionOf("d", `policy_type = "NotSpecified"`) +
+		setOf("policy_definition_reference {\n policy_definition_id = \""+builtIn+"\"\n version = \"2.*\"\n}") +
+		assignmentOf("a", builtIn, `definition_version = "2.0"
+		not_scopes = ["`+looseScope+`"]`) +
+		assignmentOf("preview", builtIn, `definition_version = "1.*-preview"
+		parameters = jsonencode({ old = { value = "x" } })`))
+	applied := f.Apply().ExpectWarning("not_scopes is sent as written", looseScope)
+	for _, warning := range applied.Warnings {
+		if warning.Address != assignmentAddress {
+			t.Errorf("unexpected %s", warning)
+		}
+	}
+	f.expectStored(subscription+sets+"s", `"2.*"`)
+	f.expectStored(subscription+assignments+"a", `"2.0"`, `"`+looseScope+`"`)
+	var sent string
+	for _, write := range f.tenant.Writes() {
+		sent += write.Body
+	}
+	if !strings.Contains(sent, `"policyType":"NotSpecified"`) {
+		t.Errorf("the policy type was not sent as written: %s", sent)
+	}
+
+	f.edit(`"2.*"`, `"2.*.*"`, `"2.0"`, `"2.0.*"`, `old =`, `older =`)
+	f.Plan().ExpectChanges(all("update", "azscope_policy_assignment.preview")).ExpectWarning(`no parameter "older"`, `"old" has no default`)
+}
+
+func TestAnUpdateMayLeaveAParameterUnused(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	const declared = `parameters = jsonencode({ p = { type = "String", defaultValue = "x" } })`
+	f.Write(setOf(declared, tagReference(`"[parameters('p')]"`)))
+	f.Apply()
+
+	f.edit(`"[parameters('p')]"`, `"fixed"`)
+	f.Apply().ExpectChanges(all("update", setAddress)).ExpectNoWarning()
+	f.edit(`"Set"`, `"Edited"`)
+	f.Apply().ExpectChanges(all("update", setAddress)).ExpectNoWarning()
+	f.expectStored(subscription+sets+"s", "Edited", "fixed", `"p":`)
+
+	// Azure would refuse to create it again, so a replacement stops before its delete.
+	f.TryApply("-replace="+setAddress).ExpectError("does not use:\n  - p", "Only an update in place")
+	f.Apply("-destroy").ExpectChanges(all("delete", setAddress))
+	f.expectGone(subscription + sets + "s")
+}
+
+func TestDoubtfulUpdatesOfParametersWarn(t *testing.T) {
+	f := start(t)
+	declared := func(name string) string {
+		return replaced(t, definitionOf(name, `parameters = jsonencode({ p = { type = "String" } })`), `\"x\"`, `\"[parameters('p')]\"`)
+	}
+	f.Write(declared("retyped") + declared("unused"))
+	f.Apply()
+	f.Write(replaced(t, declared("retyped"), "String", "Array") + replaced(t, declared("unused"), "[parameters('p')]", "x"))
+	f.Plan().ExpectChanges(all("update", "azscope_policy_definition.retyped", "azscope_policy_definition.unused")).
+		ExpectWarning("/retyped", `"p" changes from String to Array`).ExpectWarning("/unused", "does not use: p")
+}
+
+func TestEnforcementModeEnroll(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"d", `{"properties":{"displayName":"D","policyRule":%s}}`, plainRule)
+	cases := map[string]struct{ arguments, created, want string }{
+		"set":          {`enforcement_mode = "enroll"`, `"Enroll"`, "Enroll"},
+		"ignored":      {`lifecycle { ignore_changes = [enforce] }`, `"Default"`, "Enroll"},
+		"ignored_mode": {`lifecycle { ignore_changes = [enforcement_mode] }`, `"Default"`, "Enroll"},
+		"pinned":       {`enforcement_mode = "DoNotEnforce"`, `"DoNotEnforce"`, "DoNotEnforce"},
+		"omitted":      {``, `"Default"`, "Default"},
+		"late":         {`enforcement_mode = terraform_data.late.id != "" ? "Enroll" : "Default"`, `"Enroll"`, "Enroll"},
+	}
+	config := `resource "terraform_data" "late" {}`
+	for name, c := range cases {
+		config += assignmentOf(name, platform+definitions+"d", "description = \"First\"\n"+c.arguments)
+	}
+	f.Write(config)
+	f.Apply()
+	for name, c := range cases {
+		f.tamper(subscription+assignments+name, c.created, `"Enroll"`)
+	}
+	f.Plan().ExpectChanges(all("update", "azscope_policy_assignment.pinned", "azscope_policy_assignment.omitted"))
+
+	f.edit("First", "Second")
+	f.Apply()
+	for name, c := range cases {
+		f.expectStored(subscription+assignments+name, "Second", `"enforcementMode":"`+c.want+`"`)
+		f.ExpectAttributes("azscope_policy_assignment."+name, map[string]string{"enforce": fmt.Sprint(c.want == "Default")})
+	}
+}
+
+func TestNoDiagnosticRepeatsAParameterValue(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	const values = `jsonencode({ tag = { value = "a-tag" }, effect = { value = var.secret } })`
+	f.WriteFile("terraform.tfvars", `secret = "hunter2"`)
+	f.Write(`variable "secret" { sensitive = true }` + assignmentOf("a", platform+definitions+"tag", "parameters = "+values) +
+		assignmentOf("other", platform+definitions+"tag", "parameters = "+values) +
+		setOf("policy_definition_reference {\n policy_definition_id = \""+platform+definitions+"tag\"\n parameter_values = "+values+"\n}"))
+	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: "/other", Status: http.StatusBadRequest, Code: "Refused", Message: `Not {"value": "hunter2"}.`})
+	result := f.TryApply().ExpectWarning("policy_assignment.other", `"effect" does not allow`).ExpectError("Refused", "(value hidden)")
+	for _, address := range []string{assignmentAddress, setAddress} {
+		result.ExpectWarning(address, `"effect" does not allow`).
+			ExpectError(address, "PolicyParameterValueNotAllowed", "The value '(value hidden)' is not allowed for policy parameter 'effect'")
+	}
+	if strings.Contains(result.Output, "hunter2") {
+		t.Errorf("the value is shown:\n%s", result.Output)
+	}
+}
+
+func TestOneNameInSeveralSubscriptions(t *testing.T) {
+	f := start(t)
+	const second, third = "0000000b-0000-4000-8000-00000000000b", "0000000c-0000-4000-8000-00000000000c"
+	f.tenant.Place(second, "Platform")
+	f.tenant.Place(third, "Platform")
+	f.Write(definitionOf("d", "# here") +
+		replaced(t, definitionOf("d", `subscription_id = "`+second+`"`+"\nlifecycle { create_before_destroy = true }"), `"d" {`, `"other" {`) +
+		setOf(`subscription_id = "/subscriptions/`+strings.ToUpper(second)+`/"`, `policy_definition_reference { policy_definition_id = "`+armsim.VersionedPolicy+`" }`))
+	f.Apply().ExpectNoWarning()
+	f.ExpectAttributes(definitionAddress, map[string]string{"id": subscription + definitions + "d", "subscription_id": armsim.DefaultSubscription})
+	f.ExpectAttributes(setAddress, map[string]string{"id": "/subscriptions/" + second + sets + "s"})
+
+	// Naming the subscription that holds it is no change, nor is ceasing to.
+	f.edit("# here", `subscription_id = "`+subscription+`"`, `subscription_id = "/subscriptions/`+strings.ToUpper(second), "#", second, third)
+	delete(f.Env, "ARM_SUBSCRIPTION_ID")
+	f.Apply().ExpectChanges(all("replace", "azscope_policy_definition.other")).ExpectNoWarning()
+	f.expectGone("/subscriptions/" + second + definitions + "d")
+	f.expectStored("/subscriptions/"+third+definitions+"d", "Definition")
+	f.expectStored(subscription+definitions+"d", "Definition")
+}
