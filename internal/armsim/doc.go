@@ -23,8 +23,6 @@
 //     parameter's value against allowedValues but not against its type or schema.
 //   - A version of a built-in that is listed but was not loaded is served with the current content, and the parameter
 //     values passed to it are not checked.
-//   - A definitionVersion must have three parts, and "-preview" is ignored in choosing a version. Azure also takes
-//     "1.*" and "1.0", refuses "1.2.3", and selects no preview for "1.*.*".
 //   - systemData names a user by object ID, not by sign-in name, and has the same times as the metadata.
 //   - Lag, and a cached listing, are one version deep. The later pages of a listing show it as it was at the first.
 //   - getEntities ignores $select, and leaves out the groups that the caller may not read. The list of subscriptions
@@ -67,6 +65,11 @@
 //     An exemption is checked against its assignment on every PUT, so a stale reference or a move fails the next one.
 //   - A task deploys nothing for an assignment with no identity. A deployment fails unless that identity may write
 //     deployments or tags at the resource. A list of tasks holds those at and in its scope, but not below a group.
+//   - An omitted definitionVersion is filled with "1.*.*-preview" for a preview, since "1.*.*" would select nothing.
+//     A pattern that ends in "-preview" also selects releases, as those in built-in sets do.
+//   - The policy type NotSpecified is stored as Custom, and any other is refused. So are an unknown mode, a definition
+//     with no rule, a parameter with no type, and a set that uses an undeclared parameter or group. A non-compliance
+//     message is stored whatever the definition's mode.
 //   - A generated reference ID is a hash of the reference's definition, version and parameters. The ID of a custom
 //     definition or set serves what was last PUT there, and after a write to one of its versions the newest version.
 package armsim

@@ -78,7 +78,6 @@ func Hostile() Behaviour {
 			ParameterTypesFixed:    true,
 			ParameterCaseFixed:     true,
 			AllowedValuesFixed:     true,
-			PreviewVersionStamp:    true,
 		},
 		ExemptionGuesses: ExemptionGuesses{
 			ExemptionIDsLowerCased:       true,

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim/arm"
@@ -61,7 +60,7 @@ func checkTypeAndVersion(d *draft) *arm.Reply {
 	}
 	d.properties = d.properties.With("policyType", "Custom")
 	version := d.properties.Text("version")
-	if numbers := versionNumbers(version); numbers == nil || slices.Contains(numbers, -1) {
+	if versionNumbers(version) == nil {
 		return d.invalid("request is invalid. The version '%s' does not have the form 'major.minor.patch'.", version)
 	}
 	return nil

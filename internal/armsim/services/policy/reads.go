@@ -144,6 +144,9 @@ func (k policyKind) getVersion(c *call) *arm.Reply {
 		return refusal
 	}
 	version := arm.Fold(c.Names["version"])
+	if versionNumbers(version) == nil || strings.Contains(version, "-") {
+		return arm.Invalid("Invalid"+k.code+"Version", "The version '%s' does not have the form 'major.minor.patch'.", c.Names["version"])
+	}
 	if _, exists := p.history()[version]; !exists {
 		return k.notFound(p.name + "/versions/" + version)
 	}

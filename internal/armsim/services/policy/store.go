@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -163,44 +162,4 @@ func newestFirst(history map[string]*policy) []string {
 	return slices.SortedFunc(maps.Keys(history), func(a, b string) int {
 		return cmp.Or(slices.Compare(versionNumbers(b), versionNumbers(a)), strings.Compare(a, b))
 	})
-}
-
-// versionNumbers gives -1 for a wildcard, and nil for what is no version.
-func versionNumbers(version string) []int {
-	release, _, _ := strings.Cut(version, "-")
-	var numbers []int
-	for part := range strings.SplitSeq(release, ".") {
-		number, err := strconv.Atoi(part)
-		if part == "*" {
-			number = -1
-		} else if err != nil {
-			return nil
-		}
-		numbers = append(numbers, number)
-	}
-	if len(numbers) != 3 {
-		return nil
-	}
-	return numbers
-}
-
-// selectVersion finds the newest version that fits a pattern such as 1.*.*, and its content if that is known. A suffix
-// such as -preview is ignored on both sides.
-func (p *policy) selectVersion(pattern string) (version string, content *policy) {
-	history, want := p.history(), versionNumbers(pattern)
-	for _, version := range newestFirst(history) {
-		if want != nil && slices.EqualFunc(want, versionNumbers(version), func(w, n int) bool { return w == n || w < 0 }) {
-			return version, history[version]
-		}
-	}
-	return "", nil
-}
-
-// defaultVersionPattern is what Azure fills in for an omitted definitionVersion.
-func (c *call) defaultVersionPattern(target *policy) string {
-	major, _, _ := strings.Cut(target.version, ".")
-	if c.Behaviour.PreviewVersionStamp && strings.HasSuffix(arm.Fold(target.version), "-preview") {
-		return major + ".*.*-preview"
-	}
-	return major + ".*.*"
 }
