@@ -80,7 +80,8 @@ func TestInvalidArguments(t *testing.T) {
 		{"assignment", "is not a version", arguments{"definition_version": `"latest"`}},
 		{"assignment", "write 1.2.*", arguments{"definition_version": `"1.2.3"`}},
 		{"assignment", "is not Default, DoNotEnforce or Enroll", arguments{"enforcement_mode": `"Off"`}},
-		{"assignment", "conflicts with enforce", arguments{"enforcement_mode": `"Enroll"`, "enforce": "true"}},
+		{"assignment", "disagree", arguments{"enforcement_mode": `"Enroll"`, "enforce": "true"}},
+		{"assignment", "", arguments{"enforcement_mode": `"Enroll"`, "enforce": "false"}},
 		{"assignment", "expects its value wrapped", arguments{"parameters": `"{\"tag\":\"a\"}"`}},
 	})
 }

@@ -1,10 +1,12 @@
 package policy
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
@@ -19,15 +21,13 @@ const (
 )
 
 func enforcementFields() attribute.Fields {
-	mode := attribute.DefaultedString("`Default`, `DoNotEnforce`, or `Enroll`, which enforces only at the scopes that enrol. "+
-		"Give this or `enforce`; either way, both can be read back.", validUnlessEmpty("enforcement mode", parseEnforcementMode))
-	mode.ConflictsWith = []string{"enforce"}
 	return attribute.Fields{
 		"enforce": {
 			Type: schema.TypeBool, Optional: true, Default: true,
 			Description: "Whether the effect is enforced, rather than only reported. `false` leaves the mode `Enroll` as it is. Default: `true`.",
 		},
-		"enforcement_mode": mode,
+		"enforcement_mode": attribute.DefaultedString("`Default`, `DoNotEnforce`, or `Enroll`, which enforces only at the scopes that enrol. "+
+			"Either this or `enforce` gives the other.", validUnlessEmpty("enforcement mode", parseEnforcementMode)),
 	}
 }
 
@@ -49,7 +49,19 @@ func enforcementMode(enforce bool) string {
 	return notEnforced
 }
 
-// wantEnforcement makes enforce and enforcement_mode agree. Both have a value only where ignore_changes supplies one.
+// validateEnforcement sees the configuration as written, where a plan sees it after ignore_changes.
+func validateEnforcement(_ context.Context, request schema.ValidateResourceConfigFuncRequest, response *schema.ValidateResourceConfigFuncResponse) {
+	mode, enforce := attribute.StringOf(request.RawConfig, "enforcement_mode"), request.RawConfig.GetAttr("enforce")
+	if mode != "" && enforce.RawEquals(cty.BoolVal(!isEnforced(mode))) {
+		response.Diagnostics = diag.Diagnostics{{
+			Severity: diag.Error, Summary: "enforce and enforcement_mode disagree", AttributePath: cty.GetAttrPath("enforce"),
+			Detail: fmt.Sprintf("enforce is true only for the mode %s. Leave one of the two out.", enforced),
+		}}
+	}
+}
+
+// wantEnforcement derives one of enforce and enforcement_mode from the other. Where ignore_changes makes them disagree,
+// the mode decides.
 func wantEnforcement(plan *protocol.Plan) attribute.Map {
 	mode, known := attribute.KnownString(plan.Config, "enforcement_mode")
 	switch enforce := plan.Config.GetAttr("enforce"); {

@@ -35,9 +35,15 @@ func Resources() map[string]protocol.Resource {
 }
 
 func serve(m model, scopes map[lifecycle.Name]scopeArgument) map[string]protocol.Resource {
-	return lifecycle.Serve(func(name lifecycle.Name) lifecycle.Resource[policies.Object] {
+	served := lifecycle.Serve(func(name lifecycle.Name) lifecycle.Resource[policies.Object] {
 		return resource{m, scopes[name]}.build()
 	}, slices.Collect(maps.Keys(scopes))...)
+	if m.kind() == policies.Assignment {
+		for _, typed := range served {
+			typed.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{validateEnforcement}
+		}
+	}
+	return served
 }
 
 // DataSources returns the look-ups of definitions, sets and assignments.
