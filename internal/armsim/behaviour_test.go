@@ -154,6 +154,9 @@ var guesses = map[string]guess{
 	"ParameterTypesFixed": {"201", "400", redeclaring(`"p":{"type":"String"}`, `"p":{"type":"Array"}`)},
 	"ParameterCaseFixed":  {"201", "400", redeclaring(`"p":{"type":"String"}`, `"P":{"type":"String"}`)},
 	"AllowedValuesFixed":  {"201", "400", redeclaring(`"p":{"type":"String","allowedValues":["a","b"]}`, `"p":{"type":"String","allowedValues":["a"]}`)},
+	"PreviewVersionStamp": {"1.*.*", "1.*.*-preview", func(c client) string {
+		return c.put(someAssignment, assignment(armsim.PreviewPolicy, "")).at("properties.definitionVersion")
+	}},
 	"DropExtraParameterMetadata": {`{"strongType":"x","extra":1}`, `{"strongType":"x"}`, func(c client) string {
 		return c.put(someDefinition, definition(`"parameters":{"p":{"type":"String","metadata":{"strongType":"x","extra":1}}}`, "p")).at("properties.parameters.p.metadata")
 	}},

@@ -65,8 +65,8 @@
 //     An exemption is checked against its assignment on every PUT, so a stale reference or a move fails the next one.
 //   - A task deploys nothing for an assignment with no identity. A deployment fails unless that identity may write
 //     deployments or tags at the resource. A list of tasks holds those at and in its scope, but not below a group.
-//   - An omitted definitionVersion is filled with "1.*.*-preview" for a preview, since "1.*.*" would select nothing.
-//     A pattern that ends in "-preview" also selects releases, as those in built-in sets do.
+//   - A definitionVersion that ends in "-preview" also selects releases, as those in built-in sets do. "1.*.*" selects a
+//     preview only where the service filled it in.
 //   - The policy type NotSpecified is stored as Custom, and any other is refused. So are an unknown mode, a definition
 //     with no rule, a parameter with no type, and a set that uses an undeclared parameter or group. A non-compliance
 //     message is stored whatever the definition's mode.

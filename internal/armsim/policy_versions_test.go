@@ -18,7 +18,8 @@ func TestVersionPatterns(t *testing.T) {
 	c.delete(someAssignment).is(200)
 
 	c.put(someAssignment, pinned(armsim.PreviewPolicy, "1.*.*")).refused(400, invalid, "no version '1.*.*'")
-	c.put(someAssignment, assignment(armsim.PreviewPolicy, "")).is(201).has("properties.definitionVersion", "1.*.*-preview")
+	c.put(someAssignment, assignment(armsim.PreviewPolicy, "")).is(201).has("properties.definitionVersion", "1.*.*")
+	c.put(someAssignment, pinned(armsim.PreviewPolicy, "1.*.*")).is(201)
 	c.get(armsim.PreviewPolicy + "/versions/1.0.0-preview").is(400)
 	c.get(armsim.PreviewPolicy+"/versions").has("value.*.properties.version", "1.0.0-preview")
 }

@@ -78,6 +78,7 @@ func Hostile() Behaviour {
 			ParameterTypesFixed:    true,
 			ParameterCaseFixed:     true,
 			AllowedValuesFixed:     true,
+			PreviewVersionStamp:    true,
 		},
 		ExemptionGuesses: ExemptionGuesses{
 			ExemptionIDsLowerCased:       true,

@@ -107,6 +107,8 @@ type PolicyGuesses struct {
 	ParameterCaseFixed bool
 	// AllowedValuesFixed refuses an update that removes one of a parameter's allowed values.
 	AllowedValuesFixed bool
+	// PreviewVersionStamp fills an omitted definitionVersion with "1.*.*-preview", not "1.*.*", for a preview target.
+	PreviewVersionStamp bool
 	// DropExtraParameterMetadata keeps only the four documented keys of a custom parameter's metadata. Hostile leaves
 	// it off, since no client could then tell the loss from drift.
 	DropExtraParameterMetadata bool

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 const looseScope = subscription + "/resourceGroups/pond/disks/reed"
@@ -188,4 +189,14 @@ func TestOneNameInSeveralSubscriptions(t *testing.T) {
 	f.expectGone("/subscriptions/" + second + definitions + "d")
 	f.expectStored("/subscriptions/"+third+definitions+"d", "Definition")
 	f.expectStored(subscription+definitions+"d", "Definition")
+}
+
+func TestTheVersionThatAzureStampsOnAPreviewIsNotDoubted(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, armsim.Instant(), acctest.Options{})
+	f.Write(assignmentOf("a", armsim.PreviewPolicy, `description = "First"`))
+	f.Apply()
+	f.edit("First", "Second")
+	f.Apply().ExpectNoWarning()
+	f.expectStored(subscription+assignments+"a", "Second", `"1.*.*"`)
 }

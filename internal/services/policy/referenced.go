@@ -10,6 +10,8 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/parallel"
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 // referenced returns the definition or set that a reference selects. It is nil where that cannot be read, with a
@@ -31,12 +33,21 @@ func (c change) referenced(ctx context.Context, definitionID, version string) (o
 	switch {
 	case err == nil:
 		return &stored, nil
-	case errors.Is(err, policies.ErrNoSuchVersion):
+	case errors.Is(err, policies.ErrNoSuchVersion) && !c.heldVersion(id, version):
 		return nil, []string{fmt.Sprintf("There is %s.", err)}
 	case azure.IsNotFound(err) && policies.IsBuiltIn(id):
 		return nil, []string{fmt.Sprintf("There is no built-in %s.", id)}
 	}
 	return nil, nil
+}
+
+// heldVersion reports a version of a definition that Azure has already accepted in the object, or stamped there itself.
+func (c change) heldVersion(id resourceid.ID, version string) bool {
+	p := c.Before().Properties
+	return slices.ContainsFunc(append(p.References, policyjson.Reference{DefinitionID: p.DefinitionID, Version: p.DefinitionVersion}),
+		func(held policyjson.Reference) bool {
+			return held.Version == version && resourceid.Key(held.DefinitionID) == id.Key()
+		})
 }
 
 // gather checks several items at a time, and returns their problems in the items' order.

@@ -121,12 +121,16 @@ func (c *call) resolveReference(d *draft, reference rawjson.Object) (completed r
 	if current == nil {
 		return nil, nil, arm.Invalid(kind.code+"NotFound", "The %s '%s' request is invalid. The %s '%s' could not be found.", d.kind.noun, d.name, kind.noun, id)
 	}
-	reference = reference.Without("latestDefinitionVersion", "effectiveDefinitionVersion").WithDefault("definitionVersion", defaultVersionPattern(current))
+	omitted := !reference.Has("definitionVersion")
+	reference = reference.Without("latestDefinitionVersion", "effectiveDefinitionVersion").WithDefault("definitionVersion", c.defaultVersionPattern(current))
 	pattern := reference.Text("definitionVersion")
 	if !versionPattern.MatchString(arm.Fold(pattern)) {
 		return nil, nil, d.invalid("request is invalid. There is no version '%s'. Version references have the form '{major}.{minor|*}[.*][-preview]'.", pattern)
 	}
 	version, target := current.selectVersion(pattern)
+	if version == "" && (omitted || d.holds(id, pattern)) {
+		version, target = current.selectVersion(pattern + previewSuffix) // Azure cannot well refuse its own stamp.
+	}
 	if version == "" {
 		return nil, nil, d.invalid("request is invalid. The %s '%s' has no version '%s'.", kind.noun, current.name, pattern)
 	}

@@ -2,10 +2,12 @@ package policy
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim/arm"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/rawjson"
 )
 
 const previewSuffix = "-preview"
@@ -48,10 +50,21 @@ func (p *policy) selectVersion(pattern string) (version string, content *policy)
 	return "", nil
 }
 
+// holds reports whether the stored set or assignment already refers to a definition by that pattern.
+func (d *draft) holds(id, pattern string) bool {
+	if d.existing == nil {
+		return false
+	}
+	stored := d.existing.properties()
+	return slices.ContainsFunc(append(stored.Children("policyDefinitions"), stored), func(reference rawjson.Object) bool {
+		return strings.EqualFold(reference.Text("policyDefinitionId"), id) && reference.Text("definitionVersion") == pattern
+	})
+}
+
 // defaultVersionPattern is what Azure fills in for an omitted definitionVersion.
-func defaultVersionPattern(target *policy) string {
+func (c *call) defaultVersionPattern(target *policy) string {
 	major, _, _ := strings.Cut(target.version, ".")
-	if strings.HasSuffix(arm.Fold(target.version), previewSuffix) {
+	if c.Behaviour.PreviewVersionStamp && strings.HasSuffix(arm.Fold(target.version), previewSuffix) {
 		return major + ".*.*" + previewSuffix
 	}
 	return major + ".*.*"
