@@ -47,3 +47,9 @@ func (c *Call) requireVersion(a API) *Reply {
 		"The resource type '%s' could not be found in the namespace '%s' for api version '%s'. The supported api-versions are '%s'.",
 		a.ResourceType, a.Namespace, version, strings.Join(supported, ","))
 }
+
+// Cloud is the cloud that the tenant is in. The caller must not hold the lock.
+func (t *Tenant) Cloud() Cloud {
+	defer t.Lock()()
+	return t.behaviour.Cloud
+}

@@ -48,9 +48,6 @@ func TestTheLandingZoneLibraryAppliesAndPlansEmpty(t *testing.T) {
 	f := start(t)
 	f.loadCorpusBuiltIns()
 	library := acctest.Corpus(t, "alz-library", "platform")
-	if err := f.tenant.AddBuiltInRolesNamedIn(library); err != nil {
-		t.Fatal(err)
-	}
 	f.tenant.AddGroup("contoso", "") // The library's sets expect its definitions there.
 	common := func(kind string) string {
 		f.splitLibrary(library, kind)

@@ -23,14 +23,13 @@ var (
 	LandingZones   = []LandingZone{CAFLandingZone, ALZLandingZone}
 )
 
-// Prepare gives the tenant the built-in policies and roles that the library uses, and returns an initialised workspace
+// Prepare gives the tenant the built-in policies, as armsim -built-ins does, and returns an initialised workspace
 // whose module "landing_zone" deploys it. It skips the test where the corpus is absent.
 func (z LandingZone) Prepare(t testing.TB, tenant *armsim.Tenant, options Options) *Workspace {
 	t.Helper()
 	library, builtIns := Corpus(t, z.library), Corpus(t, "built-in-policies")
 	w := NewWorkspace(t, tenant.Env(), options)
-	w.check(tenant.LoadBuiltIns(filepath.Join(builtIns, "definitions.jsonl"), filepath.Join(builtIns, "sets.jsonl")))
-	w.check(tenant.AddBuiltInRolesNamedIn(library))
+	w.check(tenant.LoadBuiltIns(builtIns))
 	if z == CAFLandingZone {
 		// Azure refuses this set as it is shipped: its member's latest version no longer takes an effect in lower case.
 		const set = "policy_set_definition_es_enforce_encrypttransit.tmpl.json"

@@ -37,6 +37,7 @@ type options struct {
 	port                     int
 	tls, foundingCase, quiet bool
 	seed, state, envFile     string
+	roles                    string
 	builtIns                 []string
 }
 
@@ -51,10 +52,11 @@ func parse(args []string, stderr io.Writer) (options, error) {
 	flags.BoolVar(&o.foundingCase, "founding-case", false, "seed groups A, A1 and A2, and a custom role that allows only a direct move")
 	flags.StringVar(&o.seed, "seed", "", "seed the objects in this JSON `file`")
 	flags.StringVar(&o.state, "state", "", "seed the objects in this Terraform state `file` of azurerm")
-	flags.Func("built-ins", "load built-in policies from this `file` of JSON objects; may be repeated", func(file string) error {
+	flags.Func("built-ins", "load built-in policies from this `path`: a file of JSON objects, or a folder such as a clone of Azure/azure-policy; may be repeated", func(file string) error {
 		o.builtIns = append(o.builtIns, file)
 		return nil
 	})
+	flags.StringVar(&o.roles, "roles", "", "load the roles in this `file`, which az role definition list wrote")
 	flags.StringVar(&o.envFile, "env-file", "", "also write the environment to this `file`, which exists only while the tenant listens")
 	flags.BoolVar(&o.quiet, "quiet", false, "do not log requests to standard error")
 	if err := flags.Parse(args); err != nil {
@@ -126,6 +128,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 
 func seed(tenant *armsim.Tenant, o options) error {
 	if err := tenant.LoadBuiltIns(o.builtIns...); err != nil {
+		return err
+	}
+	if err := seedFrom(o.roles, tenant.SeedRoleList); err != nil {
 		return err
 	}
 	if o.foundingCase {

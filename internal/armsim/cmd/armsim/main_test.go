@@ -126,10 +126,11 @@ func TestItServesWhatItWasGivenUntilInterrupted(t *testing.T) {
 	t.Parallel()
 	const builtIn = "/providers/Microsoft.Authorization/policyDefinitions/loaded"
 	p := newProgram(t, map[string]string{
-		"seed.json":  `{"groups":[{"name":"seeded","parent":"A2"}]}`,
+		"seed.json":  `{"groups":[{"name":"seeded","parent":"A2"}],"roleAssignments":[{"scope":"` + armsim.GroupID("A") + `","roleId":"Listed","principalId":"` + armsim.PrincipalID + `"}]}`,
 		"state.json": `{"resources":[{"mode":"managed","type":"azurerm_management_group","instances":[{"attributes":{"name":"adopted","parent_management_group_id":"` + armsim.GroupID("seeded") + `"}}]}]}`,
+		"roles.json": `[{"name":"` + armsim.ReaderRole + `","roleName":"Listed","roleType":"BuiltInRole"}]`,
 		"more.jsonl": `{"id":"` + builtIn + `","properties":{"displayName":"Loaded"}}`,
-	}, "-cloud", "usgovernment", "-founding-case", "-seed", "seed.json", "-state", "state.json", "-built-ins", "more.jsonl", "-env-file", "armsim.env")
+	}, "-cloud", "usgovernment", "-founding-case", "-seed", "seed.json", "-state", "state.json", "-built-ins", "more.jsonl", "-roles", "roles.json", "-env-file", "armsim.env")
 	env, printed := p.start(t)
 
 	file := filepath.Join(p.Dir, "armsim.env")

@@ -63,6 +63,9 @@ var builtInRoles = []*Role{
 	builtInRole("4633458b-17de-408a-b874-0445c86b69e6", "Key Vault Secrets User", dataActions("Microsoft.KeyVault/vaults/secrets/", "getSecret/action")),
 
 	builtInRole("17d1049b-9a84-46fb-8f53-869881c3d3ab", "Storage Account Contributor", actions("Microsoft.Storage/storageAccounts/*")),
+	builtInRole("81a9662b-bebf-436f-a333-f67b29880f12", "Storage Account Key Operator Service Role",
+		actions("Microsoft.Storage/storageAccounts/listkeys/action", "Microsoft.Storage/storageAccounts/regeneratekey/action")),
+	builtInRole("4939a1f6-9ae0-4e48-a1e0-f2cbe897382d", "SQL Managed Instance Contributor", actions("Microsoft.Sql/managedInstances/*")),
 	builtInRole("4d97b98b-1d4f-4787-a291-c67834d212e7", "Network Contributor", actions("Microsoft.Network/*")),
 	builtInRole("b12aa53e-6015-4669-85d0-8515ebb3ae7f", "Private DNS Zone Contributor", actions("Microsoft.Network/privateDnsZones/*")),
 	builtInRole("9980e02c-c2be-4d73-94e8-173b1dc7cf3c", "Virtual Machine Contributor", actions("Microsoft.Compute/virtualMachines/*")),

@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -107,8 +106,17 @@ func (s *Store) addCatalogue(c catalogue) {
 }
 
 // LoadBuiltIns adds built-in definitions and sets, unchecked, from files that hold one JSON object after another, as
-// Azure serves them. The built-in roles that they name become assignable. A process reads each file once.
-func (s *Store) LoadBuiltIns(files ...string) error {
+// Azure serves them, or from folders of such files. The built-in roles that they name become assignable. A process reads
+// each file once.
+func (s *Store) LoadBuiltIns(paths ...string) error {
+	var files []string
+	for _, path := range paths {
+		found, err := builtInFiles(path, s.tenant.Cloud())
+		if err != nil {
+			return fmt.Errorf("loading built-in policies from %s: %w", path, err)
+		}
+		files = append(files, found...)
+	}
 	for _, file := range files {
 		file, err := filepath.Abs(file)
 		if err != nil {
@@ -141,25 +149,5 @@ func (s *Store) AddBuiltIns(text string) error {
 		return fmt.Errorf("adding built-in policies: %w", err)
 	}
 	s.addCatalogue(parsed)
-	return nil
-}
-
-// AddBuiltInRolesNamedIn makes assignable every built-in role whose ID is a JSON string in a file under the folders,
-// as in the roleDefinitionIds of a library's custom definitions.
-func (s *Store) AddBuiltInRolesNamedIn(folders ...string) error {
-	for _, folder := range folders {
-		files := os.DirFS(folder)
-		err := fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			content, err := fs.ReadFile(files, path)
-			s.addBuiltInRoles(rolesNamedIn(content)...)
-			return err
-		})
-		if err != nil {
-			return fmt.Errorf("looking for built-in roles in %s: %w", folder, err)
-		}
-	}
 	return nil
 }
