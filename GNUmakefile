@@ -13,8 +13,8 @@ help: ## List these commands
 demo: ## Move a subscription in a simulated tenant, with real Terraform
 	@scripts/demo/run.sh
 
-install: ## Build the provider into ~/.terraform.d/plugins, or PLUGIN_DIR
-	@scripts/install.sh "$(VERSION)" "$(PLUGIN_DIR)"
+install: ## Build the provider into ~/.terraform.d/plugins or PLUGIN_DIR, and armsim and azscope-adopt into Go's bin folder or BIN_DIR
+	@scripts/install.sh "$(VERSION)" "$(PLUGIN_DIR)" "$(BIN_DIR)"
 
 test: ## Run every test against the simulator. Takes RACE=1, PACKAGES and TESTARGS
 	@scripts/test.sh simulator $(if $(filter-out 0,$(RACE)),-race) $(PACKAGES) $(TESTARGS)
@@ -52,5 +52,5 @@ dist: ## Build a release into dist/. Takes VERSION, PLATFORMS, and GPG_FINGERPRI
 mirror: dist ## Add that release to the provider mirror in MIRROR
 	@scripts/release/mirror.sh dist "$(MIRROR)"
 
-verify-install: ## Move a subscription with the provider installed from dist/, and from a clone of HEAD
+verify-install: ## Run the provider, armsim and azscope-adopt as installed from dist/, and from a clone of HEAD
 	@scripts/release/verify-install.sh

@@ -41,13 +41,26 @@ forget_user_settings() {
   export TF_CLI_CONFIG_FILE=$scratch/empty.tfrc TF_IN_AUTOMATION=1 TF_INPUT=0
 }
 
+absolute() {
+  if [[ $1 == /* || $1 == ?:* ]]; then
+    echo "$1"
+  else
+    echo "$PWD/$1"
+  fi
+}
+
 # build_provider MIRROR VERSION [GO BUILD FLAG...] builds the provider into a filesystem mirror and prints its path.
 build_provider() {
-  local mirror=$1 version=$2 binary
+  local mirror version=$2 binary
+  mirror=$(absolute "$1")
   shift 2
-  [[ $mirror == /* || $mirror == ?:* ]] || mirror=$PWD/$mirror
   binary=$mirror/$address/$version/$(go env GOOS)_$(go env GOARCH)/terraform-provider-azscope_v$version$(go env GOEXE)
   go build -C "$root" -ldflags "-s -w -X main.version=$version" -o "$binary" "$@" . && echo "$binary"
+}
+
+# build_tools FOLDER [GO BUILD FLAG...] builds armsim and azscope-adopt.
+build_tools() {
+  go build -C "$root" -ldflags "-s -w" -o "$(absolute "$1")/" "${@:2}" ./internal/armsim/cmd/armsim ./internal/adopt/cmd/azscope-adopt
 }
 
 build_simulator() {

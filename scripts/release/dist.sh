@@ -38,4 +38,4 @@ fi
 AZSCOPE_VERSION=$version "$goreleaser" release --config "$config" "${flags[@]}"
 # GoReleaser checksums and uploads the manifest under this name, but leaves no copy.
 cp scripts/release/manifest.json "dist/terraform-provider-azscope_${version}_manifest.json"
-ls dist/terraform-provider-azscope_"$version"_*
+ls dist/{terraform-provider-azscope,azscope-tools}_"$version"_*
