@@ -1,0 +1,212 @@
+package policyrule
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/suggest"
+)
+
+// Report is what Check found in a rule.
+type Report struct {
+	Problems Problems
+	aliases  []aliasUse // The first use of each.
+}
+
+type aliasUse struct {
+	*field
+	at *place
+}
+
+type checker struct {
+	Definition
+	rule        *rule
+	problems    Problems
+	aliases     []aliasUse
+	fieldsSeen  map[string]bool
+	fieldCounts map[string]int
+	valueCounts int
+}
+
+// Check finds what is wrong with the rule, as far as that needs nothing from Azure. Parameters may be absent, which
+// leaves out the checks that need their types. CheckDeclarations checks the parameters themselves.
+func (d Definition) Check() Report {
+	c := &checker{Definition: d, fieldsSeen: map[string]bool{}, fieldCounts: map[string]int{}}
+	c.rule, c.problems = parseRule(d.Rule, d.isResourceManager())
+	c.rule.walkConditions(c.checkCondition)
+	c.rule.walk(c.checkExpression)
+	c.checkEffects()
+	return Report{c.problems, c.aliases}
+}
+
+// Namespaces returns the resource providers whose aliases the rule uses.
+func (r Report) Namespaces() []string {
+	byKey := map[string]string{}
+	for _, use := range slices.Backward(r.aliases) {
+		byKey[fold(use.namespace())] = use.namespace()
+	}
+	return slices.Sorted(maps.Values(byKey))
+}
+
+// CheckAliases warns of each alias that the rule uses under a namespace, and that is not among that namespace's.
+func (r Report) CheckAliases(namespace string, known Aliases) Problems {
+	var problems Problems
+	for _, use := range r.aliases {
+		if strings.EqualFold(use.namespace(), namespace) && !known.names[fold(use.name)] && len(problems) < maxProblems {
+			problems.warnf(use.at, "Azure lists no alias %s.%s", quote(use.name), known.hint(use.name))
+		}
+	}
+	return problems
+}
+
+func (c *checker) checkField(f *field, at *place) {
+	if f == nil || !f.isAlias() || !c.isResourceManager() || c.fieldsSeen[fold(f.name)] {
+		return
+	}
+	c.fieldsSeen[fold(f.name)] = true
+	if f.namespace() != "" {
+		c.aliases = append(c.aliases, aliasUse{f, at})
+	} else if !startsLikeCall.MatchString(f.name) && len(c.problems) < 2*maxProblems { // A failed expression has its own warning.
+		c.problems.warnf(at, "%s is neither a field nor an alias, which begins with a resource provider's name.%s", quote(f.name), suggest.Hint(f.name, commonFields))
+	}
+}
+
+func (c *checker) checkCondition(leaf *condition, around []*count) {
+	if leaf.operator == nil {
+		return
+	}
+	if leaf.field != nil {
+		c.checkField(leaf.field, leaf.subject.at)
+	}
+	if leaf.count != nil && leaf.count.subject != nil {
+		c.checkCount(leaf.count, around)
+	}
+	c.checkOperand(leaf)
+}
+
+// kindOf returns the kind of value that an expression is sure to give, or Absent, with a phrase that says so.
+func (c *checker) kindOf(x *expression) (policyjson.Kind, string) {
+	if name, ok := x.nameGivenTo("parameters"); ok {
+		kind := parameterKinds[spelling(parameterTypes, c.Parameters.Get(name, typeField).Text())]
+		return kind, "the parameter " + quote(name) + " is " + kind.String() + "."
+	}
+	if x.escaped {
+		x.escaped = false // It is reported here, as the cause.
+		return policyjson.String, "this is a string. " + strayBracket
+	}
+	return x.value.Kind(), "this is " + x.value.Kind().String() + "."
+}
+
+func (c *checker) checkOperand(leaf *condition) {
+	o, x := leaf.operator, leaf.operand
+	if x.escaped && o.operand != arrayOperand && o.operand != booleanOperand {
+		return
+	}
+	s, isLiteral := x.literalString()
+	switch kind, is := c.kindOf(x); {
+	case kind == policyjson.Absent:
+	case kind == policyjson.Null:
+		c.problems.warnf(x.at, "An operand of null fails the evaluation, which denies the request. To test for a missing field, use exists.")
+	case o.wants(kind) != "": // Azure saves a rule that orders the wrong types, and fails when it evaluates it.
+		c.problems.add(x.at, o.operand == orderedOperand, "%s takes %s, but %s", o.name, o.wants(kind), is)
+	case o.operand == booleanOperand && isLiteral && !isBoolean(s):
+		c.problems.errorf(x.at, "%s takes true or false, but %s", o.name, is)
+	case o.operand == anyOperand && kind >= policyjson.Array:
+		refused := x.kind == call && kind == policyjson.Array && leaf.kind == fieldKey
+		c.problems.add(x.at, !refused, "%s takes a string, but %s To test against a list, use in or notIn.", o.name, is)
+	case leaf.count != nil && o.operand == orderedOperand && kind != policyjson.Number:
+		c.problems.warnf(x.at, "A count is a number, but %s Ordering the two fails the evaluation, which denies the request.", is)
+	case strings.HasSuffix(fold(o.name), "LIKE") && strings.Count(s, "*") > 1:
+		c.problems.warnf(x.at, `%s takes one "*" at most. Use contains, or several conditions.`, o.name)
+	}
+}
+
+var countName = regexp.MustCompile(`^[A-Za-z0-9]*$`)
+
+func (c *checker) checkCount(n *count, around []*count) {
+	if n.ofField {
+		c.checkFieldCount(n)
+		return
+	}
+	if c.valueCounts++; c.valueCounts == maxValueCounts+1 {
+		c.problems.errorf(n.at, "The rule has more than the %d value counts that Azure allows.", maxValueCounts)
+	}
+	if kind, is := c.kindOf(n.subject); kind != policyjson.Absent && kind != policyjson.Array {
+		c.problems.errorf(n.subject.at, "A value count takes an array, but %s", is)
+	}
+	if !countName.MatchString(n.name) {
+		c.problems.warnf(n.at.key(nameField), "A count's name may have only English letters and digits.")
+	} else if n.name == "" && len(around) > 0 {
+		c.problems.warnf(n.at, "A value count inside another count needs a name.")
+	}
+	own := len(n.subject.value.Items())
+	iterations := own
+	for _, outer := range around {
+		if outer.subject != nil {
+			iterations = min(iterations*max(1, len(outer.subject.value.Items())), maxIterations+1)
+		}
+	}
+	if iterations > maxIterations { // The documentation does not say how Azure adds up nested counts.
+		c.problems.add(n.subject.at, own <= maxIterations, "Azure allows a value count %d iterations, including those of the counts around it.", maxIterations)
+	}
+}
+
+func (c *checker) checkFieldCount(n *count) {
+	if n.field == nil {
+		return
+	}
+	c.checkField(n.field, n.subject.at)
+	if !strings.HasSuffix(n.field.name, everyMember) {
+		c.problems.warnf(n.subject.at, "A field count takes an alias that ends with %s.", everyMember)
+	}
+	key := fold(n.field.name)
+	if c.fieldCounts[key]++; c.fieldCounts[key] == maxCountsPerArray+1 {
+		c.problems.errorf(n.at, "The rule counts this array more than the %d times that Azure allows.", maxCountsPerArray)
+	}
+}
+
+func (c *checker) checkExpression(x *expression, at *place, around []*count) {
+	switch {
+	case x.escaped:
+		c.problems.warnf(at, strayBracket)
+	case x.kind != call:
+	case x.function == nil && isForbidden(x.name):
+		c.problems.errorf(at, "A policy rule may not call %s(), except inside a deployment's template.", abridge(x.name))
+	case x.function == nil && len(c.problems.Warnings()) < maxProblems:
+		c.problems.warnf(at, "%s is not a known function.%s", quote(x.name), suggest.Hint(x.name, functionNames()))
+	case x.function == nil:
+	case x.calls("current") && len(around) == 0:
+		c.problems.errorf(at, "current() can be called only inside the where of a count.")
+	case !x.function.takesCount(len(x.args)):
+		c.problems.warnf(at, "The evaluation will fail, which denies the request: %s.", x.function.describeCount(len(x.args)))
+	case x.calls("current"):
+		c.checkCurrent(x, at, around)
+	default:
+		if name, ok := x.nameGivenTo("field"); ok {
+			c.checkField(parseField(name), at)
+		}
+	}
+}
+
+func (c *checker) checkCurrent(x *expression, at *place, around []*count) {
+	name, named := x.nameGivenTo("current")
+	switch {
+	case len(x.args) == 0 && len(around) > 1:
+		c.problems.warnf(at, "Inside nested counts, current() needs the name of the one that it means.")
+	case named && !slices.ContainsFunc(around, func(n *count) bool { return n.serves(name) }):
+		var names []string
+		for _, n := range around {
+			if n.ofField {
+				names = append(names, n.field.name)
+			} else {
+				names = append(names, n.indexName())
+			}
+		}
+		c.problems.warnf(at, "current(%s) is inside no count of that name.%s", quote(name), nearest(name, names))
+	case strings.Contains(name, "/"):
+		c.checkField(parseField(name), at)
+	}
+}
