@@ -144,7 +144,7 @@ func TestParseReferences(t *testing.T) {
 		t.Errorf("a repeated group is sent: %s", got)
 	}
 	for text, want := range map[string]string{
-		`{}`:                              "expected a JSON array",
+		`""`:                              "expected a JSON array",
 		`[{"policyDefinitionId":"/d"},1]`: `reference 2: expected an object with a "policyDefinitionId"`,
 		`[{"policyDefinitionId":"/d","policyDefinitionReferenceId":7}]`: "must be a string, but is a number",
 		`[{"policyDefinitionId":"/d","groupNames":"g"}]`:                "array of strings",

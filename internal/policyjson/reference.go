@@ -37,14 +37,17 @@ const (
 // unsentReferenceKeys are a person's note, and what Azure adds to an export but does not take back.
 var unsentReferenceKeys = []string{"comment", "latestDefinitionVersion", "effectiveDefinitionVersion"}
 
-// ParseReferences reads a JSON array of references, as Azure exports it.
+// ParseReferences reads a JSON array of references, as Azure exports it, or an object of them keyed by reference ID.
 func ParseReferences(text string) ([]Reference, error) {
 	array, err := Parse(text)
 	if err != nil {
 		return nil, err
 	}
+	if array.kind == Object {
+		return keyedReferences(array)
+	}
 	if array.kind != Array {
-		return nil, fmt.Errorf("expected a JSON array of references, but this is %s", array.kind)
+		return nil, fmt.Errorf("expected a JSON array of references, or an object of them keyed by reference ID, but this is %s", array.kind)
 	}
 	references := make([]Reference, len(array.items))
 	for i, item := range array.items {

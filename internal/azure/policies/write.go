@@ -51,6 +51,8 @@ func (o Object) over(current Object) Object {
 	o.Location = cmp.Or(o.Location, current.Location)
 	o.Properties.Version = current.Properties.Version
 	o.Properties.Metadata = policyjson.WithClientMetadata(o.Properties.Metadata, current.Properties.Metadata)
+	// Azure moves a reference that gives no version to the latest major one.
+	o.Properties.References = policyjson.MatchReferences(current.Properties.References, o.Properties.References)
 	o.Properties.unmodelled = current.Properties.unmodelled
 	if o.Properties.Parameters.IsZero() && !current.Properties.Parameters.IsEmpty() {
 		o.Properties.Parameters = policyjson.NewObject() // An update may keep what it leaves out.

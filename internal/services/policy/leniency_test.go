@@ -23,6 +23,14 @@ resource "azscope_policy_assignment" %[1]q {
 `, name, subscription, definitionID, more)
 }
 
+// addBuiltIn adds a built-in definition, or a version of one.
+func (f fixture) addBuiltIn(id, properties string) {
+	f.t.Helper()
+	if err := f.tenant.AddBuiltIns(fmt.Sprintf(`{"id":%q,"properties":{"policyRule":%s,%s}}`, id, plainRule, properties)); err != nil {
+		f.t.Fatal(err)
+	}
+}
+
 func TestWhatAzureIsNotKnownToRefuseOnlyWarns(t *testing.T) {
 	f := start(t)
 	f.put(platform+definitions+"tag", tagDefinition)
@@ -59,11 +67,8 @@ func TestLooseValuesAreSentAsWritten(t *testing.T) {
 	f := start(t)
 	// Version 1 is only a preview, and has a parameter that the latest lacks.
 	const builtIn = definitions + "grown"
-	for _, version := range []string{`"1.0.0-preview","parameters":{"old":{"type":"String"}}`, `"2.0.0"`} {
-		if err := f.tenant.AddBuiltIns(fmt.Sprintf(`{"id":%q,"properties":{"policyRule":%s,"version":%s}}`, builtIn, plainRule, version)); err != nil {
-			t.Fatal(err)
-		}
-	}
+	f.addBuiltIn(builtIn, `"version":"1.0.0-preview","parameters":{"old":{"type":"String"}}`)
+	f.addBuiltIn(builtIn, `"version":"2.0.0"`)
 	f.Write(definitionOf("d", `policy_type = "NotSpecified"`) +
 		setOf("policy_definition_reference {\n policy_definition_id = \""+builtIn+"\"\n version = \"2.*\"\n}") +
 		assignmentOf("a", builtIn, `definition_version = "2.0"

@@ -3,6 +3,7 @@ package policy
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -13,8 +14,9 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
 
-// A set's references are configured in one of two forms. State always holds the blocks, with every reference ID and
-// version. It also holds the JSON that they came from, if any, which alone can carry keys that the blocks lack.
+// A set's references are configured as blocks or as JSON. For a JSON array, state holds the blocks too, with every
+// reference ID and version, beside the JSON, which alone can carry keys that the blocks lack. A JSON object fills no
+// blocks, because Terraform compares those by position and so shows one removal as a change to all that follow.
 const (
 	referenceBlocks = "policy_definition_reference"
 	referenceJSON   = "policy_definitions"
@@ -23,7 +25,7 @@ const (
 func referenceFields() attribute.Fields {
 	both := attribute.Fields{
 		referenceBlocks: attribute.OptionalBlocks(schema.TypeList, "A policy definition reference. One definition may appear several times. Give these blocks or `policy_definitions`; "+
-			"either way, they can be read back here with their reference IDs.", attribute.Fields{
+			"an array there can be read back here, with its reference IDs.", attribute.Fields{
 			"policy_definition_id": attribute.RequiredString("ID of a built-in or custom policy definition.", validID(policies.Definition)),
 			"parameter_values":     attribute.OptionalString("A JSON object of the form `{\"name\": {\"value\": ...}}`.", validJSON(policyjson.ParameterValues)),
 			"policy_group_names":   attribute.OptionalStrings(schema.TypeList, "The groups that the reference belongs to. Order does not matter.", nil),
@@ -32,8 +34,8 @@ func referenceFields() attribute.Fields {
 			"version": attribute.DefaultedString("Version of the definition, such as `1.*.*` or `1.2.*`. "+
 				"Default: the one the reference has, or for a new reference the latest major version.", validVersion),
 		}),
-		referenceJSON: attribute.OptionalString("The policy definition references as a JSON array, as Azure exports `policyDefinitions`. A reference may have a `comment`, "+
-			"which is not sent. Switching between this and the blocks is no change.", attribute.Valid("JSON", parseReferences)),
+		referenceJSON: attribute.OptionalString("The policy definition references as JSON: an object keyed by reference ID, which gives the clearest plans, "+
+			"or an array, as Azure exports `policyDefinitions`. A reference may have a `comment`, which is not sent. Switching between these and the blocks is no change.", attribute.Valid("JSON", parseReferences)),
 	}
 	for _, field := range both {
 		field.ExactlyOneOf = []string{referenceBlocks, referenceJSON}
@@ -50,10 +52,22 @@ func parseReferences(value string) ([]policyjson.Reference, error) {
 			err = policyjson.CheckVersion(reference.Version)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("reference %d: %w", i+1, err)
+			return nil, fmt.Errorf("reference %s: %w", referenceLabel(value, i, reference), err)
 		}
 	}
 	return references, err
+}
+
+// referenceLabel tells a reference by its key in the JSON, if it has one, or else by its position.
+func referenceLabel(written string, position int, reference policyjson.Reference) string {
+	if policyjson.IsKeyed(written) {
+		return strconv.Quote(reference.ReferenceID)
+	}
+	return strconv.Itoa(position + 1)
+}
+
+func isKeyed(values cty.Value) bool {
+	return policyjson.IsKeyed(attribute.StringOf(values, referenceJSON))
 }
 
 // referencesArgument names the form that a configuration uses.
@@ -75,7 +89,7 @@ func wantReferences(plan *protocol.Plan) attribute.Map {
 	if asBlocks && !blocks.IsWhollyKnown() && attribute.StringOf(plan.Prior, referenceJSON) != "" {
 		value = unknownString // It stays if the references turn out to be unchanged.
 	}
-	if asBlocks && !areCountable(blocks) || !asBlocks && !value.IsKnown() {
+	if asBlocks && (!areCountable(blocks) || !value.IsKnown() && isKeyed(plan.Prior)) || !asBlocks && !value.IsKnown() {
 		return attribute.Map{referenceBlocks: cty.UnknownVal(blocks.Type()), referenceJSON: value}
 	}
 
@@ -93,8 +107,18 @@ func wantReferences(plan *protocol.Plan) attribute.Map {
 	filledIn := policyjson.MatchReferences(prior, configured)
 	// Validation demands one form, so only ignore_changes on a form that state lacks can leave neither.
 	ignored := asBlocks && len(configured) == 0
-	if !plan.Creating() && (ignored || slices.EqualFunc(filledIn, prior, policyjson.Reference.Equal)) {
+	before, after := prior, filledIn
+	if isKeyed(plan.Prior) || isKeyed(plan.Config) {
+		before, after = policyjson.SortedByID(before), policyjson.SortedByID(after)
+	}
+	switch {
+	case !plan.Creating() && (ignored || slices.EqualFunc(before, after, policyjson.Reference.Equal)):
 		return unchanged()
+	case isKeyed(plan.Config):
+		filledIn = nil
+	}
+	for i := range filledIn {
+		filledIn[i].Unknown.Version = filledIn[i].Version == "" // Keyed state lacks those that Azure chose.
 	}
 
 	planned := attribute.ListValue(filledIn, referenceValue)
@@ -110,8 +134,15 @@ func wantReferences(plan *protocol.Plan) attribute.Map {
 
 // heldReferences reads the references of a state or a plan.
 func heldReferences(held cty.Value) []policyjson.Reference {
+	written, _ := policyjson.ParseReferences(attribute.StringOf(held, referenceJSON))
+	if isKeyed(held) {
+		for i := range written {
+			written[i].DefinitionID = sentID(written[i].DefinitionID)
+		}
+		return written
+	}
 	references := attribute.Each(attribute.Blocks(held, referenceBlocks), referenceOf)
-	if written, _ := policyjson.ParseReferences(attribute.StringOf(held, referenceJSON)); len(written) == len(references) {
+	if len(written) == len(references) {
 		for i := range references {
 			references[i].Extra = written[i].Extra
 		}
@@ -120,6 +151,10 @@ func heldReferences(held cty.Value) []policyjson.Reference {
 }
 
 func flattenReferences(references []policyjson.Reference, held cty.Value) attribute.Map {
+	if isKeyed(held) {
+		refreshed := policyjson.RefreshKeyed(attribute.StringOf(held, referenceJSON), references)
+		return attribute.Map{referenceBlocks: attribute.ListValue(nil, referenceValue), referenceJSON: jsonString(refreshed)}
+	}
 	values := attribute.Map{referenceBlocks: attribute.ListValue(references, referenceValue), referenceJSON: attribute.StringValue("")}
 	written, _ := policyjson.ParseReferences(attribute.StringOf(held, referenceJSON))
 	hasExtra := func(reference policyjson.Reference) bool { return !reference.Extra.IsZero() }

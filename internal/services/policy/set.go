@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -86,6 +87,10 @@ func (set) check(ctx context.Context, c change) {
 	c.Check(ctx, func(ctx context.Context) { c.caution(c.referenceProblems(ctx)) })
 }
 
+func (c change) describeReference(position int) string {
+	return "Reference " + referenceLabel(attribute.StringOf(c.Config, referenceJSON), position, c.body.Properties.References[position])
+}
+
 func (c change) checkReferenceIDs(given string) {
 	exactly, ignoringCase := map[string]int{}, map[string]string{}
 	for i, reference := range c.body.Properties.References {
@@ -116,7 +121,7 @@ func (c change) checkGroups() {
 	for i, reference := range c.body.Properties.References {
 		for _, name := range reference.Groups {
 			if !seen[strings.ToLower(name)] {
-				c.doubt("Reference %d is in the group %q, which no %s block declares.%s", i+1, name, groupBlocks, suggest.Hint(name, names))
+				c.doubt("%s is in the group %q, which no %s block declares.%s", c.describeReference(i), name, groupBlocks, suggest.Hint(name, names))
 				seen[strings.ToLower(name)] = true // Once is enough.
 			}
 		}
@@ -129,18 +134,29 @@ func (c change) referenceProblems(ctx context.Context) []string {
 	if !c.Changes("parameters") {
 		accepted = heldReferences(c.Prior)
 	}
+	versioned := sync.OnceValue(func() []policyjson.Reference { return c.withStoredVersions(ctx) })
 	return gather(c.body.Properties.References, func(i int, reference policyjson.Reference) []string {
 		if reference.Unknown.ParameterValues || slices.ContainsFunc(accepted, reference.Equal) {
 			return nil
 		}
-		target, problems := c.referenced(ctx, reference.DefinitionID, reference.Version)
+		target, problems := c.referenced(ctx, reference.DefinitionID, versioned()[i].Version)
 		if target != nil {
 			// Azure also checks the set's defaults against each reference that they are passed to.
 			values := reference.ResolveParameterValues(c.body.Properties.Parameters, policyjson.Value{})
 			problems = policyjson.CheckParameterValues(target.Properties.Parameters, values)
 		}
 		return attribute.Each(problems, func(problem string) string {
-			return fmt.Sprintf("Reference %d, %s: %s", i+1, reference.DefinitionID, problem)
+			return fmt.Sprintf("%s, %s: %s", c.describeReference(i), reference.DefinitionID, problem)
 		})
 	})
+}
+
+// withStoredVersions gives the references the versions that an update keeps, which keyed state lacks.
+func (c change) withStoredVersions(ctx context.Context) []policyjson.Reference {
+	references := c.body.Properties.References
+	if !isKeyed(c.Prior) && !isKeyed(c.Config) || c.Creating() || c.Replacing() {
+		return references
+	}
+	stored, _ := policies.For(c.Client).Probe(ctx, c.Before().ResourceID(), "") // Failing that, the latest are checked.
+	return policyjson.MatchReferences(stored.Properties.References, references)
 }
