@@ -30,7 +30,7 @@ func (op *Operation[T]) Keeps(ctx context.Context, object T) bool {
 	replacement := op.private.Replacement
 	switch {
 	case op.ComesBack(object) && op.Store.Leave(object, slices.DeleteFunc([]string{*replacement}, op.isKeyOf(object))...):
-		op.warnOfKept(object, "It is being replaced by the same one, so it is written again rather than deleted.")
+		op.WarnOfKept(object, "It is being replaced by the same one, so it is written again rather than deleted.")
 	case op.handsOver(object):
 		op.Delete(ctx, object)
 	case replacement != nil && op.resource.HoldsOthers && !op.private.PriorSeen && *replacement != "" && !op.ComesBack(object):
@@ -69,12 +69,13 @@ func (op *Operation[T]) handOver(ctx context.Context, object T, untaken error) e
 		return err
 	}
 	if untaken == nil && op.Store.Leave(object) {
-		op.warnOfKept(object, "Another resource is configured to have it, and has not started yet.")
+		op.WarnOfKept(object, "Another resource is configured to have it, and has not started yet.")
 	}
 	return untaken
 }
 
-func (op *Operation[T]) warnOfKept(object T, why string) {
-	op.Warn("Kept "+op.resource.describe(op.Store, object), why+" If this apply stops before that write, it stays in Azure and in no state. Then import it:", op.importBlock(object),
+// WarnOfKept says that a delete has left its object for a create that comes later.
+func (op *Operation[T]) WarnOfKept(object T, why string) {
+	op.Warn("Kept "+op.resource.describe(op.Store, object), why+" If this apply stops before that write, it stays in Azure and in no state. Then import it:", op.ImportBlock(object),
 		"If the resource that should have it still holds another, import it to a temporary resource, and remove that again before you apply.")
 }

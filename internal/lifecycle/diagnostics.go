@@ -50,12 +50,13 @@ func (op *Operation[T]) alreadyExists(exists *azure.ExistsError[T]) diag.Diagnos
 		}
 		detail = report.Paragraphs(
 			"Nothing was changed, and no resource in this apply gave it up in time. If one is giving it up, as the plan would have warned, apply again or add a moved block. "+
-				"Otherwise, to manage it here, import it, using this resource's own address:", op.importBlock(exists.Existing), own)
+				"Otherwise, to manage it here, import it, using this resource's own address:", op.ImportBlock(exists.Existing), own)
 	}
 	return diag.Diagnostics{{Severity: diag.Error, Summary: fmt.Sprintf("The %s already exists", op.resource.describe(op.Store, exists.Existing)), Detail: detail}}
 }
 
-func (op *Operation[T]) importBlock(object T) string {
+// ImportBlock imports the object as this type of resource.
+func (op *Operation[T]) ImportBlock(object T) string {
 	return report.ImportBlock(op.resource.name.Type, op.resource.Flatten(object, cty.NullVal(cty.DynamicPseudoType))["id"].AsString())
 }
 

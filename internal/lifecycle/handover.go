@@ -70,9 +70,12 @@ func (c *Change[T]) enterInLedger(ctx context.Context) {
 	}
 	// Terraform drops the warnings of a replacement's second plan, so its gain is entered in the first too.
 	if action == Gains && key != "" {
-		after := c.After()
-		c.enter(ctx, Entry[T]{Action: Gains, Object: after, Written: true, Known: c.Config.IsWhollyKnown()}, c.Store.KeysOf(after))
+		c.enterGain(ctx, c.After())
 	}
+}
+
+func (c *Change[T]) enterGain(ctx context.Context, object T) {
+	c.enter(ctx, Entry[T]{Action: Gains, Object: object, Written: true, Known: !c.resource.HoldsSeveral && c.Config.IsWhollyKnown()}, c.Store.KeysOf(object))
 }
 
 // enterHeld enters an object that the resource has in state.
@@ -80,7 +83,7 @@ func (c *Change[T]) enterHeld(ctx context.Context, action Action, held T) {
 	entry := Entry[T]{Action: action, Object: held, Destroyed: c.Destroying(), held: held}
 	id, keys := c.Store.ID(held).Key(), c.Store.KeysOf(held)
 	entry.loss, entry.wantsGuard = c.toGuard[id]
-	if entry.Written = action != GivesUp && c.Changes(); entry.Written {
+	if entry.Written = action != GivesUp && !c.resource.HoldsSeveral && c.Changes(); entry.Written {
 		entry.Object, entry.Known = c.After(), c.Config.IsWhollyKnown()
 		keys = append(keys, c.Store.KeysOf(entry.Object)...)
 	}
@@ -93,7 +96,7 @@ func (c *Change[T]) enterHeld(ctx context.Context, action Action, held T) {
 			c.Client.AwaitRestOfPlan(ctx)
 		}
 		// An update becomes a replacement for that, which it may not in the plan that Terraform repeats during apply.
-		if entry.guarded = isTaken() && (c.Destroying() || c.Replacing() || c.Refreshed); entry.guarded {
+		if entry.guarded = isTaken() && (c.Destroying() || c.Replacing() || c.Refreshed && !c.resource.HoldsSeveral); entry.guarded {
 			c.Private.HandOvers = append(c.Private.HandOvers, id)
 			if !c.Destroying() {
 				c.SetUnknown("id")
@@ -155,6 +158,10 @@ func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) 
 		if holder.wantsGuard && c.OnUnguarded != nil {
 			c.OnUnguarded()
 		}
+		if c.warnedOfGap && c.resource.HoldsSeveral {
+			return
+		}
+		c.warnedOfGap = true
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
 			"One resource gives it up and another is configured to have it, as after a shifted count list or a renamed key. Terraform runs the two in either order. "+
 				"It may be deleted and created again, with a gap in between, or both resources may fail and leave it to the next apply.", MovedAdvice))

@@ -63,7 +63,11 @@ func (r *Resource[T]) importObject(ctx context.Context, d *schema.ResourceData, 
 		return err
 	}
 	op := &Operation[T]{Store: r.Store(client), Prior: cty.NullVal(cty.DynamicPseudoType), Planned: cty.NullVal(cty.DynamicPseudoType), resource: r}
-	object, err := op.Store.Read(ctx, at)
+	read := op.Store.Read
+	if r.Import != nil {
+		read = func(ctx context.Context, at T) (T, error) { return r.Import(ctx, client, at) }
+	}
+	object, err := read(ctx, at)
 	if err != nil {
 		return fmt.Errorf("reading %s: %w", d.Id(), err)
 	}
@@ -98,10 +102,18 @@ func (op *Operation[T]) Read(ctx context.Context) (T, bool) {
 		}
 		return true
 	})
-	subject := op.resource.describe(op.Store, recorded)
-	switch {
-	case err == nil:
+	if op.ReportUnread(ctx, recorded, err); err == nil {
 		op.Record(op.Prior, current)
+	}
+	return current, err == nil
+}
+
+// ReportUnread says what becomes of an object in state that a refresh has failed to read, if it has.
+func (op *Operation[T]) ReportUnread(ctx context.Context, recorded T, err error) {
+	if err == nil {
+		return
+	}
+	switch subject := op.resource.describe(op.Store, recorded); {
 	case errors.Is(err, azure.ErrMayLag):
 		op.Warn("Azure does not show "+subject, fmt.Sprintf("It was written at %s, and reads can miss a write for %s, so it stays in state. "+
 			"If it was really deleted, plan again after %s, or use -replace.",
@@ -114,7 +126,6 @@ func (op *Operation[T]) Read(ctx context.Context) (T, bool) {
 	default:
 		op.Fail(ctx, "read", recorded, err)
 	}
-	return current, err == nil
 }
 
 // Gone reports that Read has found the object to be gone.
@@ -156,8 +167,12 @@ func (op *Operation[T]) finishWrite(result azure.Result[T]) {
 	if result.Exists {
 		op.Record(op.Planned, result.Object)
 	}
+	op.WarnIfUnconfirmed(result)
+}
+
+// WarnIfUnconfirmed does not fail, since an error would taint the object, and the next apply would destroy it.
+func (op *Operation[T]) WarnIfUnconfirmed(result azure.Result[T]) {
 	if result.Unconfirmed != nil {
-		// An error would taint the object, and the next apply would destroy it.
 		op.Warn("Could not read back "+op.resource.describe(op.Store, result.Object),
 			"Azure completed the write, so it is recorded in state. The next plan reads it again.", result.Unconfirmed.Error())
 	}

@@ -29,6 +29,8 @@ type Change[T any] struct {
 	resource *Resource[T]
 	// toGuard holds, by the key of an ID, what a delete would lose.
 	toGuard map[string]string
+	// warnedOfGap is set by the first object that may have one on its way to another resource.
+	warnedOfGap bool
 }
 
 // Guard has an object that the resource may give up wait for its taker, rather than be deleted and created again.
@@ -67,7 +69,7 @@ func (r *Resource[T]) plan(ctx context.Context, plan *protocol.Plan) {
 	if !plan.Creating() && !plan.Destroying() {
 		planTimeouts(plan)
 	}
-	if !change.Store.AlwaysExists {
+	if !change.Store.AlwaysExists && !r.HoldsSeveral {
 		change.enterInLedger(ctx)
 	}
 	plan.Private.PriorSeen = plan.Private.PriorSeen || plan.Replacing()

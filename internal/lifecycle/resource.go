@@ -61,6 +61,11 @@ type Resource[T any] struct {
 	HoldsOthers bool
 	// Parent gives what holds such an object in turn. HoldsOthers needs it.
 	Parent func(T) resourceid.ID
+	// HoldsSeveral is for a resource with many objects, whose Expand gives only what they share. It has steps of its own,
+	// and its Plan must Enter each object.
+	HoldsSeveral bool
+	// Import stands in for the read of the object that an import names.
+	Import func(ctx context.Context, client *azure.Client, at T) (T, error)
 	// InUse is for an object that Azure will not delete while others use it. It lists any that it finds.
 	InUse func(ctx context.Context, client *azure.Client, object T) string
 

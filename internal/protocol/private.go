@@ -16,6 +16,8 @@ import (
 type Private struct {
 	// WrittenAt is when the object was last written, or the zero time if that is not known.
 	WrittenAt time.Time `json:"azscope_written_at,omitzero"`
+	// Import is set by a resource whose import may take more than its configuration lists, until its first write.
+	Import Import `json:"azscope_import,omitempty"`
 
 	// The marks pass from a plan to a delete, and are never stored. Terraform hands a delete the private state that its
 	// destroy planned or, in a replacement, that the create planned. An update gets none from its plan.
@@ -29,6 +31,15 @@ type Private struct {
 	// Destination is where an update's plan said that what it gives up would go, in case -replace deletes it instead.
 	Destination *string `json:"azscope_destination,omitempty"`
 }
+
+// Import says when a resource was imported.
+type Import string
+
+// A plan that sees ImportedNow has the import block. A refresh in any later run makes it ImportedEarlier.
+const (
+	ImportedNow     Import = "now"
+	ImportedEarlier Import = "earlier"
+)
 
 type privateKey struct{}
 
@@ -80,6 +91,9 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	}
 	req.CurrentIdentity = nil
 	response, err := s.ProviderServer.ReadResource(context.WithValue(ctx, privateKey{}, &private), req)
+	if err == nil && private.Import != "" {
+		response.Private, err = private.into(response.Private)
+	}
 	if err == nil {
 		response.NewIdentity, err = s.resources[req.TypeName].identityIn(response.NewState)
 	}

@@ -61,8 +61,12 @@ func NormalCondition(condition string) string {
 }
 
 func (a Assignment) shows(written Assignment) bool {
-	return a.SameAccess(written) && a.Description == written.Description && NormalCondition(a.Condition) == NormalCondition(written.Condition) &&
-		(a.Condition == "" || a.ConditionVersion == written.ConditionVersion)
+	return a.SameAccess(written) && a.Description == written.Description && a.SameCondition(written)
+}
+
+// SameCondition reports whether both limit their access in the same way.
+func (a Assignment) SameCondition(other Assignment) bool {
+	return NormalCondition(a.Condition) == NormalCondition(other.Condition) && (a.Condition == "" || a.ConditionVersion == other.ConditionVersion)
 }
 
 func (a Assignment) sdkID() roleassignments.ScopedRoleAssignmentId {
@@ -155,6 +159,21 @@ func (c *Client) findByAccess(ctx context.Context, like Assignment) (Assignment,
 // AssignmentsAtAndAbove lists the assignments that apply at the scope: its own and those it inherits.
 func (c *Client) AssignmentsAtAndAbove(ctx context.Context, scope resourceid.ID) ([]Assignment, error) {
 	return c.listAssignments(ctx, scope, "atScope()", "")
+}
+
+// AssignmentsAt lists those at exactly the scope. It returns azure.ErrGone if the scope is.
+func (c *Client) AssignmentsAt(ctx context.Context, scope resourceid.ID) ([]Assignment, error) {
+	all, err := azure.RetryStaleRead(ctx, azure.StaleReadLimit, scope.String(), func(ctx context.Context) (all []Assignment, err error) {
+		err = c.tree.WithAccessRetry(ctx, scope, func(ctx context.Context) (err error) {
+			all, err = c.AssignmentsAtAndAbove(ctx, scope)
+			return err
+		})
+		return all, err
+	}, func(_ []Assignment, err error) bool { return azure.IsScopeNotFound(err) })
+	if azure.IsScopeNotFound(err) {
+		err = fmt.Errorf("its scope %w: %w", azure.ErrGone, err)
+	}
+	return slices.DeleteFunc(all, func(a Assignment) bool { return !a.Scope.Equal(scope) }), err
 }
 
 // AllAssignments lists the assignments at, above and below the scope. Azure does not promise that a management group's

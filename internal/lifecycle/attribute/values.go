@@ -117,11 +117,11 @@ func With(object cty.Value, replaced Map) cty.Value {
 // Native converts a known value to the untyped form that SDKv2 writes to state.
 func Native(value cty.Value) any {
 	switch ty := value.Type(); {
-	case ty.IsCollectionType():
+	case ty.IsListType(), ty.IsSetType():
 		return Each(Elements(value), Native)
 	case value.IsNull():
 		return nil
-	case ty.IsObjectType():
+	case ty.IsObjectType(), ty.IsMapType():
 		fields := map[string]any{}
 		for name, field := range value.AsValueMap() {
 			fields[name] = Native(field)

@@ -39,6 +39,15 @@ func Paragraphs(paragraphs ...string) string {
 	return strings.Join(kept, "\n\n")
 }
 
+// SomeBullets is Bullets for a list that may be long, of which it gives the start.
+func SomeBullets(items ...string) string {
+	const listed = 20
+	if len(items) > listed {
+		items = append(items[:listed:listed], fmt.Sprintf("And %d more.", len(items)-listed))
+	}
+	return Bullets(items...)
+}
+
 // Bullets lists the items, one a line.
 func Bullets(items ...string) string {
 	return "  - " + strings.Join(items, "\n  - ")

@@ -1,7 +1,6 @@
 package rbac
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,11 +28,9 @@ func assignmentResource(lifecycle.Name) lifecycle.Resource[roles.Assignment] {
 	return lifecycle.Resource[roles.Assignment]{
 		Description: assignmentDescription,
 		Fields:      assignmentSchema(),
-		Spellings: lifecycle.Spellings{Strings: map[string]func(string) string{
-			"scope": lifecycle.IDSpelling(resourceid.ParseScope), "effective_scope": resourceid.Key, delegatedAttribute: resourceid.Key,
-			"name": guidIn, "principal_id": guidIn, roleIDAttribute: guidIn,
-			roleNameAttribute: lifecycle.NameSpelling, "principal_type": lifecycle.NameSpelling, "condition": roles.NormalCondition,
-		}},
+		Spellings: lifecycle.Spellings{Strings: attribute.Merged(accessSpellings(), map[string]func(string) string{
+			delegatedAttribute: resourceid.Key, "name": guidIn, "principal_id": guidIn,
+		})},
 		Identity:               []string{"scope", roleIDAttribute, roleNameAttribute, "principal_id"},
 		KeptThroughReplacement: true,
 
@@ -46,7 +43,7 @@ func assignmentResource(lifecycle.Name) lifecycle.Resource[roles.Assignment] {
 			if a.Name != "" {
 				return "role assignment " + a.ID().String()
 			}
-			return fmt.Sprintf("the assignment of role %s to %s at %s", cmp.Or(a.RoleName, a.Role), a.Principal, a.Scope)
+			return describeAccess(a)
 		},
 		Advice: assignmentAdvice,
 		Want:   wantAssignment,
@@ -64,44 +61,22 @@ func assignmentResource(lifecycle.Name) lifecycle.Resource[roles.Assignment] {
 // expandAssignment takes an existing assignment's place from its ID.
 func expandAssignment(values cty.Value) roles.Assignment {
 	get := func(name string) string { return attribute.StringOf(values, name) }
-	a := roles.Assignment{
-		Name: guidIn(get("name")), RoleName: strings.TrimSpace(get(roleNameAttribute)), Principal: guidIn(get("principal_id")),
-		Description: get("description"), Condition: get("condition"), ConditionVersion: get("condition_version"),
-		DelegatedIdentity: strings.TrimSpace(get(delegatedAttribute)),
-	}
-	a.Role = cmp.Or(guidIn(get(roleIDAttribute)), smbRoleNamed(a.RoleName))
-	a.PrincipalType, _ = parsePrincipalType(get("principal_type"))
+	a := expandAccess(values)
+	a.Name, a.Principal, a.DelegatedIdentity = guidIn(get("name")), guidIn(get("principal_id")), strings.TrimSpace(get(delegatedAttribute))
 	if at, err := parseAssignmentID(get("id")); err == nil {
 		a.Scope, a.Name, a.Tenant = at.Scope, at.Name, at.Tenant
-	} else {
-		a.Scope = effectiveScope(scopeIn(get("scope")), a.Role)
 	}
 	return a
 }
 
-// flattenAssignment leaves the role's name as it is held, since Azure's answer lacks it.
 func flattenAssignment(a roles.Assignment, held cty.Value) attribute.Map {
-	values := attribute.Map{
+	return attribute.Merged(flattenAccess(a, held), attribute.Map{
 		"id":               cty.StringVal(assignmentID(a)),
 		"name":             cty.StringVal(a.Name),
-		"scope":            cty.StringVal(a.Scope.String()),
-		"effective_scope":  cty.StringVal(a.Scope.String()),
-		roleIDAttribute:    cty.StringVal(roles.DefinitionID(a.Scope, a.Role)),
 		"principal_id":     cty.StringVal(a.Principal),
 		"principal_type":   attribute.StringValue(a.PrincipalType),
-		"description":      attribute.StringValue(a.Description),
-		"condition":        attribute.StringValue(a.Condition),
 		delegatedAttribute: attribute.StringValue(a.DelegatedIdentity),
-		// azurerm plans an update for a computed string that is null.
-		"condition_version": cty.StringVal(a.ConditionVersion),
-	}
-	if scope := attribute.StringOf(held, "scope"); scope != "" && effectiveScope(scopeIn(scope), a.Role).Equal(a.Scope) {
-		values["scope"] = cty.StringVal(scope)
-	}
-	if role := attribute.StringOf(held, roleIDAttribute); held.IsNull() || role != "" && guidIn(role) != a.Role {
-		values[roleNameAttribute] = attribute.StringValue(a.RoleName)
-	}
-	return values
+	})
 }
 
 // parseAssignmentID returns an assignment's scope and name. Like azurerm, it takes "|" and a tenant after the ID of an

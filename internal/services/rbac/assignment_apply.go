@@ -37,11 +37,10 @@ func createAssignment(ctx context.Context, op *assignmentOperation) {
 	}
 }
 
-// resolve looks up what the plan could not know: the GUID of a named role, and the tenant of a delegated assignment.
-func resolve(ctx context.Context, op *assignmentOperation) (want roles.Assignment, ok bool) {
-	want, l := expandAssignment(op.Planned), lookupsOf(op.Client)
+// resolveRole looks up the GUID of a named role, which the plan could not know.
+func resolveRole(ctx context.Context, op *assignmentOperation, want roles.Assignment) (_ roles.Assignment, ok bool) {
 	// The plan cannot tell both role arguments from one of them and ignore_changes, but this configuration can.
-	configured := expandAssignment(op.Config)
+	configured, l := expandAccess(op.Config), lookupsOf(op.Client)
 	both := attribute.IsSet(op.Config, roleIDAttribute) && attribute.IsSet(op.Config, roleNameAttribute) && !attribute.Known(op.Planned, "id")
 	if both {
 		want.RoleName = configured.RoleName
@@ -56,6 +55,14 @@ func resolve(ctx context.Context, op *assignmentOperation) (want roles.Assignmen
 			op.Fail(ctx, "create", want, fmt.Errorf("role_definition_name is the role %s, but role_definition_id is %s", role.GUID, configured.Role), "Make them agree, or leave one out.")
 			return want, false
 		}
+	}
+	return want, true
+}
+
+// resolve looks up the role, and the tenant of a delegated assignment.
+func resolve(ctx context.Context, op *assignmentOperation) (want roles.Assignment, ok bool) {
+	if want, ok = resolveRole(ctx, op, expandAssignment(op.Planned)); !ok {
+		return want, false
 	}
 	if op.Config.GetAttr(skipCheckAttribute).RawEquals(cty.True) {
 		want.AssumedType = "ServicePrincipal"
@@ -72,15 +79,7 @@ func resolve(ctx context.Context, op *assignmentOperation) (want roles.Assignmen
 }
 
 func readAssignment(ctx context.Context, op *assignmentOperation) {
-	var leftovers []roles.Assignment
-	for _, leftover := range leftoversIn(op.Prior) {
-		current, err := op.Store.Refresh(ctx, leftover, op.WrittenAt, func(roles.Assignment) bool { return true })
-		if err == nil {
-			leftovers = append(leftovers, current)
-		} else if !errors.Is(err, azure.ErrGone) {
-			leftovers = append(leftovers, leftover)
-		}
-	}
+	leftovers := refreshLeftovers(ctx, op)
 	switch current, found := op.Read(ctx); {
 	case found:
 		recordAssignments(ctx, op, op.Prior, current, leftovers...)
@@ -97,10 +96,9 @@ func updateAssignment(ctx context.Context, op *assignmentOperation) {
 	want, ok := resolve(ctx, op)
 	if ok && needsGap(old, want) {
 		op.Fail(ctx, "update", old, errNeedsGap, gapAdvice)
-		ok = false
 	}
-	leftovers, err := readLeftovers(ctx, op)
-	if op.Fail(ctx, "update", old, err); !ok || err != nil {
+	leftovers := readLeftovers(ctx, op, leftoversIn(op.Prior))
+	if op.Failed() {
 		if left, exists := op.Store.Abandon(want); exists {
 			recordAssignments(ctx, op, op.Prior, old, append(leftoversIn(op.Prior), left)...)
 		}
@@ -187,8 +185,8 @@ func needsGap(old, want roles.Assignment) bool {
 
 func deleteAssignment(ctx context.Context, op *assignmentOperation) {
 	own := expandAssignment(op.Prior)
-	leftovers, err := readLeftovers(ctx, op)
-	if op.Fail(ctx, "delete", own, err); err != nil {
+	leftovers := readLeftovers(ctx, op, leftoversIn(op.Prior))
+	if op.Failed() {
 		return
 	}
 	leaving := append([]roles.Assignment{own}, leftovers...)
@@ -199,26 +197,6 @@ func deleteAssignment(ctx context.Context, op *assignmentOperation) {
 	if op.Failed() && len(leftovers) > 0 {
 		recordFailure(ctx, op, own, withdraw(op, leaving))
 	}
-}
-
-func leftoversIn(state cty.Value) []roles.Assignment {
-	return attribute.Each(attribute.Strings(state, leftoversAttribute), func(id string) roles.Assignment {
-		leftover, _ := parseAssignmentID(id) // The provider wrote it.
-		return leftover
-	})
-}
-
-// readLeftovers leaves one that reads do not show as its bare ID, which is enough to delete it.
-func readLeftovers(ctx context.Context, op *assignmentOperation) ([]roles.Assignment, error) {
-	leftovers := leftoversIn(op.Prior)
-	for i, leftover := range leftovers {
-		if current, err := op.Store.Read(ctx, leftover); err == nil {
-			leftovers[i] = current
-		} else if !errors.Is(err, azure.ErrGone) {
-			return nil, fmt.Errorf("reading its leftover %s: %w", leftover.ID(), err)
-		}
-	}
-	return leftovers, nil
 }
 
 // recordAssignments records every assignment that the resource is responsible for, and the name of its own one's role.

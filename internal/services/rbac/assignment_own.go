@@ -13,17 +13,26 @@ import (
 
 // checkOwnAccess looks for assignments of the signed-in identity among those that the resource gives up, or may.
 func (p *assignmentPlan) checkOwnAccess(ctx context.Context) {
+	p.checkLeftovers(ctx, func(leftover roles.Assignment) bool { return leftover.SameAccess(p.After()) })
+	if certain := p.Destroying() || len(p.changed) > 0; certain || p.unsure {
+		p.checkIfOwn(ctx, p.old, certain)
+	}
+}
+
+// checkLeftovers reads each, since state has only its ID. One that the resource is going back to is not given up.
+func (p *assignmentPlan) checkLeftovers(ctx context.Context, wanted func(roles.Assignment) bool) (retaken []roles.Assignment) {
 	for i, leftover := range p.AlsoGivesUp {
-		// A leftover that the resource is going back to is not given up.
-		if current, err := p.Store.Read(ctx, leftover); err == nil && (p.Destroying() || !current.SameAccess(p.After())) {
+		switch current, err := p.Store.Read(ctx, leftover); {
+		case err != nil:
+		case !p.Destroying() && wanted(current):
+			retaken = append(retaken, current)
+		default:
 			current.RoleName = p.lookups.roleName(ctx, current, "")
 			p.AlsoGivesUp[i] = current
 			p.checkIfOwn(ctx, current, true)
 		}
 	}
-	if certain := p.Destroying() || len(p.changed) > 0; certain || p.unsure {
-		p.checkIfOwn(ctx, p.old, certain)
-	}
+	return retaken
 }
 
 // leavingAssignment is entered in the ledger ahead of the checks, so that of two that go together the later sees the earlier.

@@ -17,25 +17,10 @@ import (
 )
 
 func wantAssignment(plan *protocol.Plan) attribute.Map {
-	wanted := attribute.Map{leftoversAttribute: cty.ListValEmpty(cty.String), skipCheckAttribute: plan.Config.GetAttr(skipCheckAttribute)}
+	wanted := wantAccess(plan)
+	wanted[skipCheckAttribute] = plan.Config.GetAttr(skipCheckAttribute)
 	if skip := wanted[skipCheckAttribute]; !plan.Creating() && (skip.IsNull() || skip.RawEquals(cty.False) && !attribute.IsSet(plan.Prior, skipCheckAttribute)) {
 		wanted[skipCheckAttribute] = plan.Prior.GetAttr(skipCheckAttribute)
-	}
-	condition, known := attribute.KnownString(plan.Config, "condition")
-	version, versionKnown := attribute.KnownString(plan.Config, "condition_version")
-	switch condition = roles.NormalCondition(condition); {
-	case version != "" || !versionKnown:
-		if version != "" && known && condition == "" {
-			plan.Fail("condition_version", "A condition_version needs a condition", "Set condition, or leave condition_version out.")
-		}
-	case !known:
-		wanted["condition_version"] = cty.UnknownVal(cty.String)
-	case !plan.Creating() && condition == roles.NormalCondition(attribute.StringOf(plan.Prior, "condition")):
-		wanted["condition_version"] = plan.Prior.GetAttr("condition_version")
-	case condition != "":
-		wanted["condition_version"] = cty.StringVal("2.0")
-	default:
-		wanted["condition_version"] = cty.StringVal("")
 	}
 	return wanted
 }
@@ -56,10 +41,15 @@ type assignmentPlan struct {
 	unsure  bool
 }
 
-func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignment]) {
+func newAssignmentPlan(change *lifecycle.Change[roles.Assignment]) *assignmentPlan {
 	p := &assignmentPlan{Change: change, lookups: lookupsOf(change.Client), old: change.Before()}
 	p.AlsoGivesUp = leftoversIn(p.Prior)
 	p.OnUnguarded = func() { p.checkLateWrite("", "") }
+	return p
+}
+
+func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignment]) {
+	p := newAssignmentPlan(change)
 	if p.Destroying() {
 		p.Check(ctx, p.checkOwnAccess)
 		return
@@ -73,18 +63,23 @@ func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignme
 		p.Check(ctx, p.checkRole)
 	}
 	p.planIdentity(sameAccess)
+	p.checkExclusive(false)
 	if !attribute.Known(p.Config, "scope", roleIDAttribute, roleNameAttribute, "principal_id") {
 		p.checkLateWrite("", guidIn(attribute.StringOf(p.Config, "principal_id")))
 	}
 	if p.Creating() {
-		// A role that is new to this plan may take an old one's name, and that cannot be deleted while it is assigned.
-		p.NeverKept = p.roleBy == roleNameAttribute && slices.ContainsFunc(p.plannedRoles(), func(e lifecycle.Entry[roles.Definition]) bool { return e.Action == lifecycle.Gains })
+		p.NeverKept = p.roleIsNew()
 		return
 	}
 	if !sameAccess || len(p.changed)+len(p.AlsoGivesUp) > 0 {
 		p.Check(ctx, p.checkOwnAccess)
 	}
 	p.planPresence(ctx)
+}
+
+// roleIsNew reports a role that this plan creates. It may take an old one's name, and that cannot be deleted while it is assigned.
+func (p *assignmentPlan) roleIsNew() bool {
+	return p.roleBy == roleNameAttribute && slices.ContainsFunc(p.plannedRoles(), func(e lifecycle.Entry[roles.Definition]) bool { return e.Action == lifecycle.Gains })
 }
 
 // compare notes whether an attribute that is part of the access changes.
@@ -110,6 +105,15 @@ func (p *assignmentPlan) planRole() {
 	if p.Changes(roleNameAttribute) {
 		// A new name may still be the same role, if that is being renamed.
 		p.role, p.unsure = smbRoleNamed(attribute.StringOf(p.Config, roleNameAttribute)), true
+	}
+}
+
+// planOtherRoleArgument marks the argument unknown that does not give the role.
+func (p *assignmentPlan) planOtherRoleArgument() {
+	for _, name := range []string{roleIDAttribute, roleNameAttribute} {
+		if name != p.roleBy && !p.Changes(name) {
+			p.SetUnknown(name)
+		}
 	}
 }
 
@@ -161,11 +165,7 @@ func (p *assignmentPlan) planIdentity(sameAccess bool) {
 			p.SetUnknown(name)
 		}
 	}
-	for _, name := range []string{roleIDAttribute, roleNameAttribute} {
-		if name != p.roleBy && !p.Changes(name) {
-			p.SetUnknown(name)
-		}
-	}
+	p.planOtherRoleArgument()
 	if !delegationKept && attribute.Known(p.Config, delegatedAttribute) {
 		p.changed = append(p.changed, delegatedAttribute)
 	}

@@ -1,4 +1,4 @@
-// Package rbac serves role assignments, role definitions and the caller's identity.
+// Package rbac serves role assignments, role bindings, role definitions and the caller's identity.
 package rbac
 
 import (
@@ -22,6 +22,7 @@ const (
 func Resources() map[string]protocol.Resource {
 	return attribute.Merged(
 		lifecycle.Serve(assignmentResource, lifecycle.Name{Type: "azscope_role_assignment"}, lifecycle.Name{Type: "azurerm_role_assignment"}),
+		lifecycle.Serve(bindingResource, lifecycle.Name{Type: "azscope_role_binding"}),
 		lifecycle.Serve(definitionResource, lifecycle.Name{Type: definitionType}, lifecycle.Name{Type: definitionAlias, Version: 1}))
 }
 
@@ -44,6 +45,9 @@ type lookups struct {
 	roleChecks azure.Memo[[2]string, roleCheck]
 	// assignments keeps those that a plan has listed, by scope.
 	assignments azure.Memo[string, []roles.Assignment]
+	// atScope keeps those at exactly each binding's scope, and pimAtScope which of them PIM made.
+	atScope    azure.Memo[string, []roles.Assignment]
+	pimAtScope azure.Memo[string, roles.PIM]
 	// unanswered is set once Azure has been too slow to say whether an assignment is still there.
 	unanswered atomic.Bool
 }
