@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
 
@@ -31,7 +33,7 @@ func ServeListSource[T any](build func(Name) Resource[T], name Name, source List
 		Schema: attribute.Merged(searchArguments(), attribute.Fields{
 			source.Attribute: {
 				Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: source.Fields},
-				Description: "What was found, in the same order on every read.",
+				Description: "What was found, in the same order on every read. Each has:\n" + source.describeFields(),
 			},
 			"unreadable_scopes": attribute.ComputedStrings("The scopes that were left out, in whole or in part, because the signed-in identity cannot read them. Each is also a warning."),
 		}),
@@ -54,6 +56,13 @@ func ServeListSource[T any](build func(Name) Resource[T], name Name, source List
 			return append(diags, diag.FromErr(attribute.Set(d, attribute.Values{source.Attribute: objects, "unreadable_scopes": slices.Compact(unreadable)}))...)
 		}),
 	}
+}
+
+// describeFields is for the reference, since SDKv2 drops the descriptions inside a computed list.
+func (s ListSource) describeFields() string {
+	return report.Bullets(attribute.Each(slices.Sorted(maps.Keys(s.Fields)), func(name string) string {
+		return "`" + name + "`: " + s.Fields[name].Description
+	})...)
 }
 
 func (s ListSource) pick(values attribute.Map) attribute.Values {

@@ -8,8 +8,9 @@ resource "azscope_role_assignment" "pipeline" {
   principal_id         = data.azscope_client_config.current.object_id
 }
 
+# A map, since contains() on a list of thousands is slow.
 locals {
-  managed_role_assignments = [for assignment in azscope_role_assignment.pipeline : assignment.name]
+  managed = { for assignment in azscope_role_assignment.pipeline : assignment.name => true }
 }
 
 # Every plan warns of the other role assignments in the subscription. Leave scope out to check the whole tenant.
@@ -19,11 +20,11 @@ check "role_assignments_are_managed" {
   }
 
   assert {
-    condition = length(setsubtract(data.azscope_role_assignments.actual.role_assignments[*].name, local.managed_role_assignments)) == 0
+    condition = alltrue([for found in data.azscope_role_assignments.actual.role_assignments : can(local.managed[found.name])])
     error_message = join("\n", concat(["These role assignments were made outside Terraform:"], [
       for found in data.azscope_role_assignments.actual.role_assignments :
       "${coalesce(found.role_definition_name, found.role_definition_id)} for ${found.principal_id}: ${found.id}"
-      if !contains(local.managed_role_assignments, found.name)
+      if !can(local.managed[found.name])
     ]))
   }
 }
