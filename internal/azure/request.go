@@ -21,6 +21,8 @@ type Request struct {
 	Body json.RawMessage
 	// Fresh asks the service to bypass its caches.
 	Fresh bool
+	// Once is for a write that does harm if it arrives twice. It is not sent again after an attempt that is in doubt.
+	Once bool
 }
 
 // Response is a 2xx answer.

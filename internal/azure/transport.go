@@ -66,7 +66,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 			return NotYet(err)
 		case errors.As(err, &broken) || isTransient(status):
 			inDoubt = request.writes()
-			if faults++; faults < maxFaults {
+			if faults++; faults < maxFaults && !request.Once {
 				return NotYetFor(retryAfterOf(err), err)
 			}
 		}

@@ -13,8 +13,8 @@ import (
 
 // Spellings say which values mean the same. Null is always the same as an empty string or collection.
 type Spellings struct {
-	// Strings reduce the strings of an attribute, at any depth, to a form that all its spellings share. Other strings
-	// compare exactly.
+	// Strings reduce the strings, numbers or bools of an attribute, at any depth, to a form that all its spellings share.
+	// Others compare exactly.
 	Strings map[string]func(string) string
 	// Unordered names the lists that compare as sets.
 	Unordered []string
@@ -57,11 +57,17 @@ func (s Spellings) key(name string, value cty.Value) string {
 	case ty == cty.String:
 		return value.AsString()
 	case ty == cty.Bool:
-		return strconv.FormatBool(value.True())
-	case ty.IsObjectType():
+		return s.key(name, cty.StringVal(strconv.FormatBool(value.True())))
+	case ty == cty.Number:
+		return s.key(name, cty.StringVal(strconv.FormatFloat(attribute.Float(value), 'f', -1, 64)))
+	case ty.IsObjectType(), ty.IsMapType():
 		for field, inner := range value.AsValueMap() {
-			if key := s.key(field, inner); key != "" {
-				parts = append(parts, field+"="+key)
+			spelledAs := field
+			if ty.IsMapType() {
+				spelledAs = name // Its keys are the user's.
+			}
+			if key := s.key(spelledAs, inner); key != "" {
+				parts = append(parts, strconv.Quote(field)+key)
 			}
 		}
 		slices.Sort(parts)

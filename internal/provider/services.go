@@ -20,6 +20,7 @@ func resources() map[string]protocol.Resource {
 		managementgroup.Resources(),
 		policy.Resources(),
 		policy.Exemptions(),
+		policy.Remediations(),
 		rbac.Resources(),
 		lock.Resources(),
 	)

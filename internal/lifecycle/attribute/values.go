@@ -129,6 +129,8 @@ func Native(value cty.Value) any {
 		return fields
 	case ty == cty.Bool:
 		return value.True()
+	case ty == cty.Number:
+		return Float(value)
 	default:
 		return value.AsString()
 	}

@@ -22,10 +22,11 @@ func (assignment) check(ctx context.Context, c change) {
 	c.checkIdentity()
 	c.checkVersionOverrides()
 	if !c.Creating() {
-		c.replaceIfChanged("policy_definition_id")
+		c.replaceIfChanged(ctx, "policy_definition_id")
 		if attribute.StringOf(c.Prior, "location") != "" {
-			c.replaceIfChanged("location")
+			c.replaceIfChanged(ctx, "location")
 		}
+		c.checkExemptionsOfOldID(ctx)
 	}
 	c.Check(ctx, func(ctx context.Context) { c.caution(c.assignmentProblems(ctx)) })
 }
@@ -41,7 +42,7 @@ func (c change) checkNotScopes() {
 }
 
 // replaceIfChanged is for what Azure refuses to change in an assignment.
-func (c change) replaceIfChanged(name string) {
+func (c change) replaceIfChanged(ctx context.Context, name string) {
 	if !c.Changes(name) {
 		return
 	}
@@ -54,10 +55,11 @@ func (c change) replaceIfChanged(name string) {
 	if c.newID {
 		wayOut = "It has a new name or scope, so there is no lapse if its lifecycle block sets create_before_destroy."
 	}
+	exemptions, _ := c.exemptionsOfAssignment(ctx)
 	c.Warn("Replacing "+c.subject(), report.Paragraphs(
 		fmt.Sprintf("Its %s %s, and Azure cannot change that in place. Enforcement lapses between the delete and the create. "+
 			"A system-assigned identity changes too, so its role assignments must be made again.", name, cause),
-		wayOut))
+		wayOut, exemptions))
 }
 
 // assignmentProblems checks the assignment against the definition or set that it applies.

@@ -64,3 +64,30 @@ func TestAccPolicyExemption(t *testing.T) { accExemption.test(t, "exemption") }
 func TestAccPolicyExemptionWithinASubscription(t *testing.T) {
 	accExemption.testWithinASubscription(t, "exemption")
 }
+
+// accRemediation deploys nothing, since its assignment has no identity. Each change runs it again.
+var accRemediation accAttachment = func(site *acctest.Site, typeName, suffix string, scope resourceid.ID, placed string) acctest.Resource {
+	version := func(name, region string) acctest.Version {
+		return acctest.Version{
+			Arguments:  fmt.Sprintf("name = %q\n%s\nlocation_filters = [%q]\nresource_count = 5\nwait = true", name, placed, region),
+			ID:         scope.String() + remediations + name,
+			Properties: acctest.Properties{"filters.locations.0": region, "resourceCount": "5", "policyDefinitionReferenceId": "", "provisioningState": "Succeeded"},
+		}
+	}
+	name := site.Name(suffix)
+	updated := version(name, "northeurope")
+	return acctest.Resource{
+		Type:        typeName,
+		Created:     version(name, "westeurope"),
+		Updated:     updated,
+		Replaced:    version(name+"2", "northeurope"),
+		Drift:       func() { site.Edit(updated.ID, "policyDefinitionReferenceId", "drifted") },
+		NotImported: []string{"wait"},
+	}
+}
+
+func TestAccPolicyRemediation(t *testing.T) { accRemediation.test(t, "remediation") }
+
+func TestAccPolicyRemediationWithinASubscription(t *testing.T) {
+	accRemediation.testWithinASubscription(t, "remediation")
+}

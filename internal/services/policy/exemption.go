@@ -61,7 +61,7 @@ func (e exemption) build() lifecycle.Resource[policies.Exemption] {
 			Strings: map[string]func(string) string{
 				"exemption_category":          lifecycle.NameSpelling,
 				referenceIDsArgument:          strings.ToLower,
-				"expires_on":                  lifecycle.ParsedSpelling(parseExpiry, formatExpiry),
+				"expires_on":                  lifecycle.ParsedSpelling(parseExpiry, formatInstant),
 				"assignment_scope_validation": orDefault("Default"),
 				"kind":                        strings.ToLower,
 				// As in a rule, every key counts: Azure stamps none here.
@@ -108,7 +108,7 @@ func (e exemption) flatten(object policies.Exemption, _ cty.Value) attribute.Map
 	return attribute.Merged(e.attachment.flatten(object.ID, p.AssignmentID), attribute.Map{
 		referenceIDsArgument:          attribute.ListValue(p.ReferenceIDs, cty.StringVal),
 		"exemption_category":          attribute.StringValue(p.Category),
-		"expires_on":                  attribute.StringValue(formatExpiry(p.ExpiresOn)),
+		"expires_on":                  attribute.StringValue(formatInstant(p.ExpiresOn)),
 		"display_name":                attribute.StringValue(p.DisplayName),
 		"description":                 attribute.StringValue(p.Description),
 		"metadata":                    jsonValue(p.Metadata),
@@ -126,7 +126,7 @@ func parseExpiry(value string) (time.Time, error) {
 	return instant.UTC().Truncate(100 * time.Nanosecond), nil
 }
 
-func formatExpiry(instant time.Time) string {
+func formatInstant(instant time.Time) string {
 	if instant.IsZero() {
 		return ""
 	}

@@ -84,6 +84,7 @@ func (set) check(ctx context.Context, c change) {
 		c.checkGroups()
 	}
 	c.checkDeclarations(ctx)
+	c.checkExemptedReferences(ctx)
 	c.Check(ctx, func(ctx context.Context) { c.caution(c.referenceProblems(ctx)) })
 }
 

@@ -43,14 +43,15 @@ func (a *api) close() { a.client.Close() }
 // request addresses an object or a list, in an API version that every cloud has.
 func request(method, path string) azure.Request {
 	version := "2023-04-01" // Management groups and policy.
+	has := func(part string) bool { return strings.Contains(strings.ToLower(path), strings.ToLower(part)) }
 	switch {
-	case strings.Contains(path, Authorization+"role"):
+	case has(Authorization + "role"):
 		version = "2022-04-01"
-	case strings.Contains(path, Authorization+"policyExemptions"):
+	case has(Authorization + "policyExemptions"):
 		version = "2022-07-01-preview"
-	case strings.Contains(path, remediations):
+	case has(remediations):
 		version = "2021-10-01"
-	case strings.Contains(path, Authorization+"locks"):
+	case has(Authorization + "locks"):
 		version = "2020-05-01"
 	}
 	return azure.Request{Method: method, Path: (&url.URL{Path: path}).EscapedPath(), APIVersion: version, Fresh: true}
@@ -75,7 +76,8 @@ func (a *api) wait(ctx context.Context, what string, check func(context.Context)
 	})
 }
 
-// write sends a request and follows its operation. A conflict is waited out: a deleted lock or role assignment lingers.
+// write sends a request and follows its operation. A conflict is waited out: a deleted lock or role assignment
+// lingers, and a cancelled task takes time to stop.
 func (a *api) write(ctx context.Context, method, id string, body json.RawMessage) error {
 	write := request(method, id)
 	write.Body = body
@@ -87,7 +89,7 @@ func (a *api) write(ctx context.Context, method, id string, body json.RawMessage
 		switch {
 		case method == http.MethodDelete && a.showsGone(ctx, id, err):
 			return nil
-		case azure.Status(err) == http.StatusConflict, azure.HasCode(err, "RoleDefinitionHasAssignments"):
+		case azure.Status(err) == http.StatusConflict, azure.HasCode(err, "RoleDefinitionHasAssignments", "InvalidDeleteRemediationRequest"):
 			return azure.NotYet(err)
 		}
 		return err

@@ -13,7 +13,7 @@ import (
 )
 
 // Sweep deletes what tests left on a site, and returns the IDs. That is the groups under parent whose names start with
-// NamePrefix, with their roles and policy, and the locks, roles and policy at parent or in the subscription that carry
+// NamePrefix, with their roles and policy, and the locks, roles, policy and tasks at parent or in the subscription that carry
 // the prefix. A subscription found in one of the groups is moved to parent.
 func Sweep(ctx context.Context, getenv func(string) string, parent resourceid.ManagementGroup, subscription resourceid.Subscription) ([]string, error) {
 	a, err := newAPI(getenv, azureLag)
@@ -27,7 +27,7 @@ func Sweep(ctx context.Context, getenv func(string) string, parent resourceid.Ma
 func (a *api) sweep(ctx context.Context, parent resourceid.ManagementGroup, subscription resourceid.Subscription, prefix string) ([]string, error) {
 	s := sweeper{api: a, parent: parent, subscription: subscription, prefix: prefix, scopes: []resourceid.ID{parent.ID(), subscription.ID()}}
 	// Locks go first, because they block the other deletes.
-	for _, step := range []func(context.Context) error{s.sweepLocks, s.findGroups, s.sweepPolicy, s.sweepRoles, s.sweepGroups} {
+	for _, step := range []func(context.Context) error{s.sweepLocks, s.findGroups, s.sweepRemediations, s.sweepPolicy, s.sweepRoles, s.sweepGroups} {
 		if err := step(ctx); err != nil {
 			return s.deleted, err
 		}

@@ -46,6 +46,26 @@ func (s *sweeper) sweepLocks(ctx context.Context) error {
 	return s.deleteWhere(ctx, s.subscription.ID(), "locks", "", func(lock object) bool { return s.marks(lock.Name) })
 }
 
+// sweepRemediations first cancels each task, since an active one cannot be deleted.
+func (s *sweeper) sweepRemediations(ctx context.Context) error {
+	for _, scope := range s.scopes {
+		tasks, err := azure.List[object](ctx, s.client, request(http.MethodGet, scope.String()+remediations))
+		if err != nil {
+			return fmt.Errorf("listing the remediation tasks at %s: %w", scope, err)
+		}
+		for _, task := range tasks {
+			if id, err := resourceid.Parse(task.ID); err != nil || !scope.Contains(id) || !s.isSwept(scope) && !s.marks(task.Name) {
+				continue
+			}
+			_, _ = s.client.Do(ctx, request(http.MethodPost, task.ID+"/cancel")) // One that has ended refuses, and the delete reports any other trouble.
+			if err := s.delete(ctx, task.ID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // sweepPolicy deletes each kind before the kinds that it can refer to.
 func (s *sweeper) sweepPolicy(ctx context.Context) error {
 	for _, kind := range []string{"policyExemptions", "policyAssignments", "policySetDefinitions", "policyDefinitions"} {

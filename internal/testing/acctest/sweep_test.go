@@ -2,23 +2,27 @@ package acctest_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
-// addPolicy adds a definition and a set of it at home, and at the scope an assignment of that and an exemption from it.
+// addPolicy adds a definition and a set of it at home, and at the scope an assignment of that, an exemption and a task.
 func addPolicy(t *testing.T, tenant *armsim.Tenant, name, home, scope string) {
 	t.Helper()
 	definition, set := home+acctest.Authorization+"policyDefinitions/"+name, home+acctest.Authorization+"policySetDefinitions/"+name
 	assignment := scope + acctest.Authorization + "policyAssignments/" + name
 	for _, object := range []struct{ id, properties string }{
 		{definition, `"mode":"All","policyRule":{"if":{"field":"type","equals":"x"},"then":{"effect":"audit"}}`},
-		{set, fmt.Sprintf(`"policyDefinitions":[{"policyDefinitionId":%q}]`, definition)},
+		{set, fmt.Sprintf(`"policyDefinitions":[{"policyDefinitionId":%q,"policyDefinitionReferenceId":"r"}]`, definition)},
 		{assignment, fmt.Sprintf(`"policyDefinitionId":%q`, set)},
 		{scope + acctest.Authorization + "policyExemptions/" + name, fmt.Sprintf(`"exemptionCategory":"Waiver","policyAssignmentId":%q`, assignment)},
+		{scope + "/providers/Microsoft.PolicyInsights/remediations/" + name, fmt.Sprintf(`"policyAssignmentId":%q,"policyDefinitionReferenceId":"r"`, assignment)},
 	} {
 		if err := tenant.PutPolicy(object.id, `{"properties":{"displayName":"Audit",`+object.properties+`}}`); err != nil {
 			t.Fatal(err)
@@ -36,6 +40,9 @@ func inventory(tenant *armsim.Tenant) []string {
 	for _, group := range tenant.Groups() {
 		objects = append(objects, group.Name)
 	}
+	for _, task := range tenant.RemediationTasks() {
+		objects = append(objects, task.ID)
+	}
 	for _, lock := range tenant.Locks() {
 		objects = append(objects, lock.ID())
 	}
@@ -50,7 +57,7 @@ func inventory(tenant *armsim.Tenant) []string {
 
 func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	const marked, outer, inner = acctest.NamePrefix + "x", acctest.NamePrefix + "outer", acctest.NamePrefix + "inner"
-	tenant := acctest.Simulated(t, armsim.Behaviour{PageSize: 2})
+	tenant := acctest.Simulated(t, armsim.Behaviour{PageSize: 2, RemediationTime: time.Hour, OperationTime: 50 * time.Millisecond})
 	parent, spare := armsim.GroupID("Sandbox"), armsim.SubscriptionID(armsim.DefaultSubscription)
 	resourceGroup, other := spare+"/resourceGroups/rg", armsim.SubscriptionID(armsim.SubscriptionGUID(1))
 	tenant.AddGroup("Sandbox", "")
@@ -75,6 +82,13 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	addAssignedRole(tenant, marked, spare, resourceGroup)
 	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: spare, RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID, Description: marked})
 	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(inner), RoleID: armsim.ReaderRole, PrincipalID: armsim.PrincipalID})
+	// A task that is made out of band ends at once, and this one must be cancelled.
+	if _, err := acctest.Client(t, tenant.Env()).Do(t.Context(), azure.Request{
+		Method: http.MethodPut, Path: spare + "/providers/Microsoft.PolicyInsights/remediations/" + marked + "-active", APIVersion: "2021-10-01",
+		Body: fmt.Appendf(nil, `{"properties":{"policyAssignmentId":%q,"policyDefinitionReferenceId":"r"}}`, spare+acctest.Authorization+"policyAssignments/"+marked),
+	}); err != nil {
+		t.Fatal(err)
+	}
 	tenant.AddLock(armsim.ManagementLock{Scope: spare, Name: marked, Level: armsim.ReadOnly})
 	tenant.AddLock(armsim.ManagementLock{Scope: resourceGroup, Name: marked})
 
@@ -86,7 +100,7 @@ func TestSweepRemovesWhatTestsLeftAndNothingElse(t *testing.T) {
 	if got := inventory(tenant); !slices.Equal(got, want) {
 		t.Errorf("the tenant holds\n%q\nwant\n%q", got, want)
 	}
-	if len(deleted) != 21 || tenant.ParentOf(armsim.DefaultSubscription) != "Sandbox" {
+	if len(deleted) != 25 || tenant.ParentOf(armsim.DefaultSubscription) != "Sandbox" {
 		t.Errorf("it deleted %q, and left the subscription in %s", deleted, tenant.ParentOf(armsim.DefaultSubscription))
 	}
 }
