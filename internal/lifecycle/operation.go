@@ -237,8 +237,12 @@ func (op *Operation[T]) save(d *schema.ResourceData) error {
 	changed := attribute.Values{}
 	for name := range op.resource.Fields {
 		value, ok := op.recorded[name]
+		if !ok {
+			continue
+		}
+		value = op.resource.asRead(name, value)
 		differsFrom := func(values cty.Value) bool { return !values.IsNull() && !value.RawEquals(values.GetAttr(name)) }
-		if ok && value.IsWhollyKnown() && (op.Prior.IsNull() && !value.IsNull() || differsFrom(op.Prior) || differsFrom(op.Planned)) {
+		if value.IsWhollyKnown() && (op.Prior.IsNull() && !value.IsNull() || differsFrom(op.Prior) || differsFrom(op.Planned)) {
 			changed[name] = attribute.Native(value)
 		}
 	}

@@ -66,6 +66,9 @@ func (r *Resource[T]) plan(ctx context.Context, plan *protocol.Plan) {
 	if r.Plan != nil {
 		r.Plan(ctx, change)
 	}
+	if !plan.Destroying() {
+		r.planOmitted(plan)
+	}
 	if !plan.Creating() && !plan.Destroying() {
 		planTimeouts(plan)
 	}

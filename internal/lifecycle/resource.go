@@ -51,6 +51,8 @@ type Resource[T any] struct {
 	// Convert reads state that azurerm, an earlier release or a type in MovesFrom wrote.
 	Convert   protocol.StateConverter
 	MovesFrom map[string]int64
+	// OmittedInAzurerm gives the value of an argument that is left out under an alias, where that is not "" or [].
+	OmittedInAzurerm attribute.Map
 	// Describe names an object in messages. The default is its kind and ID.
 	Describe func(T) string
 	// Advice says what to do about an error.

@@ -3,10 +3,24 @@ package policy
 import (
 	"fmt"
 
+	"github.com/hashicorp/go-cty/cty"
+
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
+
+// noMetadata is what is left of azurerm's metadata without Azure's audit keys, which make it an object in every state.
+const noMetadata = "{}"
+
+func (r resource) omittedInAzurerm() attribute.Map {
+	omitted := attribute.Map{"metadata": cty.StringVal(noMetadata)}
+	if r.name.Type == "azurerm_policy_set_definition" {
+		omitted["parameters"], omitted[r.scope.name] = cty.NullVal(cty.String), cty.NullVal(cty.String)
+	}
+	return omitted
+}
 
 // convert brings state that azurerm, or another of this kind's type names, wrote into this one's shape. All of them
 // use the object's Resource Manager ID.
@@ -35,6 +49,9 @@ func (r resource) convert(state *protocol.StoredState) error {
 		for name, value := range auditAttributes(metadata) {
 			state.SetString(name, value)
 		}
+	}
+	if r.name.IsAlias() && state.String("metadata") == "" {
+		state.SetString("metadata", noMetadata)
 	}
 
 	if r.kind() == policies.Assignment && state.String("enforcement_mode") == "" {

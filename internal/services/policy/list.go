@@ -37,8 +37,8 @@ func (r resource) generate(_ context.Context, _ *azure.Client, state cty.Value) 
 }
 
 func assignmentsDataSource() *schema.Resource {
-	build := func(lifecycle.Name) lifecycle.Resource[policies.Object] {
-		return resource{assignment{}, anyScope}.build()
+	build := func(name lifecycle.Name) lifecycle.Resource[policies.Object] {
+		return resource{assignment{}, anyScope, name}.build()
 	}
 	return lifecycle.ServeListSource(build, lifecycle.Name{Type: "azscope_policy_assignment"}, lifecycle.ListSource{
 		Description: "Reads the policy assignments at and under `scope`. Inherited ones are left out, and so are Azure's own. " +

@@ -36,7 +36,7 @@ func Resources() map[string]protocol.Resource {
 
 func serve(m model, scopes map[lifecycle.Name]scopeArgument) map[string]protocol.Resource {
 	served := lifecycle.Serve(func(name lifecycle.Name) lifecycle.Resource[policies.Object] {
-		return resource{m, scopes[name]}.build()
+		return resource{m, scopes[name], name}.build()
 	}, slices.Collect(maps.Keys(scopes))...)
 	if m.kind() == policies.Assignment {
 		for _, typed := range served {

@@ -37,6 +37,7 @@ type model interface {
 type resource struct {
 	model
 	scope scopeArgument
+	name  lifecycle.Name
 }
 
 func (r resource) build() lifecycle.Resource[policies.Object] {
@@ -83,6 +84,8 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 		},
 		Identity: identity,
 		ForceNew: identity,
+
+		OmittedInAzurerm: r.omittedInAzurerm(),
 
 		Store:   func(client *azure.Client) *azure.Store[policies.Object] { return policies.For(client).Store(r.kind()) },
 		Expand:  r.expandObject,
