@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -26,16 +27,18 @@ func armBody(n node, resourceType string, extra ...string) func(string) node {
 // policy is what definitions and sets have in common.
 type policy struct {
 	named
-	at       Place
-	header   PolicyHeader
-	declared []string       // The names of its parameters.
-	defaults map[string]any // By lower-case parameter name.
+	at           Place
+	header       PolicyHeader
+	declarations policyjson.Value
+	declaredAt   Place
 }
 
 type definition struct {
 	policy
-	mode string
-	rule string
+	mode     string
+	rule     policyjson.Value
+	ruleJSON string
+	ruleAt   Place
 }
 
 type policySet struct {
@@ -45,9 +48,10 @@ type policySet struct {
 }
 
 type setMember struct {
-	target     reference
-	fields     map[string]any // In Azure's form, without the definition's ID.
-	parameters any
+	target       reference
+	fields       map[string]any // In Azure's form, without the definition's ID.
+	parameters   policyjson.Value
+	parametersAt Place
 }
 
 // reference is a definition's or a set's ID as a file spells it.
@@ -82,30 +86,27 @@ func decodePolicy(n node, resourceType string, extra ...string) (policy, func(st
 			Metadata:    property("metadata").objectJSON(),
 			Parameters:  property("parameters").objectJSON(),
 		},
-		defaults: map[string]any{},
+		declarations: policyjson.FromNative(property("parameters").value),
+		declaredAt:   property("parameters").at,
 	}
 	if given := property("policyType").text(); given != "" && !strings.EqualFold(given, p.header.PolicyType) {
 		property("policyType").warnf("This is deployed as Custom: only Microsoft can create a policy of the type %q.", given)
 	}
 	for _, declaration := range property("parameters").entries() {
-		p.declared = append(p.declared, declaration.key)
-		for key, value := range as[map[string]any](declaration, "an object") {
-			if strings.EqualFold(key, "defaultValue") {
-				p.defaults[fold(declaration.key)] = value
-			}
-		}
+		as[map[string]any](declaration, "an object")
 	}
 	return p, property
 }
 
 func decodeDefinition(n node, _ *file) *definition {
 	p, property := decodePolicy(n, definitionType, "mode", "policyRule")
-	d := &definition{policy: p, mode: cmp.Or(property("mode").text(), "Indexed"), rule: property("policyRule").objectJSON()}
+	rule := property("policyRule")
+	d := &definition{policy: p, mode: cmp.Or(property("mode").text(), "Indexed"), ruleJSON: rule.objectJSON(), rule: policyjson.FromNative(rule.value), ruleAt: rule.at}
 	if mode, ok := findFold(resourceManagerModes, d.mode); ok {
 		d.mode = mode
 	}
-	if d.rule == "" {
-		property("policyRule").errorf("A value is required.")
+	if d.ruleJSON == "" {
+		rule.errorf("A value is required.")
 	}
 	return d
 }
@@ -129,9 +130,10 @@ func decodeSetMember(n node) setMember {
 	optional := []string{"policyDefinitionReferenceId", "definitionVersion", "parameters", "groupNames"}
 	field := n.fields(append(optional, "policyDefinitionId", "comment", "latestDefinitionVersion", "effectiveDefinitionVersion")...)
 	member := setMember{
-		target:     decodeReference(field("policyDefinitionId"), definitionType),
-		fields:     map[string]any{},
-		parameters: field("parameters").value,
+		target:       decodeReference(field("policyDefinitionId"), definitionType),
+		fields:       map[string]any{},
+		parameters:   policyjson.FromNative(field("parameters").value),
+		parametersAt: field("parameters").at,
 	}
 	for _, key := range optional {
 		if value := field(key).value; value != nil && value != "" { // Azure refuses an empty version.

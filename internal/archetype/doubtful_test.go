@@ -115,12 +115,15 @@ func TestValuesArriveAsMeant(t *testing.T) {
 	const header = "name: New\nproperties:\n  policyDefinitionId: " + builtIn + "\n"
 	runScenarios(t, map[string]scenario{
 		"an override in the alz provider's wrapping": {
-			overrides: `{"lab": {"parameters": {"Deny-Ports": {"effect": "{\"value\":\"Audit\"}", "ports": "{\"value\":{\"value\":1}}"}}}}`,
-			check:     hasParameters("lab/Deny-Ports", `{"effect":{"value":"Audit"},"ports":{"value":{"value":1}}}`),
+			overrides: `{"lab": {"parameters": {"Deny-Ports": {"effect": "{\"value\":\"Audit\"}", "ports": "{\"value\":[{\"value\":1}]}"}}}}`,
+			check:     hasParameters("lab/Deny-Ports", `{"effect":{"value":"Audit"},"ports":{"value":[{"value":1}]}}`),
 		},
 		"an override in Azure's wrapping": {
 			overrides: `{"lab": {"parameters": {"Deny-Ports": {"effect": {"value": "Audit"}}}}}`,
-			problems:  []string{`warning: overrides: lab.parameters.Deny-Ports.effect: *written bare`},
+			problems: []string{
+				`warning: overrides: lab.parameters.Deny-Ports.effect: *written bare`,
+				`error: overrides: lab.parameters.Deny-Ports.effect: *has the type String, but is given an object`,
+			},
 		},
 		"an alias of the scope": {
 			custom: assigning("policy_assignment_new.yaml", header+"  scope: &here ${current_scope_resource_id}\n  parameters: {p: {value: *here}}"),

@@ -74,7 +74,8 @@ func (r *resolver) placeDefinitions(g *group, names []string) {
 	for _, name := range names {
 		d := r.catalog.definitions.entries[fold(name)].seenFrom(r, g)
 		g.definitions[fold(name)] = d
-		r.result.PolicyDefinitions[g.key(d.name)] = PolicyDefinition{r.placedHeader(d.policy, g, definitionType), d.mode, d.rule}
+		r.checkDefinition(d)
+		r.result.PolicyDefinitions[g.key(d.name)] = PolicyDefinition{r.placedHeader(d.policy, g, definitionType), d.mode, d.ruleJSON}
 	}
 }
 
@@ -86,8 +87,11 @@ func (r *resolver) placeSets(g *group, names []string) {
 		members := make([]map[string]any, len(s.members))
 		for i, m := range s.members {
 			members[i] = maps.Clone(m.fields)
-			members[i]["policyDefinitionId"] = r.locate(m.target, g).id
+			to := r.locate(m.target, g)
+			members[i]["policyDefinitionId"] = to.id
+			r.checkReference(s, m, to)
 		}
+		r.checkDeclarations(&s.policy)
 		r.result.PolicySetDefinitions[g.key(s.name)] = PolicySetDefinition{r.placedHeader(s.policy, g, setType), encode(members), s.groups}
 	}
 }

@@ -132,8 +132,10 @@ func (r *resolver) finishParameters(d *draft, to target) {
 		if to.policy == nil {
 			continue
 		}
-		if _, ok := findFold(to.policy.declared, p.name); !ok {
-			r.problems.errorf(p.at, "%q, which the assignment %q uses, has no parameter %q.%s", to.policy.name, d.Name, p.name, nearest(p.name, to.policy.declared))
+		if declared := to.policy.declarations.Get(p.name); !declared.IsZero() {
+			r.checkType(p.at, p.name, declared, p.value)
+		} else {
+			r.problems.errorf(p.at, "%q, which the assignment %q uses, has no parameter %q.%s", to.policy.name, d.Name, p.name, nearest(p.name, to.policy.declarations.Keys()))
 		}
 	}
 	d.Parameters = "{" + strings.Join(pairs, ",") + "}"

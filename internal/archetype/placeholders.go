@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/azscope/terraform-provider-azscope/internal/archetype/armexpr"
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -81,18 +82,18 @@ type reachKey struct {
 // ignores its sixty-odd zone IDs once it is given a subscription. When in doubt, all are kept.
 func reachingMembers(names []string, given map[string]parameter, set *policySet) []string {
 	read := map[string]bool{}
-	lookup := func(name string) (any, error) {
+	lookup := func(name string) (policyjson.Value, error) {
 		read[fold(name)] = true
 		if p, ok := given[fold(name)]; ok {
 			return p.value, nil
 		}
-		if value, ok := set.defaults[fold(name)]; ok {
+		if value := set.declarations.Get(name, "defaultValue"); !value.IsZero() {
 			return value, nil
 		}
-		return nil, fmt.Errorf("the parameter %q has no value", name)
+		return policyjson.Value{}, fmt.Errorf("the parameter %q has no value", name)
 	}
 	for _, m := range set.members {
-		if _, err := armexpr.Evaluate(m.parameters, lookup); err != nil {
+		if _, err := policyrule.Expand(m.parameters, lookup); err != nil {
 			return names
 		}
 	}

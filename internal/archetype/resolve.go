@@ -47,12 +47,13 @@ type resolver struct {
 	overrides  map[*group][]*override // In the order they apply.
 	reach      map[reachKey][]string
 	excluded   map[Place]bool // For each group named in not_scopes: whether an assignment would have reached it.
+	checked    map[*policy]bool
 	result     *Result
 }
 
 // Resolve returns what each group holds, and every problem found, sorted. The result is nil if any is an error.
 func Resolve(in Input) (*Result, Problems) {
-	r := &resolver{problems: problemSet{}, reach: map[reachKey][]string{}, excluded: map[Place]bool{}, result: newResult()}
+	r := &resolver{problems: problemSet{}, reach: map[reachKey][]string{}, excluded: map[Place]bool{}, checked: map[*policy]bool{}, result: newResult()}
 	r.readOptions(in)
 	r.openLibraries(in.Libraries)
 	defer r.closeLibraries()

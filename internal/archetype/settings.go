@@ -1,6 +1,10 @@
 package archetype
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+)
 
 const (
 	enforced    = "Default"
@@ -44,7 +48,7 @@ type parameter struct {
 	name        string
 	key         string // The name in lower case.
 	quoted      string // The name as JSON.
-	value       any
+	value       policyjson.Value
 	json        string
 	at          Place
 	source      string
@@ -53,7 +57,7 @@ type parameter struct {
 
 func newParameter(name string, value any, at Place) parameter {
 	text := encode(value)
-	return parameter{name: name, key: fold(name), quoted: encode(name), value: value, json: text, at: at, source: at.String(), placeholder: holdsPlaceholder(text)}
+	return parameter{name: name, key: fold(name), quoted: encode(name), value: policyjson.FromNative(value), json: text, at: at, source: at.String(), placeholder: holdsPlaceholder(text)}
 }
 
 // bareValue reads a parameter's value, also as the alz provider takes it: jsonencode({ value = ... }).

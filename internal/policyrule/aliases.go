@@ -92,8 +92,11 @@ func splitAlias(name string) (owner, property string) {
 // resolve finds where an alias's value is in a resource. The path is nil for an alias of another type.
 func (e *evaluator) resolve(f *field, r *resource) (path, error) {
 	key, ofType := fold(f.name), e.aliases.byType[fold(r.typeName)]
-	if found := parsePath(ofType[key].path); len(found) > 0 {
-		return found, nil
+	if listed, ok := ofType[key]; ok {
+		if found := parsePath(listed.path); len(found) > 0 {
+			return found, nil
+		}
+		return nil, lacks("The alias %s has no plain path: Azure derives its value. Give it one in options.aliases.", quote(f.name))
 	}
 	owner, property := splitAlias(f.name)
 	switch {

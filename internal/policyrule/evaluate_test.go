@@ -20,7 +20,7 @@ const widgetJSON = `{
 func expandAliases(s string) string { return strings.ReplaceAll(s, "@", "My.Things/widgets/") }
 
 func widget(t failer) policyrule.Input {
-	paths := map[string]string{"My.Things/tier": "sku.name", expandAliases("@ports"): "properties.rules[*].properties.port"}
+	paths := map[string]string{"My.Things/tier": "sku.name", "My.Things/derived": "", expandAliases("@ports"): "properties.rules[*].properties.port"}
 	for _, name := range []string{"on", "size", "ratio", "none", "created", "absent", "absent[*]", "empty[*]", "words", "words[*]", "rules[*]", "rules[*].name"} {
 		paths[expandAliases("@"+name)] = "properties." + name
 	}
@@ -79,6 +79,7 @@ func TestConditions(t *testing.T) {
 		"an alias is looked up by type":          {`{"field":"My.Things/tier","equals":"Basic"}`, holds},
 		"another type's short alias is missing":  {`{"field":"My.Things/colour","exists":false}`, holds},
 		"another type's alias is missing":        {`{"field":"My.Things/gadgets/size","exists":false}`, holds},
+		"an alias with no path":                  {`{"field":"My.Things/derived","exists":false}`, unknown},
 		"an unlisted alias":                      {`{"field":"@sise","exists":false}`, unknown},
 		"an alias may hide an array":             {`{"field":"@ports","in":[22,""]}`, holds},
 		"every member must pass":                 {`{"field":"@words[*]","equals":"x"}`, doesNot},

@@ -30,9 +30,7 @@ func CheckDeclarations(declarations policyjson.Value) Problems {
 		found, _ := p.object(f.Value, at, "a parameter", declarationKeys)
 		written, fallback, allowed := found.get(typeField), found.get("defaultValue"), found.get("allowedValues")
 		switch name := written.value.Text(); {
-		case f.Value.Kind() != policyjson.Object:
-		case name == "":
-			p.problems.errorf(at, `It needs a type, as in {"type": "String"}.`)
+		case name == "": // policyjson.Declarations asks for one.
 		case spelling(parameterTypes, name) == "":
 			p.problems.errorf(written.at, "%s is not a parameter type.%s", quote(name), nearest(name, parameterTypes))
 		case !isMissing(allowed.value) && allowed.value.Kind() != policyjson.Array:
@@ -65,15 +63,23 @@ func typeMismatch(declaration, v value) string {
 	return ""
 }
 
-// CheckValue describes how a plain value does not fit its parameter's declaration, or returns nil. It is a warning
-// where one scalar stands for another, which Azure may convert.
-func CheckValue(name string, declaration, v policyjson.Value) *Problem {
-	if mismatch := typeMismatch(declaration, v); mismatch != "" {
-		wanted := parameterKinds[spelling(parameterTypes, declaration.Get(typeField).Text())]
-		return &Problem{
-			Warning: wanted < policyjson.Array && (!isCompound(v) || v.IsEmpty()),
-			Message: fmt.Sprintf("The parameter %s, but is given %s.", declaredAs(name, declaration), mismatch),
-		}
+// CheckType describes how a plain value does not fit its parameter's type, or returns nil. It is a warning where one
+// scalar stands for another, which Azure may convert.
+func CheckType(name string, declaration, v policyjson.Value) *Problem {
+	mismatch := typeMismatch(declaration, v)
+	if mismatch == "" {
+		return nil
+	}
+	wanted := parameterKinds[spelling(parameterTypes, declaration.Get(typeField).Text())]
+	return &Problem{
+		Warning: wanted < policyjson.Array && (!isCompound(v) || v.IsEmpty()),
+		Message: fmt.Sprintf("The parameter %s, but is given %s.", declaredAs(name, declaration), mismatch),
+	}
+}
+
+func checkValue(name string, declaration, v value) *Problem {
+	if problem := CheckType(name, declaration, v); problem != nil {
+		return problem
 	}
 	if allowed := declaration.Get("allowedValues"); !isAllowed(v, allowed) {
 		return &Problem{Message: fmt.Sprintf("The parameter %s does not allow the value that it is given. It allows, in this letter case, %s.",
@@ -88,7 +94,7 @@ func CheckParameterValues(declarations, values policyjson.Value) []string {
 	for _, f := range values.Fields() {
 		if declared := declarations.Get(f.Key); declared.IsZero() {
 			problems = append(problems, noSuchParameter(f.Key, declarations.Keys()))
-		} else if problem := CheckValue(f.Key, declared, f.Value.Get(valueKey)); problem != nil {
+		} else if problem := checkValue(f.Key, declared, f.Value.Get(valueKey)); problem != nil {
 			problems = append(problems, problem.Message)
 		}
 	}

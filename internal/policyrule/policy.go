@@ -105,7 +105,7 @@ func (p *Policy) CheckParameters(values policyjson.Value) error {
 		if declared.IsZero() && spelling(used, f.Key) == "" {
 			return errors.New(noSuchParameter(f.Key, slices.Concat(declarations.Keys(), used)))
 		}
-		if problem := CheckValue(f.Key, declared, f.Value); problem != nil {
+		if problem := checkValue(f.Key, declared, f.Value); problem != nil {
 			if len(f.Value.Fields()) == 1 && f.Value.Has(valueKey) {
 				problem.Message += ` Give the plain value, with no {"value": ...} around it.`
 			}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/archetype"
-	"github.com/azscope/terraform-provider-azscope/internal/archetype/armexpr"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -104,24 +104,24 @@ func (e *evaluation) assignment(a Assignment) {
 
 // values looks a parameter up among the arguments, then the defaults. A member's arguments are expressions over
 // its set's values.
-func values(declarations, arguments policyjson.Value, set armexpr.Lookup) armexpr.Lookup {
-	return func(name string) (any, error) {
+func values(declarations, arguments policyjson.Value, set policyrule.Lookup) policyrule.Lookup {
+	return func(name string) (policyjson.Value, error) {
 		if argument := arguments.Get(name, "value"); !argument.IsZero() {
 			if set == nil {
-				return argument.Native(), nil
+				return argument, nil
 			}
-			return armexpr.Evaluate(argument.Native(), set)
+			return policyrule.Expand(argument, set)
 		}
 		if fallback := declarations.Get(name, "defaultValue"); !fallback.IsZero() {
-			return fallback.Native(), nil
+			return fallback, nil
 		}
-		return nil, fmt.Errorf("the parameter %q has no value", name)
+		return policyjson.Value{}, fmt.Errorf("the parameter %q has no value", name)
 	}
 }
 
 // definition grants a definition's roles at the assignment's scope, and at each resource that is passed to a
 // parameter marked assignPermissions, by the definition or by the set that passes it on.
-func (e *evaluation) definition(definition *Policy, value armexpr.Lookup, arguments policyjson.Value, markedBySet []string) {
+func (e *evaluation) definition(definition *Policy, value policyrule.Lookup, arguments policyjson.Value, markedBySet []string) {
 	var roles []string
 	for _, id := range policyjson.RoleDefinitionIDs(definition.Rule) {
 		if role, err := resourceid.ParseRole(id); err == nil {
@@ -169,24 +169,24 @@ func markedParameters(policy *Policy) []string {
 }
 
 // scopes reads one resource ID or a list of them. Empty text is an optional resource left out.
-func (e *evaluation) scopes(parameter string, value any) []string {
-	if list, ok := value.([]any); ok {
+func (e *evaluation) scopes(parameter string, value policyjson.Value) []string {
+	if value.Kind() == policyjson.Array {
 		var scopes []string
-		for _, item := range list {
+		for _, item := range value.Items() {
 			scopes = append(scopes, e.scopes(parameter, item)...)
 		}
 		return scopes
 	}
-	text := fmt.Sprint(value)
+	text := value.Text()
 	id, err := resourceid.Parse(text)
 	switch {
-	case text == "":
+	case text == "" && value.Kind() == policyjson.String:
 	case archetype.IsPlaceholder(text):
 		e.gap("The parameter %q holds a placeholder, so no role is granted on it.", parameter)
 	case archetype.IsLate(text):
 		return []string{text}
 	case err != nil || id.Kind() == resourceid.KindTenant:
-		e.gap("The parameter %q holds %q, which is not a resource ID, so no role is granted on it.", parameter, text)
+		e.gap("The parameter %q does not hold a resource ID, so no role is granted on it.", parameter)
 	default:
 		return []string{id.String()}
 	}

@@ -96,7 +96,7 @@ func TestNeeds(t *testing.T) {
 		"no-id/contributor/group",
 		"placeholder/contributor/group",
 		"set/reader/group", "set/reader/logs", "set/contributor/group", "set/contributor/logs",
-		`no-id: The parameter "target" holds "my-workspace", which is not a resource ID, so no role is granted on it.`,
+		`no-id: The parameter "target" does not hold a resource ID, so no role is granted on it.`,
 		`placeholder: The parameter "target" holds a placeholder, so no role is granted on it.`,
 		"set: " + definitions + "gone is neither among the given definitions nor in Azure.",
 		`set: The scope in the parameter "target" is unknown: resourceGroup() cannot be evaluated offline.`,
