@@ -21,6 +21,8 @@
 //   - getEntities and the name check are open to every caller. A token's audience and auxiliary tokens are not checked.
 //   - Policy is stored and checked, never evaluated. A rule is checked for its outline, effect and parameters, and a
 //     parameter's value against allowedValues but not against its type or schema.
+//   - It knows only the resource providers whose aliases [Tenant.LoadAliases] gave it, each alias with just a default
+//     path. A rule with an unknown alias is stored.
 //   - A version of a built-in that is listed but was not loaded is served with the current content, and the parameter
 //     values passed to it are not checked.
 //   - systemData names a user by object ID, not by sign-in name, and has the same times as the metadata.

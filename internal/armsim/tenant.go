@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim/arm"
+	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/aliases"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/authorization"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/entra"
 	"github.com/azscope/terraform-provider-azscope/internal/armsim/services/locks"
@@ -23,6 +24,7 @@ type Tenant struct {
 	*policy.Store
 	*policy.Remediations
 	*locks.Registry
+	*aliases.Catalogue
 
 	tenant *arm.Tenant
 }
@@ -41,6 +43,7 @@ func StartOn(port int, behaviour Behaviour) (*Tenant, error) {
 	t.Store = policy.Register(t.tenant, t.AddBuiltInRoles)
 	t.Remediations = policy.RegisterRemediations(t.Store)
 	t.Registry = locks.Register(t.tenant)
+	t.Catalogue = aliases.Register(t.tenant)
 
 	var err error
 	if t.Server, err = arm.Serve(t.tenant, port); err != nil {

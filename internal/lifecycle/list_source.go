@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
 
@@ -33,7 +31,7 @@ func ServeListSource[T any](build func(Name) Resource[T], name Name, source List
 		Schema: attribute.Merged(searchArguments(), attribute.Fields{
 			source.Attribute: {
 				Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: source.Fields},
-				Description: "What was found, in the same order on every read. Each has:\n" + source.describeFields(),
+				Description: "What was found, in the same order on every read.",
 			},
 			"unreadable_scopes": attribute.ComputedStrings("The scopes that were left out, in whole or in part, because the signed-in identity cannot read them. Each is also a warning."),
 		}),
@@ -56,13 +54,6 @@ func ServeListSource[T any](build func(Name) Resource[T], name Name, source List
 			return append(diags, diag.FromErr(attribute.Set(d, attribute.Values{source.Attribute: objects, "unreadable_scopes": slices.Compact(unreadable)}))...)
 		}),
 	}
-}
-
-// describeFields is for the reference, since SDKv2 drops the descriptions inside a computed list.
-func (s ListSource) describeFields() string {
-	return report.Bullets(attribute.Each(slices.Sorted(maps.Keys(s.Fields)), func(name string) string {
-		return "`" + name + "`: " + s.Fields[name].Description
-	})...)
 }
 
 func (s ListSource) pick(values attribute.Map) attribute.Values {

@@ -48,7 +48,11 @@ func TestEveryExampleAppliesAndPlansEmpty(t *testing.T) {
 				t.Errorf("it has no import example: %v", err)
 			}
 
-			w := acctest.NewWorkspace(t, acctest.Simulated(t, armsim.Instant()).Env(), acctest.Options{})
+			tenant := acctest.Simulated(t, armsim.Instant())
+			if err := tenant.LoadAliases(must(os.ReadFile(acctest.Repository("examples", "testing-a-policy", "aliases.json")))); err != nil {
+				t.Fatal(err)
+			}
+			w := acctest.NewWorkspace(t, tenant.Env(), acctest.Options{})
 			if err := os.CopyFS(w.Dir, os.DirFS(filepath.Dir(path))); err != nil {
 				t.Fatal(err)
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/services/archetypes"
+	"github.com/azscope/terraform-provider-azscope/internal/services/evaluation"
 	"github.com/azscope/terraform-provider-azscope/internal/services/ids"
 	"github.com/azscope/terraform-provider-azscope/internal/services/lock"
 	"github.com/azscope/terraform-provider-azscope/internal/services/managementgroup"
@@ -32,6 +33,7 @@ func dataSources() map[string]*schema.Resource {
 		policy.DataSources(),
 		rbac.DataSources(),
 		ids.DataSources(),
+		evaluation.DataSources(),
 		archetypes.DataSources(),
 	)
 }
@@ -42,5 +44,5 @@ func frameworkDataSources() []func() datasource.DataSource {
 }
 
 func functions() []func() function.Function {
-	return ids.Functions()
+	return append(ids.Functions(), evaluation.Functions()...)
 }

@@ -8,9 +8,8 @@ resource "azscope_role_assignment" "pipeline" {
   principal_id         = data.azscope_client_config.current.object_id
 }
 
-# A map, since contains() on a list of thousands is slow.
 locals {
-  managed = { for assignment in azscope_role_assignment.pipeline : assignment.name => true }
+  managed_role_assignments = [for assignment in azscope_role_assignment.pipeline : assignment.name]
 }
 
 # Every plan warns of the other role assignments in the subscription. Leave scope out to check the whole tenant.
@@ -20,11 +19,11 @@ check "role_assignments_are_managed" {
   }
 
   assert {
-    condition = alltrue([for found in data.azscope_role_assignments.actual.role_assignments : can(local.managed[found.name])])
+    condition = length(setsubtract(data.azscope_role_assignments.actual.role_assignments[*].name, local.managed_role_assignments)) == 0
     error_message = join("\n", concat(["These role assignments were made outside Terraform:"], [
       for found in data.azscope_role_assignments.actual.role_assignments :
       "${coalesce(found.role_definition_name, found.role_definition_id)} for ${found.principal_id}: ${found.id}"
-      if !can(local.managed[found.name])
+      if !contains(local.managed_role_assignments, found.name)
     ]))
   }
 }

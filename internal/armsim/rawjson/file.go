@@ -50,5 +50,6 @@ func DecodeFile(content []byte, into any, options ...func(*json.Decoder)) error 
 }
 
 var jsonTypes = map[reflect.Kind]string{
-	reflect.Struct: "an object", reflect.Slice: "a list", reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a whole number",
+	reflect.Struct: "an object", reflect.Map: "an object",
+	reflect.Slice: "a list", reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a whole number",
 }

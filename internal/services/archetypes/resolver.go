@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/dynamic"
 	"github.com/azscope/terraform-provider-azscope/internal/archetype"
 )
 
@@ -48,7 +49,7 @@ func (resolverSource) Read(_ context.Context, req datasource.ReadRequest, resp *
 }
 
 func readInput(config tftypes.Value) (input archetype.Input, err error) {
-	arguments, err := native(config)
+	arguments, err := dynamic.Native(config)
 	if err != nil {
 		return input, err
 	}

@@ -37,7 +37,7 @@ type options struct {
 	port                     int
 	tls, foundingCase, quiet bool
 	seed, state, envFile     string
-	roles                    string
+	roles, aliases           string
 	builtIns                 []string
 }
 
@@ -57,6 +57,7 @@ func parse(args []string, stderr io.Writer) (options, error) {
 		return nil
 	})
 	flags.StringVar(&o.roles, "roles", "", "load the roles in this `file`, which az role definition list wrote")
+	flags.StringVar(&o.aliases, "aliases", "", "serve the policy aliases in this `file`, as azscope_policy_aliases gives them")
 	flags.StringVar(&o.envFile, "env-file", "", "also write the environment to this `file`, which exists only while the tenant listens")
 	flags.BoolVar(&o.quiet, "quiet", false, "do not log requests to standard error")
 	if err := flags.Parse(args); err != nil {
@@ -131,6 +132,9 @@ func seed(tenant *armsim.Tenant, o options) error {
 		return err
 	}
 	if err := seedFrom(o.roles, tenant.SeedRoleList); err != nil {
+		return err
+	}
+	if err := seedFrom(o.aliases, tenant.LoadAliases); err != nil {
 		return err
 	}
 	if o.foundingCase {

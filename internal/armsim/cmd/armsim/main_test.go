@@ -116,7 +116,10 @@ func read(t *testing.T, env map[string]string, path string) string {
 	form := url.Values{"grant_type": {"client_credentials"}, "client_id": {env["ARM_CLIENT_ID"]}, "client_secret": {env["ARM_CLIENT_SECRET"]}}
 	signedIn := body(t, must(http.NewRequest(http.MethodPost, env["ARMSIM_URL"]+"/"+env["ARM_TENANT_ID"]+"/oauth2/v2.0/token", strings.NewReader(form.Encode())))(t))
 	_, token, _ := strings.Cut(strings.TrimSuffix(signedIn, `"}`), `"access_token":"`)
-	request := must(http.NewRequest(http.MethodGet, env["ARMSIM_URL"]+path+"?api-version=2023-04-01", nil))(t)
+	if !strings.Contains(path, "?") {
+		path += "?api-version=2023-04-01"
+	}
+	request := must(http.NewRequest(http.MethodGet, env["ARMSIM_URL"]+path, nil))(t)
 	request.Header.Set("Authorization", "Bearer "+token)
 	return body(t, request)
 }
@@ -129,8 +132,10 @@ func TestItServesWhatItWasGivenUntilInterrupted(t *testing.T) {
 		"seed.json":  `{"groups":[{"name":"seeded","parent":"A2"}],"roleAssignments":[{"scope":"` + armsim.GroupID("A") + `","roleId":"Listed","principalId":"` + armsim.PrincipalID + `"}]}`,
 		"state.json": `{"resources":[{"mode":"managed","type":"azurerm_management_group","instances":[{"attributes":{"name":"adopted","parent_management_group_id":"` + armsim.GroupID("seeded") + `"}}]}]}`,
 		"roles.json": `[{"name":"` + armsim.ReaderRole + `","roleName":"Listed","roleType":"BuiltInRole"}]`,
+		"paths.json": `{"My.Things/a":{"My.Things/a/x":"properties.x"}}`,
 		"more.jsonl": `{"id":"` + builtIn + `","properties":{"displayName":"Loaded"}}`,
-	}, "-cloud", "usgovernment", "-founding-case", "-seed", "seed.json", "-state", "state.json", "-built-ins", "more.jsonl", "-roles", "roles.json", "-env-file", "armsim.env")
+	}, "-cloud", "usgovernment", "-founding-case", "-seed", "seed.json", "-state", "state.json", "-built-ins", "more.jsonl", "-roles", "roles.json",
+		"-aliases", "paths.json", "-env-file", "armsim.env")
 	env, printed := p.start(t)
 
 	file := filepath.Join(p.Dir, "armsim.env")
@@ -139,6 +144,7 @@ func TestItServesWhatItWasGivenUntilInterrupted(t *testing.T) {
 	}
 	for path, want := range map[string]string{
 		armsim.GroupID("A") + "/descendants": `"name":"adopted"`, builtIn: `"Loaded"`, "/metadata/endpoints": `"name":"AzureUSGovernment"`,
+		"/providers/My.Things?api-version=2022-09-01": `"resourceType":"a"`,
 	} {
 		if got := read(t, env, path); !strings.Contains(got, want) {
 			t.Errorf("%s lacks %s: %s", path, want, got)
