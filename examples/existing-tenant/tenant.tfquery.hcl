@@ -42,6 +42,11 @@ list "azscope_policy_assignment" "assignment" {
   limit    = local.limit
 }
 
+list "azscope_policy_exemption" "exemption" {
+  provider = azscope
+  limit    = local.limit
+}
+
 list "azscope_management_lock" "lock" {
   provider = azscope
   limit    = local.limit

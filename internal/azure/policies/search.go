@@ -32,3 +32,10 @@ func (k Kind) Find(ctx context.Context, client *azure.Client, search hierarchy.S
 func (o Object) isAzuresOwn() bool {
 	return strings.HasPrefix(strings.ToLower(o.Properties.unmodelled.Get("assignmentType").Text()), "system")
 }
+
+// FindExemptions yields the policy exemptions in a search, expired ones too.
+func FindExemptions(ctx context.Context, client *azure.Client, search hierarchy.Search) iter.Seq[hierarchy.Found[Exemption]] {
+	return hierarchy.Walk(ctx, hierarchy.For(client), search, Exemption.ResourceID, func(ctx context.Context, at hierarchy.Search) ([]Exemption, error) {
+		return ExemptionsFor(client).List(ctx, at.Scope)
+	})
+}

@@ -82,6 +82,7 @@ func (e exemption) build() lifecycle.Resource[policies.Exemption] {
 		},
 		Advice: exemptionAdvice,
 		Plan:   planExemption,
+		List:   exemptionList,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -22,12 +23,25 @@ func (r resource) list() *lifecycle.List[policies.Object] {
 	}
 }
 
-// generate leaves out the only policy type there is. It gives a set's references as JSON where state has that form,
-// since the blocks would lose the keys that they lack.
+var exemptionList = &lifecycle.List[policies.Exemption]{
+	Description: "Lists the policy exemptions at and under `scope`, expired ones too. Inherited ones are left out.",
+	Find:        policies.FindExemptions,
+	DisplayName: func(e policies.Exemption) string { return cmp.Or(e.Properties.DisplayName, e.ID.Name()) },
+}
+
+// generate leaves out the usual policy type, and an enforcement mode that enforce already gives. It gives a set's
+// references as JSON where state has that form, since the blocks would lose the keys that they lack.
 func (r resource) generate(_ context.Context, _ *azure.Client, state cty.Value) attribute.Map {
 	arguments := attribute.Map{}
-	if state.Type().HasAttribute("policy_type") {
-		arguments["policy_type"] = cty.NullVal(cty.String)
+	switch {
+	case r.kind() != policies.Assignment:
+		if policyTypeKey(attribute.StringOf(state, "policy_type")) == policyTypeKey(customType) {
+			arguments["policy_type"] = cty.NullVal(cty.String)
+		}
+	case strings.EqualFold(attribute.StringOf(state, "enforcement_mode"), enrolling):
+		arguments["enforce"] = cty.NullVal(cty.Bool)
+	default:
+		arguments["enforcement_mode"] = cty.NullVal(cty.String)
 	}
 	if r.kind() == policies.Set && attribute.StringOf(state, referenceJSON) != "" {
 		arguments[referenceJSON] = state.GetAttr(referenceJSON)

@@ -66,6 +66,8 @@ func bindingResource(lifecycle.Name) lifecycle.Resource[roles.Assignment] {
 		Read:   readBinding,
 		Update: updateBinding,
 		Delete: deleteBinding,
+
+		Generate: generateBinding,
 	}
 }
 

@@ -30,11 +30,20 @@ var definitionList = &lifecycle.List[roles.Definition]{
 	DisplayName: func(role roles.Definition) string { return role.Name },
 }
 
-// generateAssignment leaves out name, which would turn every later edit into a replacement with a gap in access. It gives
-// the role one way: a built-in role by name, for the reader, and a custom one by ID, which survives a rename.
+// generateAssignment leaves out name, which would turn every later edit into a replacement with a gap in access.
 func generateAssignment(ctx context.Context, client *azure.Client, state cty.Value) attribute.Map {
+	return attribute.Merged(generateAccess(ctx, client, state), attribute.Map{"name": cty.NullVal(cty.String), skipCheckAttribute: cty.NullVal(cty.Bool)})
+}
+
+// generateBinding leaves out the principals' type, which would be claimed of whoever joins later.
+func generateBinding(ctx context.Context, client *azure.Client, state cty.Value) attribute.Map {
+	return attribute.Merged(generateAccess(ctx, client, state), attribute.Map{"principal_type": cty.NullVal(cty.String)})
+}
+
+// generateAccess gives the role one way: a built-in role by name, for the reader, and a custom one by ID, which survives a rename.
+func generateAccess(ctx context.Context, client *azure.Client, state cty.Value) attribute.Map {
 	none := cty.NullVal(cty.String)
-	arguments := attribute.Map{"name": none, roleNameAttribute: none, skipCheckAttribute: cty.NullVal(cty.Bool)}
+	arguments := attribute.Map{roleNameAttribute: none}
 	if name := roles.BuiltInName(ctx, client, guidIn(attribute.StringOf(state, roleIDAttribute))); name != "" {
 		arguments[roleNameAttribute], arguments[roleIDAttribute] = cty.StringVal(name), none
 	}

@@ -19,6 +19,7 @@ const (
 	definitionType       = "azscope_policy_definition"
 	setType              = "azscope_policy_set_definition"
 	policyAssignmentType = "azscope_policy_assignment"
+	exemptionType        = "azscope_policy_exemption"
 	settingsType         = "azscope_hierarchy_settings"
 	lockType             = "azscope_management_lock"
 
@@ -133,9 +134,13 @@ func (e *estate) addPolicy() {
 		"properties": {"displayName": "Tags", "policyDefinitionId": %q, "notScopes": [%q], "metadata": {"assignedBy": "The portal", "parameterScopes": {}},
 		"nonComplianceMessages": [{"message": "Tag it."}],
 		"resourceSelectors": [{"name": "europe", "selectors": [{"kind": "resourceLocation", "in": ["westeurope"]}]}]}}`, set, appGroup)
-	for _, scope := range []string{corp, app, appGroup, account} {
+	for scope, mode := range map[string]string{corp: "Enroll", app: "DoNotEnforce", appGroup: "Default", account: "Default"} {
 		e.putPolicy(e.expect(policyAssignmentType, scope, "policyAssignments/regions"), `{"properties": {"policyDefinitionId": %q,
-			"enforcementMode": "DoNotEnforce", "parameters": {"listOfAllowedLocations": {"value": ["westeurope"]}}}}`, armsim.AllowedLocationsPolicy)
+			"enforcementMode": %q, "parameters": {"listOfAllowedLocations": {"value": ["westeurope"]}}}}`, armsim.AllowedLocationsPolicy, mode)
+	}
+	for _, scope := range []string{corp, shared, account} {
+		e.putPolicy(e.expect(exemptionType, scope, "policyExemptions/Legacy"), `{"properties": {"policyAssignmentId": %q, "exemptionCategory": "Waiver",
+			"expiresOn": "2099-03-31T00:00:00.0000000Z", "metadata": {"ticket": "CHG-1042"}}}`, platform+authorization+"policyAssignments/tags")
 	}
 	e.putPolicy(root+authorization+"policyAssignments/system-regions", `{"properties": {"policyDefinitionId": %q, "assignmentType": "System",
 		"parameters": {"listOfAllowedLocations": {"value": ["westeurope"]}}}}`, armsim.AllowedLocationsPolicy)

@@ -43,6 +43,20 @@ func TestGeneratedConfigurationImportsWithNoChangeAndIsFitToKeep(t *testing.T) {
 	}
 }
 
+func TestABindingIsImportedByIdentityWithItsRoleGivenOnce(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	w := newWorkspace(t, e.Env())
+	w.Write("import {\n to = azscope_role_binding.this\n identity = { id = %q }\n}\n", shared+"|Contributor")
+	w.Plan("-generate-config-out=generated.tf").ExpectEmpty()
+	if generated := w.ReadFile("generated.tf"); !strings.Contains(generated, armsim.PrincipalID) || strings.Count(generated, "role_definition_") != 1 || strings.Contains(generated, "principal_type") {
+		t.Errorf("want the principal, the role once, and no principal type:\n%s", generated)
+	}
+	w.Apply().ExpectEmpty()
+	acctest.ExpectNoWrites(t, e.Tenant)
+	expectIdentities(t, w)
+}
+
 // expectFitToKeep makes the edits that a second owner, a pinned name or a role that is given twice would spoil.
 func expectFitToKeep(t *testing.T, e *estate, w *acctest.Workspace, generated string) {
 	t.Helper()
@@ -50,6 +64,9 @@ func expectFitToKeep(t *testing.T, e *estate, w *acctest.Workspace, generated st
 		if strings.Contains(generated, unwanted) {
 			t.Errorf("the configuration has %s:\n%s", unwanted, generated)
 		}
+	}
+	if modes, inApp := strings.Count(generated, "enforcement_mode"), regexp.MustCompile(`subscription_id += ".*`+armsim.SubscriptionGUID(2)).FindAllString(generated, -1); modes != 1 || len(inApp) != 3 {
+		t.Errorf("want enforcement_mode only for Enroll, and the subscription named by its association, its definition and its set:\n%s", generated)
 	}
 	for _, lock := range e.Locks() {
 		e.Unlock(lock.Scope)
