@@ -29,7 +29,7 @@ const assignmentDescription = "Gives a principal a role at a scope. A change to 
 	"| `-replace` or a taint, with nothing changed | The assignment is kept and written again. Under `create_before_destroy` the apply fails and changes nothing. |\n" +
 	"| The scope is replaced under the same ID | Azure deletes the assignment with its scope. If `scope` was unknown in the plan, the update writes it again; if the plan also edits the assignment, the update fails and the next apply creates it. For that, a plan with `-refresh=false` also checks that the assignments at management groups, resource groups and resources exist. |\n\n" +
 	"## Lists of principals\n\n" +
-	"Use `for_each`, not `count`. A change in the middle of a `count` list passes assignments from one resource to the next, and so does a renamed key. " +
+	"Use [`azscope_role_binding`](role_binding.md) to give one role to a list of principals, and otherwise `for_each`, not `count`. A change in the middle of a `count` list passes assignments from one resource to the next, and so does a renamed key. " +
 	"Then access that stays configured **can have a gap**, and a long list can take two applies. The plan warns. " +
 	"[What an apply will and will not do](../guides/safety.md) has the rules, and those for the signed-in identity's own assignments.\n\n" +
 	"## Waiting\n\n" +
