@@ -94,7 +94,7 @@ func (c *Client) delete(ctx context.Context, at Task) error {
 	return orMissing(err)
 }
 
-func (c *Client) lag(_ context.Context, task Task, err error) time.Duration {
+func (c *Client) lag(ctx context.Context, task Task, err error) time.Duration {
 	switch {
 	case azure.HasCode(err, "InvalidDeleteRemediationRequest"):
 		return azure.BriefLag // A stale read showed it as finished.
@@ -103,7 +103,11 @@ func (c *Client) lag(_ context.Context, task Task, err error) time.Duration {
 	case errors.Is(err, errStillActive):
 		return azure.BriefLag
 	case azure.HasCode(err, "InvalidCreateRemediationRequest"):
-		return policies.For(c.azure).AssignmentLag(task.AssignmentID)
+		policy := policies.For(c.azure)
+		if valid, _ := policy.AssignedReferenceIDs(ctx, task.AssignmentID); len(valid) > 0 && task.ReferenceID == "" {
+			return 0 // No wait gives it the reference ID that a set needs.
+		}
+		return policy.AssignmentLag(task.AssignmentID)
 	}
 	return 0
 }

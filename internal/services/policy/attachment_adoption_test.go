@@ -46,6 +46,19 @@ func attachments(own bool, count int) string {
 	return config.String()
 }
 
+// expectValuesOf compares every attribute that azurerm's state has, and tells null from empty.
+func (f fixture) expectValuesOf(azurerm map[string]acctest.Instance) {
+	f.t.Helper()
+	state := f.State()
+	for address, want := range azurerm {
+		for name, value := range want.Attributes {
+			if got := state[address]; (string(got.Attributes[name]) == "null") != (string(value) == "null") || !strings.EqualFold(got.Text(name), want.Text(name)) {
+				f.t.Errorf("%s.%s is %s, and with azurerm %s", address, name, got.Attributes[name], value)
+			}
+		}
+	}
+}
+
 func TestRealAzurermsExemptionsAndTasksAreAdoptedBothWaysAndTakenBack(t *testing.T) {
 	f := startAssigned(t, armsim.Instant())
 	env, err := f.tenant.TLSEnv(t.TempDir())
@@ -57,6 +70,8 @@ func TestRealAzurermsExemptionsAndTasksAreAdoptedBothWaysAndTakenBack(t *testing
 	f.Write(azurerm(5))
 	f.Apply()
 	created := f.ReadFile("terraform.tfstate")
+	f.Apply("-refresh-only")
+	refreshed := f.State()
 
 	f.tenant.ResetLog()
 	f.WriteFile("terraform.tfstate", created)
@@ -69,6 +84,7 @@ func TestRealAzurermsExemptionsAndTasksAreAdoptedBothWaysAndTakenBack(t *testing
 	f.Write(acctest.WithProviderLine(azurerm(5)))
 	f.Plan("-refresh=false").ExpectEmpty()
 	f.Apply().ExpectEmpty().ExpectNoWarning()
+	f.expectValuesOf(refreshed)
 	acctest.ExpectNoWrites(t, f.tenant)
 
 	f.Write(acctest.WithProviderLine(azurerm(6)))
@@ -76,6 +92,12 @@ func TestRealAzurermsExemptionsAndTasksAreAdoptedBothWaysAndTakenBack(t *testing
 	f.Write(azurerm(6))
 	f.Apply().ExpectEmpty()
 
+	t.Run("a new object reads as with azurerm", func(t *testing.T) {
+		f := startAssigned(t, armsim.Instant())
+		f.Write(acctest.WithProviderLine(attachments(false, 5)))
+		f.Apply().ExpectNoWarning()
+		f.expectValuesOf(refreshed)
+	})
 	t.Run("the simulator is seeded from the state", func(t *testing.T) {
 		f := startAssigned(t, awkward())
 		if err := f.tenant.SeedEstate([]byte(created)); err != nil {

@@ -69,7 +69,8 @@ func (e exemption) build() lifecycle.Resource[policies.Exemption] {
 			},
 			Unordered: []string{referenceIDsArgument},
 		},
-		ForceNew: []string{assignmentArgument},
+		ForceNew:         []string{assignmentArgument},
+		OmittedInAzurerm: attribute.Map{"metadata": cty.NullVal(cty.String)},
 
 		Store: func(client *azure.Client) *azure.Store[policies.Exemption] {
 			return policies.ExemptionsFor(client).Store

@@ -7,6 +7,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 )
 
@@ -20,12 +21,31 @@ func planExemption(ctx context.Context, c *lifecycle.Change[policies.Exemption])
 	if !p.ExpiresOn.IsZero() && p.ExpiresOn.Before(time.Now()) {
 		c.Warn("The expiry of "+subject+" has passed", fmt.Sprintf("It expired at %s, and exempts nothing. Move expires_on, or remove the exemption.", formatInstant(p.ExpiresOn)))
 	}
-	if ids := c.Config.GetAttr(referenceIDsArgument); c.Changes() && ids.IsKnown() && !ids.IsNull() && ids.LengthInt() == 0 {
+	if c.Changes() && attribute.IsSet(c.Config, referenceIDsArgument) && attribute.Known(c.Config, referenceIDsArgument) && len(p.ReferenceIDs) == 0 {
 		c.Warn("An empty list of reference IDs makes "+subject+" cover the whole assignment",
 			"Azure takes no reference ID to mean every one. If that is meant, leave "+referenceIDsArgument+" out or make it null. To exempt from nothing, remove the exemption.")
 	}
+	if c.Changes("resource_selectors") {
+		checkSelectors(c, p.ResourceSelectors)
+	}
 	if c.Changes() || c.Refreshed {
 		c.Check(ctx, func(ctx context.Context) { checkExemptionTarget(ctx, c, subject, p) })
+	}
+}
+
+func checkSelectors(c *lifecycle.Change[policies.Exemption], blocks []policies.ResourceSelector) {
+	const maxValues = 50
+	refuse := func(detail string) { c.Fail("resource_selectors", "Azure would refuse "+c.Subject(), detail) }
+	for _, block := range blocks {
+		kinds := attribute.Each(block.Selectors, func(selector policies.Selector) string { return selector.Kind })
+		if containsFold(kinds, "resourceLocation") && containsFold(kinds, "resourceWithoutLocation") {
+			refuse("One block cannot select by both resourceLocation and resourceWithoutLocation. Give each its own.")
+		}
+		for _, selector := range block.Selectors {
+			if count := max(len(selector.In), len(selector.NotIn)); count > maxValues {
+				refuse(fmt.Sprintf("A selector has %d values, and the limit is %d.", count, maxValues))
+			}
+		}
 	}
 }
 

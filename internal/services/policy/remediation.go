@@ -101,6 +101,7 @@ func (r remediation) build() lifecycle.Resource[remediations.Task] {
 			},
 			Unordered: []string{"location_filters"},
 		},
+		OmittedInAzurerm: attribute.Map{"resource_count": cty.Zero, "parallel_deployments": cty.Zero, discoveryModeArgument: cty.StringVal(remediations.StoredResults)},
 
 		Store:   func(client *azure.Client) *azure.Store[remediations.Task] { return remediations.For(client).Tasks },
 		Expand:  r.expand,

@@ -184,6 +184,13 @@ func TestTasksThatCannotRunShowInThePlan(t *testing.T) {
 	f.TryPlan().ExpectError("/set", "one reference of a set", `"locations", "tls"`).ExpectError("/rescan", "cannot scan a management group").
 		ExpectWarning("/typo", `Did you mean "locations"?`).ExpectWarning("/orphan", "does not exist").ExpectNoWarning("/planned")
 
+	// The plan cannot tell which assignment an unknown ID will name.
+	f.Write(controls("a") + remediationOf("late", subscription, "azscope_policy_assignment.controls.id"))
+	f.TryApply().ExpectError("/late", `reference IDs are "a"`)
+	if writes := f.tenant.Writes(); len(writes) != 3 {
+		t.Errorf("want one write of each object, got %v", writes)
+	}
+
 	f.Write(remediationOf("percent", subscription, ofTLS, "failure_percentage = 10") + remediationOf("name", subscription, ofTLS))
 	f.edit(`name = "name"`, `name = "a#b"`)
 	f.TryPlan().ExpectError("failure_percentage").ExpectError("Invalid name")
