@@ -1,6 +1,7 @@
 package armsim_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -68,11 +69,11 @@ func TestDeploymentsRunAsTheAssignmentsIdentity(t *testing.T) {
 	c := start(t, armsim.Behaviour{RemediationGuesses: armsim.Hostile().RemediationGuesses})
 	const counters = "properties.deploymentStatus"
 	identity := c.put(ofDefinition, withIdentity(assignment(armsim.VersionedPolicy, ""), `{"type":"SystemAssigned"}`)).is(201).at("identity.principalId")
-	c.SetNonCompliant(
-		armsim.NonCompliantResource{ID: resourceGroup + "1", Location: "westeurope", AssignmentID: ofDefinition, Failure: "No quota"},
-		armsim.NonCompliantResource{ID: resourceGroup + "2", Location: "northeurope", AssignmentID: ofDefinition},
-		armsim.NonCompliantResource{ID: "/subscriptions/" + armsim.SubscriptionGUID(1), AssignmentID: ofDefinition},
-	)
+	failsWith(t, c.Seed([]byte(`{"nonCompliant":[{"id":"`+resourceGroup+`"}]}`)), "its assignmentId")
+	must(t, c.Seed(fmt.Appendf(nil, `{"nonCompliant":[
+		{"id":"%[1]s1","location":"westeurope","assignmentId":%[2]q,"failure":"No quota"},
+		{"id":"%[1]s2","location":"northeurope","assignmentId":%[2]q},
+		{"id":"/subscriptions/%[3]s","assignmentId":%[2]q}]}`, resourceGroup, ofDefinition, armsim.SubscriptionGUID(1))))
 	run := func(more string) answer {
 		c.put(someTask, remediation(ofDefinition, more))
 		return c.get(someTask)

@@ -25,6 +25,7 @@ type seedFile struct {
 	Grants          []RoleAssignment // the older key for the same
 	Locks           []string
 	Policies        []rawjson.Object
+	NonCompliant    []NonCompliantResource
 }
 
 // Seed adds the objects in a JSON seed file, whose format is in the simulator's guide. Unlike the methods that add one
@@ -34,7 +35,7 @@ func (t *Tenant) Seed(content []byte) error {
 	if err := rawjson.DecodeFile(content, &seed, (*json.Decoder).DisallowUnknownFields); err != nil {
 		return fmt.Errorf("reading the seed: %w", err)
 	}
-	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedRoleAssignments, t.seedPolicies, t.seedLocks} {
+	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedRoleAssignments, t.seedPolicies, t.seedNonCompliant, t.seedLocks} {
 		if err := add(seed); err != nil {
 			return err
 		}
@@ -176,6 +177,19 @@ func (t *Tenant) seedPolicies(seed seedFile) error {
 			return fmt.Errorf("policy %q: %w", id, err)
 		}
 	}
+	return nil
+}
+
+func (t *Tenant) seedNonCompliant(seed seedFile) error {
+	for _, resource := range seed.NonCompliant {
+		if err := t.checkScope(resource.ID); err != nil {
+			return fmt.Errorf("non-compliant resource %q: %w", resource.ID, err)
+		}
+		if _, isPolicy := policy.ScopeOf(resource.AssignmentID); !isPolicy {
+			return fmt.Errorf("non-compliant resource %q: its assignmentId is not that of a policy assignment", resource.ID)
+		}
+	}
+	t.SetNonCompliant(seed.NonCompliant...)
 	return nil
 }
 
