@@ -2,11 +2,12 @@ resource "azscope_policy_set_definition" "residency" {
   name         = "residency"
   display_name = "Data residency"
 
-  policy_definition_reference {
-    policy_definition_id = "/providers/Microsoft.Authorization/policyDefinitions/e56962a6-4747-49cd-b67b-bf8b01975c4c"
-    reference_id         = "locations"
-    parameter_values     = jsonencode({ listOfAllowedLocations = { value = ["westeurope"] } })
-  }
+  policy_definitions = jsonencode({
+    locations = {
+      policyDefinitionId = "/providers/Microsoft.Authorization/policyDefinitions/e56962a6-4747-49cd-b67b-bf8b01975c4c"
+      parameters         = { listOfAllowedLocations = { value = ["westeurope"] } }
+    }
+  })
 }
 
 # A built-in set, or one that another configuration manages, is found in the same way.

@@ -19,25 +19,24 @@ resource "azscope_policy_set_definition" "residency" {
     name = "sovereignty"
   }
 
-  policy_definition_reference {
-    policy_definition_id = local.allowed_locations
-    policy_group_names   = ["sovereignty"]
-    parameter_values     = jsonencode({ listOfAllowedLocations = { value = "[parameters('regions')]" } })
-  }
+  # Keyed by reference ID, a plan shows only the references that change.
+  policy_definitions = jsonencode({
+    regions = {
+      policyDefinitionId = local.allowed_locations
+      groupNames         = ["sovereignty"]
+      parameters         = { listOfAllowedLocations = { value = "[parameters('regions')]" } }
+    }
+  })
 }
 
-# The references can also be given as JSON, as Azure exports them. With no group, the provider's subscription holds the set.
+# The references can also be blocks, as in azurerm, or a JSON array, as Azure exports them.
+# With no management_group_id or subscription_id, the provider's subscription holds the set.
 resource "azscope_policy_set_definition" "sandbox" {
   name         = "sandbox"
   display_name = "Sandbox limits"
 
-  policy_definitions = <<-JSON
-    [
-      {
-        "comment": "Sandboxes stay in one region",
-        "policyDefinitionId": "${local.allowed_locations}",
-        "parameters": { "listOfAllowedLocations": { "value": ["northeurope"] } }
-      }
-    ]
-  JSON
+  policy_definition_reference {
+    policy_definition_id = local.allowed_locations
+    parameter_values     = jsonencode({ listOfAllowedLocations = { value = ["northeurope"] } })
+  }
 }
