@@ -79,7 +79,7 @@ func Wrap(inner tfprotov5.ProviderServer, resources map[string]Resource, client 
 	for name, resource := range resources {
 		served[name] = servedResource{resource, sync.OnceValue(func() cty.Type { return resource.CoreConfigSchema().ImpliedType() })}
 	}
-	return &server{ProviderServer: inner, resources: served, client: client}
+	return &reusable{server: &server{ProviderServer: inner, resources: served, client: client}, written: map[int64]progress{}}
 }
 
 func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov5.ConfigureProviderRequest) (*tfprotov5.ConfigureProviderResponse, error) {
