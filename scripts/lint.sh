@@ -14,5 +14,5 @@ for folder in examples scripts; do
   TF_CLI_CONFIG_FILE=/dev/null "$terraform" fmt -check -diff -recursive "$folder" || status=1
 done
 "$shellcheck" --external-sources --source-path=SCRIPTDIR .ci/run scripts/*.sh scripts/*/*.sh || status=1
-"$actionlint" -shellcheck "$shellcheck" .github/workflows/*.yml || status=1
+"$actionlint" -shellcheck "$shellcheck" .github/workflows/*.yml examples/modules/*/ci.yml || status=1
 exit $status
