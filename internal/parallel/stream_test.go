@@ -13,9 +13,9 @@ import (
 
 func TestStreamKeepsOrderAndOverlapsWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		seconds, started := []time.Duration{3, 2, 1, 3, 2, 1}, time.Now()
-		got := slices.Collect(parallel.Stream(t.Context(), 3, seconds, func(_ context.Context, n time.Duration) time.Duration {
-			time.Sleep(n * time.Second)
+		seconds, started := []int{3, 2, 1, 3, 2, 1}, time.Now()
+		got := slices.Collect(parallel.Stream(t.Context(), 3, seconds, func(_ context.Context, n int) int {
+			time.Sleep(time.Duration(n) * time.Second)
 			return n
 		}))
 		if took := time.Since(started); !slices.Equal(got, seconds) || took != 6*time.Second {

@@ -57,6 +57,28 @@ func TestABindingIsImportedByIdentityWithItsRoleGivenOnce(t *testing.T) {
 	expectIdentities(t, w)
 }
 
+func TestARemediationIsImportedByIdentity(t *testing.T) {
+	t.Parallel()
+	tenant := acctest.Simulated(t, armsim.Instant())
+	maker := newWorkspace(t, tenant.Env())
+	maker.Write(example(t, "resources/azscope_policy_remediation/resource.tf"))
+	maker.Apply()
+	tenant.ResetLog()
+
+	w := newWorkspace(t, tenant.Env())
+	for address, instance := range maker.State() {
+		if instance.Type == "azscope_policy_remediation" {
+			w.Write("import {\n to = %s\n identity = { id = %q }\n}\n", address, instance.Identity.ID)
+		}
+	}
+	w.Plan("-generate-config-out=generated.tf").ExpectEmpty()
+	w.Apply().ExpectEmpty()
+	acctest.ExpectNoWrites(t, tenant)
+	if expectIdentities(t, w); len(w.State()) != 1 {
+		t.Error("nothing was imported")
+	}
+}
+
 // expectFitToKeep makes the edits that a second owner, a pinned name or a role that is given twice would spoil.
 func expectFitToKeep(t *testing.T, e *estate, w *acctest.Workspace, generated string) {
 	t.Helper()

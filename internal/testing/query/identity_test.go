@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/provider"
@@ -45,6 +46,25 @@ func TestEveryResourceButAnAliasHasAnIdentityAndAList(t *testing.T) {
 		if listed && !slices.Contains(tested, name) {
 			t.Errorf("the estate of these tests has no %s", name)
 		}
+	}
+}
+
+// Terraform asks for an upgrade only when the version differs, but the protocol lets a CLI ask every time.
+func TestAStoredIdentityIsUpgradedToItself(t *testing.T) {
+	server, err := provider.NewServer(t.Context(), "test", os.Getenv)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response, err := server.UpgradeResourceIdentity(t.Context(), &tfprotov5.UpgradeResourceIdentityRequest{
+		TypeName: groupType, RawIdentity: &tfprotov5.RawState{JSON: fmt.Appendf(nil, `{"id": %q}`, corp)},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	identity := tftypes.Object{AttributeTypes: map[string]tftypes.Type{"id": tftypes.String}}
+	got, err := response.UpgradedIdentity.IdentityData.Unmarshal(identity)
+	if want := tftypes.NewValue(identity, map[string]tftypes.Value{"id": tftypes.NewValue(tftypes.String, corp)}); err != nil || !got.Equal(want) {
+		t.Errorf("got %v and %v, want %v", got, err, want)
 	}
 }
 

@@ -118,9 +118,9 @@ func TestAListThatCannotBeMadeIsAnError(t *testing.T) {
 	}
 
 	e.Inject(armsim.Fault{Path: app + authorization + "locks", Status: http.StatusBadRequest, Code: "Surprise"})
-	query(w, lists("typo", `scope = "Platfrom"`, groupType, roleAssignmentType)+lists("alone", "scope = \"Krop\"\n recursive = false", setType)+
+	query(w, lists("typo", `scope = "Elsewhere"`, groupType, roleAssignmentType)+lists("alone", "scope = \"Krop\"\n recursive = false", setType)+
 		lists("gone", `scope = "`+subscription(9)+`"`, policyAssignmentType)+lists("all", "", lockType)).
-		ExpectError(groupType+" at", "Platfrom", "does not exist").ExpectError(roleAssignmentType+" at", "Platfrom", "does not exist").
+		ExpectError(groupType+" at", "Elsewhere", "does not exist").ExpectError(roleAssignmentType+" at", "Elsewhere", "does not exist").
 		ExpectError(setType+" at", "Krop", "does not exist").ExpectError(subscription(9)).ExpectError(app, "Surprise")
 }
 
@@ -138,6 +138,19 @@ func TestALimitThatCutsAListShortIsAWarning(t *testing.T) {
 	expectFound(t, result, lockType, "exact", locks)
 	if found := result.Found["list."+associationType+".all"]; len(found) != 100 {
 		t.Errorf("found %d associations, want 100", len(found))
+	}
+}
+
+func TestResultsAreStreamedSoALimitEndsTheWalk(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	for n := 3; n < 100; n++ {
+		e.Place(armsim.SubscriptionGUID(n), "Corp")
+	}
+	result := query(newWorkspace(t, e.Env()), fmt.Sprintf("list %q \"first\" {\n provider = azscope\n limit = 1\n}\n", lockType)).ExpectSuccess()
+	expectFound(t, result, lockType, "first", e.ids(lockType, at(shared)))
+	if reads := len(e.Reads()); reads > 30 {
+		t.Errorf("the first of the locks of 100 subscriptions took %d requests", reads)
 	}
 }
 
