@@ -96,6 +96,22 @@ func (s *Store[T]) AwaitClaims(ctx context.Context, limit time.Duration, objects
 	}
 }
 
+// AwaitClaimsOrLull returns once all the objects are claimed, or the apply has done nothing else for the lull. It leaves
+// time for the caller's own writes.
+func (s *Store[T]) AwaitClaimsOrLull(ctx context.Context, lull time.Duration, objects ...T) {
+	if len(objects) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, Within(ctx, HierarchyCacheTime))
+	defer cancel()
+	_ = s.client.run.awaitQuiet(ctx, quiet{lull: lull, spacing: applySpacing}, func() bool { // The limit is no failure.
+		return !slices.ContainsFunc(objects, func(object T) bool {
+			_, claimed := s.claimed[s.ID(object).Key()]
+			return !claimed
+		})
+	})
+}
+
 // Offer says that the object's holder is giving it up. Remove or Withdraw must follow.
 func (s *Store[T]) Offer(object T) {
 	s.client.run.update(func() { s.offerUnder(&offer[T]{object: object}, s.KeysOf(object)) })

@@ -191,5 +191,10 @@ func (r *run) awaitQuiet(ctx context.Context, q quiet, done func() bool) error {
 
 // AwaitRestOfPlan returns when Terraform seems to have planned every other resource that it can.
 func (c *Client) AwaitRestOfPlan(ctx context.Context) {
-	_ = c.run.awaitQuiet(ctx, quietForPlan, func() bool { return false }) // An interrupt ends the plan anyway.
+	c.AwaitRestOfPlanUnless(ctx, func() bool { return false })
+}
+
+// AwaitRestOfPlanUnless also returns once needless does.
+func (c *Client) AwaitRestOfPlanUnless(ctx context.Context, needless func() bool) {
+	_ = c.run.awaitQuiet(ctx, quietForPlan, needless) // An interrupt ends the plan anyway.
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
+	"sync/atomic"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/go-cty/cty/msgpack"
@@ -32,6 +32,7 @@ type Plan struct {
 	Applying, Refreshed bool
 
 	response *tfprotov5.PlanResourceChangeResponse
+	applying *atomic.Bool
 }
 
 // Creating reports the plan of a create, or of the create half of a replacement.
@@ -92,19 +93,6 @@ func (p *Plan) Fail(name, summary, detail string) {
 // Replacing reports the plan of an update that needs a replacement.
 func (p *Plan) Replacing() bool { return !p.Creating() && len(p.response.RequiresReplace) > 0 }
 
-const checkLimit = 10 * time.Second
-
-// Check runs reads of Azure that can only lead to warnings, and gives them ten seconds. It skips them once the apply
-// is under way.
-func (p *Plan) Check(ctx context.Context, check func(context.Context)) {
-	if p.Applying {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, checkLimit)
-	defer cancel()
-	check(ctx)
-}
-
 func pathTo(name string) *tftypes.AttributePath {
 	return tftypes.NewAttributePath().WithAttributeName(name)
 }
@@ -133,7 +121,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if err != nil {
 		return nil, fmt.Errorf("reading the plan of %s: %w", req.TypeName, err)
 	}
-	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), Private: private, Applying: s.applying.Load(), Refreshed: s.refreshed.Load(), response: response}
+	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), Private: private, Applying: s.applying.Load(), Refreshed: s.refreshed.Load(), response: response, applying: &s.applying}
 	if plan.Applying && plan.Destroying() {
 		return response, nil // Under create_before_destroy, Terraform plans a replacement's delete again as if it were a real one.
 	}

@@ -50,3 +50,23 @@ func (c *Client) SharedAncestors(ctx context.Context, scope resourceid.ID) ([]re
 	})
 	return found.groups, cmp.Or(err, found.err)
 }
+
+// singleParents is how many subscriptions are looked up one by one, so that a few moves never list a large tenant.
+const singleParents = 3
+
+// SharedParent finds a subscription's parent for plan-time checks. It is "" if the caller cannot see that.
+func (c *Client) SharedParent(ctx context.Context, subscription resourceid.Subscription) resourceid.ManagementGroup {
+	if c.parentsAsked.Add(1) <= singleParents {
+		entity, _, _ := c.entityNamed(ctx, subscription.ID())
+		return entity.parent
+	}
+	parents, _ := c.parents.Get(ctx, struct{}{}, func(ctx context.Context) (map[resourceid.Subscription]resourceid.ManagementGroup, error) {
+		nodes, _ := c.wholeTree(ctx) // A refusal is shared too.
+		parents := map[resourceid.Subscription]resourceid.ManagementGroup{}
+		for _, association := range associationsAmong(nodes) {
+			parents[association.Subscription] = association.Group
+		}
+		return parents, ctx.Err()
+	})
+	return parents[subscription]
+}

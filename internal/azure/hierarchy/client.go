@@ -34,6 +34,8 @@ type Client struct {
 
 	tree             azure.Memo[struct{}, []node]
 	ancestry         azure.Memo[string, ancestry]
+	parents          azure.Memo[struct{}, map[resourceid.Subscription]resourceid.ManagementGroup]
+	parentsAsked     atomic.Int64
 	defaultGroup     azure.Memo[struct{}, resourceid.ManagementGroup]
 	nameCheckSeesAll azure.Memo[struct{}, bool]
 	reparented       atomic.Bool

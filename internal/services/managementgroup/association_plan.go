@@ -31,6 +31,7 @@ func (a association) plan(ctx context.Context, change *lifecycle.Change[hierarch
 		return
 	}
 
+	noteTaking(plan, wanted.Subscription)
 	plan.SetUnknown("managed_group_id", "id")
 	if known { // Otherwise the update may turn out to change nothing, and then the old value stands.
 		plan.Set("managed_group_id", cty.StringVal(wanted.Group.ID().String()))
@@ -44,13 +45,20 @@ func (a association) plan(ctx context.Context, change *lifecycle.Change[hierarch
 		}
 		warnOfRelease(ctx, plan, destinationIn(plan.Planned, "on_destroy"), "This happens if subscription_id turns out to differ. "+handOverAdvice("on_destroy"))
 	}
-	if known {
-		warnOfObstacles(ctx, plan, wanted.Group, wanted.ID())
+	if wanted.Subscription != "" {
+		arrival := move{item: wanted.ID()}
+		if held := change.Before(); held.Subscription == wanted.Subscription {
+			arrival.from = held.Group
+		}
+		warnOfMoves(ctx, plan, wanted.Group, "", arrival)
 	}
 }
 
 // warnOfRelease says where a subscription goes when its association lets go of it.
 func warnOfRelease(ctx context.Context, plan *protocol.Plan, to destination, advice string) {
+	if to.keep {
+		return
+	}
 	held, managed := expandAssociation(plan.Prior), managedAssociation(plan.Prior).Group
 	store := hierarchy.For(plan.Client).Associations
 	if plan.Destroying() {
@@ -61,19 +69,14 @@ func warnOfRelease(ctx context.Context, plan *protocol.Plan, to destination, adv
 			}
 		})
 	}
-	stays := fmt.Sprintf("Subscription %s will stay in %s", held.Subscription, held.Group)
 	switch {
-	case to.keep:
-		plan.Warn(stays, `Terraform stops managing its group, and on_destroy is "keep".`)
 	case !held.Group.Equal(managed) && time.Since(plan.Private.WrittenAt) < store.ReadLag:
 		plan.Warn(fmt.Sprintf("Subscription %s may be released from %s", held.Subscription, managed), fmt.Sprintf(
 			"Azure shows it in %s, but Terraform moved it less than %s ago, so that may be stale. The apply waits out that time, and releases it only if it is then in %s.",
 			held.Group, store.ReadLag, managed))
-	case !held.Group.Equal(managed):
-		plan.Warn(stays, fmt.Sprintf("Terraform put it in %s. It has been moved since, and is never released from another group.", managed))
-	default:
-		moves := warnOfEvictions(ctx, plan, []resourceid.Subscription{held.Subscription}, held.Group, to, report.Paragraphs(
-			`To send it elsewhere or leave it in place, set on_destroy to a group's ID or to "keep", and apply that before you remove the block.`, advice))
+	case held.Group.Equal(managed): // One that has been moved since is never released.
+		moves := eviction{subscriptions: []resourceid.Subscription{held.Subscription}, from: held.Group, to: to, advice: report.Paragraphs(
+			`To send it elsewhere or leave it in place, set on_destroy to a group's ID or to "keep", and apply that before you remove the block.`, advice)}.warn(ctx, plan)
 		if moves && (plan.Destroying() || plan.Planned.GetAttr("subscription_id").IsKnown()) {
 			declare(plan, "subscription_id", held.Subscription, intent{group: held.Group, by: byRelease, changed: true})
 		}

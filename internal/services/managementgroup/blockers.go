@@ -12,9 +12,10 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/parallel"
-	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -99,42 +100,33 @@ func assignmentsIn(ctx context.Context, client *azure.Client, scopes []resourcei
 	return assignments, errors.Join(problems...)
 }
 
-// warnOfObstacles warns of each subscription or group whose move to the target Azure would refuse.
-func warnOfObstacles(ctx context.Context, plan *protocol.Plan, target resourceid.ManagementGroup, items ...resourceid.ID) {
-	if len(items) == 0 {
-		return
-	}
-	plan.Check(ctx, func(ctx context.Context) {
-		ancestors, err := hierarchy.For(plan.Client).SharedAncestors(ctx, target.ID())
-		if errors.Is(err, hierarchy.ErrGroupMissing) {
-			plan.Warn(fmt.Sprintf("Management group %s does not exist", target), "Nothing can move there unless this apply creates it first.")
-		}
-		if err != nil {
-			tflog.Info(ctx, fmt.Sprintf("cannot check moves to %s: %s", target, err))
-			return
-		}
-		for i, obstacle := range parallel.Map(parallelism, items, func(_ int, item resourceid.ID) string { return obstacleTo(ctx, plan.Client, item, ancestors) }) {
-			if obstacle != "" {
-				plan.Warn(fmt.Sprintf("Azure would refuse to move %s %s to %s", items[i].Kind(), items[i].Name(), target), obstacle)
-			}
-		}
+// leavesARoleBehind reports whether a custom role may be assignable in one branch and not in the other. If none is,
+// nothing that moves between them can be blocked, which saves listing each subscription's assignments.
+func leavesARoleBehind(ctx context.Context, client *azure.Client, from, to branch) bool {
+	listed := listingsAt(ctx, client, from.groups[0])
+	return listed.rolesErr != nil || slices.ContainsFunc(listed.roles, func(role roles.Definition) bool {
+		return role.IsCustom() && !slices.ContainsFunc(role.AssignableScopes, to.holds)
 	})
 }
 
-func obstacleTo(ctx context.Context, client *azure.Client, item resourceid.ID, newAncestors []resourceid.ManagementGroup) string {
-	if group, ok := item.ManagementGroup(); ok && slices.ContainsFunc(newAncestors, group.Equal) {
-		return fmt.Sprintf("%s is under %s, and a group cannot move beneath itself. Move %[1]s out first.", newAncestors[0], group)
-	}
-	blockers, err := findBlockers(ctx, client, item, newAncestors)
+// describeBlockers is "" if nothing blocks the move, or if the plan deals with all that does.
+func describeBlockers(ctx context.Context, client *azure.Client, item resourceid.ID, to branch) string {
+	blockers, err := findBlockers(ctx, client, item, to.groups)
 	if err != nil {
 		tflog.Info(ctx, fmt.Sprintf("cannot fully check the move of %s: %s", item, err))
 	}
-	if len(blockers) == 0 {
+	if blockers = slices.DeleteFunc(blockers, func(b assignedRole) bool { return b.isDealtWith(client, to) }); len(blockers) == 0 {
 		return ""
 	}
-	lines := make([]string, len(blockers))
-	for i, b := range blockers {
-		lines[i] = b.String()
-	}
-	return report.Paragraphs("These roles are not assignable under the new group. Unless this apply deals with them first, the move fails:\n"+report.Bullets(lines...), customRoleWaysOut)
+	return report.Paragraphs("These roles are not assignable under the new group. Unless this apply deals with them first, the move fails:\n"+
+		report.Bullets(attribute.Each(blockers, assignedRole.String)...), customRoleWaysOut)
+}
+
+// isDealtWith reports that the plan may remove the assignment, or make its role assignable in the branch.
+func (g assignedRole) isDealtWith(client *azure.Client, to branch) bool {
+	return slices.ContainsFunc(lifecycle.Planned[roles.Assignment](client, g.assignment.ID().Key()), func(e lifecycle.Entry[roles.Assignment]) bool {
+		return e.Action == lifecycle.GivesUp || e.Action == lifecycle.MayGiveUp
+	}) || slices.ContainsFunc(lifecycle.Planned[roles.Definition](client, g.role.ID().Key()), func(e lifecycle.Entry[roles.Definition]) bool {
+		return e.Written && (!e.Known || staysAssignable(e.Object, g.assignment.Scope, attribute.Each(to.groups, resourceid.ManagementGroup.ID)))
+	})
 }

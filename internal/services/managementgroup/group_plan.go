@@ -39,13 +39,16 @@ func planGroup(ctx context.Context, change *lifecycle.Change[hierarchy.Group]) {
 		warnOfDeletion(ctx, plan, before)
 		return
 	}
+	if wanted.Name != "" && plan.Changes("parent_management_group_id") {
+		lifecycle.LedgerOf[plannedParent](plan.Client).Enter(plannedParent{wanted.Parent, !attribute.IsSet(plan.Config, "parent_management_group_id")}, wanted.Name.Key())
+	}
 	switch {
 	case plan.Creating() && wanted.Name != "":
 		plan.Set("name", cty.StringVal(string(wanted.Name))) // As state will have it, so that dependants plan the same value.
 	case plan.Creating():
 		change.NeverKept = !attribute.Known(plan.Config, "parent_management_group_id") // Without a name, that tells groups apart.
-	case wanted.Parent != "" && plan.Changes("parent_management_group_id"):
-		warnOfObstacles(ctx, plan, wanted.Parent, before.ID())
+	case plan.Changes("parent_management_group_id") && !wanted.Parent.Equal(wanted.Name):
+		warnOfMoves(ctx, plan, wanted.Parent, "", move{before.ID(), before.Parent})
 	}
 	if wanted.Parent != "" && wanted.Parent.Equal(wanted.Name) {
 		plan.Fail("parent_management_group_id", fmt.Sprintf("Management group %s cannot be its own parent", wanted.Name), "Name another group.")
@@ -124,28 +127,27 @@ func planList(ctx context.Context, plan *protocol.Plan, before, wanted groupStat
 			declare(plan, "subscription_ids", subscription, intent{group: wanted.Name, by: byOmission, changed: true})
 		}
 	}
-	warnOfEvictions(ctx, plan, lost, wanted.Name, wanted.onRemove, advice)
+	eviction{subscriptions: lost, from: wanted.Name, to: wanted.onRemove, waitsForTakers: true, advice: advice}.warn(ctx, plan)
 }
 
-// warnOfArrivals checks the moves into a group. A new one is judged by its parent, since it inherits exactly what that has.
+// warnOfArrivals checks the moves into a group. One that has no name yet is judged by its parent, whose branch it inherits.
 func warnOfArrivals(ctx context.Context, plan *protocol.Plan, wanted groupState, arriving []resourceid.Subscription) {
 	if len(arriving) == 0 {
 		return
 	}
-	plan.Check(ctx, func(ctx context.Context) {
-		target := wanted.Name
-		if plan.Creating() {
-			target = wanted.Parent
-			if plan.Config.GetAttr("parent_management_group_id").IsNull() {
-				target, _ = hierarchy.For(plan.Client).Root(ctx) // Empty if signing in fails, which the apply reports.
-			}
-		}
-		if target != "" {
-			warnOfObstacles(ctx, plan, target, attribute.Each(arriving, resourceid.Subscription.ID)...)
-		}
-	})
+	noteTaking(plan, arriving...)
+	target := cmp.Or(wanted.Name, wanted.Parent)
+	if target == "" && !attribute.IsSet(plan.Config, "parent_management_group_id") {
+		plan.Check(ctx, func(ctx context.Context) {
+			target, _ = hierarchy.For(plan.Client).Root(ctx) // Empty if signing in fails, which the apply reports.
+		})
+	}
+	warnOfMoves(ctx, plan, target, cmp.Or(string(wanted.Name), wanted.DisplayName, "a new group"),
+		attribute.Each(arriving, func(subscription resourceid.Subscription) move { return move{item: subscription.ID()} })...)
 }
 
+// warnOfDeletion says nothing of the children that would stop a destroy: a resource that is planned later may take them
+// away, and otherwise the apply names them and changes nothing.
 func warnOfDeletion(ctx context.Context, plan *protocol.Plan, before groupState) {
 	var groups []resourceid.ManagementGroup
 	plan.Check(ctx, func(ctx context.Context) {
@@ -157,10 +159,26 @@ func warnOfDeletion(ctx context.Context, plan *protocol.Plan, before groupState)
 	advice := handOverAdvice("on_remove")
 	if !plan.Destroying() {
 		advice = "A new name replaces the group, and the old one is deleted first. Set create_before_destroy on it, and what the new list names moves there directly."
+		warnOfStranding(ctx, plan, before.Group, children(slices.Sorted(slices.Values(groups)), without(before.Subscriptions, ours)))
 	}
-	warnOfEvictions(ctx, plan, ours, before.Name, before.onRemove, advice)
-	if staying := children(slices.Sorted(slices.Values(groups)), without(before.Subscriptions, ours)); len(staying) > 0 {
-		plan.Warn(fmt.Sprintf("Management group %s is not empty", before.Name), report.Paragraphs(
-			"Its delete fails unless these are destroyed or moved first:\n"+report.Bullets(staying...), releaseRule, deleteOrderAdvice))
+	eviction{subscriptions: ours, from: before.Name, to: before.onRemove, advice: advice}.warn(ctx, plan)
+}
+
+// warnOfStranding covers a replacement whose delete fails after Terraform has deleted the assignments at the group.
+func warnOfStranding(ctx context.Context, plan *protocol.Plan, group hierarchy.Group, children []string) {
+	if len(children) == 0 {
+		return
 	}
+	plan.Check(ctx, func(ctx context.Context) {
+		present, err := presentBranch(ctx, plan.Client, group.Name)
+		if err != nil {
+			return
+		}
+		lost := compareBranches(ctx, plan.Client, group.ID(), present, branch{groups: present.groups[1:], listAt: present.listAt})
+		if lost.policiesGained = nil; lost.String() != "" {
+			plan.Warn(fmt.Sprintf("Replacing management group %s may leave what is in it without its assignments", group.Name), report.Paragraphs(
+				"Its delete fails unless these are destroyed or moved first:\n"+report.Bullets(children...),
+				"By then Terraform may have deleted the assignments at it, so that what stays:\n"+lost.String(), deleteOrderAdvice))
+		}
+	})
 }

@@ -30,7 +30,10 @@ func applyList(ctx context.Context, op *groupOperation, before, wanted groupStat
 		return report.Failure("move", move, err, explain(err)...)
 	})
 	op.Report(diags)
-	unreleased, diags := release(ctx, op, wanted.Name, wanted.onRemove, handOverWait, lost...)
+	if !wanted.onRemove.keep {
+		store.AwaitClaimsOrLull(ctx, handOverWait, associationsIn(wanted.Name, lost)...)
+	}
+	unreleased, diags := release(ctx, op, wanted.Name, wanted.onRemove, 0, lost...)
 	op.Report(diags)
 	if len(gained)+len(lost) > 0 {
 		op.NoteWrite()

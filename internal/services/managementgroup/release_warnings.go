@@ -5,41 +5,82 @@ import (
 	"fmt"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
-	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-// warnOfEvictions names each subscription that the plan sends out of a group, and where it will go. It
-// reports whether it named any.
-func warnOfEvictions(ctx context.Context, plan *protocol.Plan, subscriptions []resourceid.Subscription, group resourceid.ManagementGroup, to destination, advice string) (evicts bool) {
-	if len(subscriptions) == 0 {
+// maxWaitingLists is one less than Terraform runs at once. Any more could leave it no room to start their takers.
+const maxWaitingLists = parallelism - 1
+
+// eviction is a resource's plan to send subscriptions out of a group.
+type eviction struct {
+	subscriptions []resourceid.Subscription
+	from          resourceid.ManagementGroup
+	to            destination
+	// waitsForTakers is set if the apply releases a subscription only once nothing else has claimed it for a while.
+	waitsForTakers bool
+	advice         string
+}
+
+// taking is entered under a subscription by a resource that moves it, and that waits for no unknown value.
+type taking struct{}
+
+func noteTaking(plan *protocol.Plan, subscriptions ...resourceid.Subscription) {
+	if plan.Config.IsWhollyKnown() {
+		lifecycle.LedgerOf[taking](plan.Client).Enter(taking{}, guids(subscriptions)...)
+	}
+}
+
+// waitingList is entered by each eviction that waits for takers.
+type waitingList struct{}
+
+// warn names each subscription that leaves, where it goes, and what that changes. It reports whether it named any.
+// A taker that is planned by the time this has waited does not depend on this resource, so it gets its subscription directly.
+func (e eviction) warn(ctx context.Context, plan *protocol.Plan) (evicts bool) {
+	if len(e.subscriptions) == 0 {
 		return false
 	}
-	// All inside Check: during apply the default group is not read, and a forecast would be shown after the fact.
-	plan.Check(ctx, func(ctx context.Context) {
-		if to == (destination{}) {
-			meetDefaultGroupChange(plan, detachedFrom(group))
-		}
-		target := to.resolve(ctx, hierarchy.For(plan.Client))
-		for _, subscription := range subscriptions {
-			if target.Equal(group) {
-				plan.Warn(fmt.Sprintf("Subscription %s will stay in %s", subscription, group), "That is already the group to which it would be released.")
-				continue
+	direct := e.waitsForTakers && len(lifecycle.LedgerOf[waitingList](plan.Client).Enter(waitingList{}, "")) < maxWaitingLists
+	// All inside the check: during apply the default group is not read, and a forecast would be shown after the fact.
+	plan.CheckAfterOthers(ctx, func(ctx context.Context) bool {
+		var moves []move
+		for _, subscription := range e.subscriptions {
+			if !direct || len(lifecycle.LedgerOf[taking](plan.Client).Entries(string(subscription))) == 0 {
+				moves = append(moves, move{subscription.ID(), e.from})
 			}
-			plan.Warn(fmt.Sprintf("Subscription %s will move from %s to %s", subscription, group, to.describe(target)), report.Paragraphs(
-				fmt.Sprintf("It loses the policies and role assignments that it inherits from %s, unless another resource claims it first in this apply.", group), advice))
 		}
-		if evicts = !target.Equal(group); evicts && target != "" {
-			warnOfObstacles(ctx, plan, target, attribute.Each(subscriptions, resourceid.Subscription.ID)...)
+		target := e.to.resolve(ctx, hierarchy.For(plan.Client))
+		if evicts = len(moves) > 0 && !target.Equal(e.from); !evicts {
+			return false
 		}
+		forecasts, doubt := forecastMoves(ctx, plan.Client, target, moves)
+		for _, f := range forecasts {
+			plan.Warn(fmt.Sprintf("Subscription %s will move from %s to %s, unless another resource takes it", f.item.Name(), e.from, e.to.describe(target)),
+				report.Paragraphs(e.describeChange(f), e.advice))
+			f.warnOfObstacle(plan, string(target))
+		}
+		return doubt || direct
 	})
+	if e.to == (destination{}) && !plan.Applying && (evicts || !direct) {
+		meetDefaultGroupChange(plan, detachedFrom(e.from))
+	}
 	return evicts
 }
 
+func (e eviction) describeChange(f forecast) string {
+	switch {
+	case f.change == "":
+		return fmt.Sprintf("It then stops inheriting from %s.", e.from)
+	case f.uncertain:
+		return fmt.Sprintf("If the destination shares only the root with %s, it then:\n%s", e.from, f.change)
+	}
+	return "It then:\n" + f.change
+}
+
 func handOverAdvice(argument string) string {
-	return fmt.Sprintf("If another resource takes it in this apply, it moves there directly, provided that resource starts within %s. "+
-		"That fails when the taker waits for this resource or for a new group, or when ten releases wait at once. "+
-		`The sure ways are %s = "keep", and one %s for each subscription.`, handOverWait, argument, associationType)
+	return fmt.Sprintf("If another resource takes it in this apply, it moves there directly, provided that resource starts in time. "+
+		"That fails when the taker waits for this resource or for something slow, or when ten releases wait at once. "+
+		`The sure ways are %s = "keep", and one %s for each subscription.`, argument, associationType)
 }

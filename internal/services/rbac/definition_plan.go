@@ -39,10 +39,7 @@ func wantAssignableScopes(plan *protocol.Plan) attribute.Map {
 	return attribute.Map{name: cty.ListVal([]cty.Value{cty.StringVal(scope)})}
 }
 
-func (d definition) plan(ctx context.Context, change *lifecycle.Change[roles.Definition]) {
-	if change.Destroying() || change.Replacing() {
-		change.Check(ctx, func(ctx context.Context) { warnIfAssigned(ctx, change) })
-	}
+func (d definition) plan(_ context.Context, change *lifecycle.Change[roles.Definition]) {
 	if change.Destroying() {
 		return
 	}
@@ -108,17 +105,6 @@ func assignmentsOf(ctx context.Context, client *azure.Client, role roles.Definit
 	return l.roles.AssignmentsOf(ctx, role, func(ctx context.Context, scope resourceid.ID) ([]roles.Assignment, error) {
 		return l.assignments.Get(ctx, scope.Key(), func(ctx context.Context) ([]roles.Assignment, error) { return l.roles.AllAssignments(ctx, scope) })
 	})
-}
-
-func warnIfAssigned(ctx context.Context, change *lifecycle.Change[roles.Definition]) {
-	role := change.Before()
-	assignments := slices.DeleteFunc(assignmentsOf(ctx, change.Client, role), func(a roles.Assignment) bool {
-		return slices.ContainsFunc(lifecycle.Planned[roles.Assignment](change.Client, a.ID().Key()), func(e lifecycle.Entry[roles.Assignment]) bool { return e.Destroyed })
-	})
-	if len(assignments) > 0 {
-		change.Warn(fmt.Sprintf("Role %q is still assigned", role.Name), report.Paragraphs(
-			"Azure refuses to delete a role that is assigned. That is no obstacle if this plan also destroys the assignments.", listAssignments(assignments), stillAssignedAdvice))
-	}
 }
 
 func listAssignments(assignments []roles.Assignment) string {

@@ -17,7 +17,7 @@ const definitionDescription = "A custom role. Everything but its GUID changes in
 	"`-replace` or a taint keeps the role and writes it again, unless its GUID changes or, with no GUID set, its name.\n\n" +
 	"The `id` is `{scope}/providers/Microsoft.Authorization/roleDefinitions/{guid}`; the alias keeps azurerm's `{role ID}|{scope}`. Import takes either.\n\n" +
 	"## Deleting a role that is assigned\n\n" +
-	"Azure refuses to delete an assigned role, and Terraform deletes a role before it updates the assignments that referred to it. The plan warns of this. " +
+	"Azure refuses to delete an assigned role, and Terraform deletes a role before it updates the assignments that referred to it. The apply then fails and names them. " +
 	"Either move the assignments in one apply and remove the role in the next, or apply `create_before_destroy` on the role first.\n\n" +
 	"## Conditions\n\n" +
 	"A condition that a permission block was given elsewhere is kept. If the role has several blocks, a change to them is refused, because the condition could land on the wrong one."
