@@ -94,7 +94,7 @@ func TestTheEstateGoesBackToAzurerm(t *testing.T) {
 			w.Write(acctest.AzurermBlock + acctest.Estate(t))
 			tenant.ResetLog()
 			w.Init()
-			w.Plan().ExpectEmpty()
+			w.Plan().AllowWarning("Argument is deprecated").ExpectEmpty()
 			acctest.ExpectNoWrites(t, tenant)
 		})
 	}
@@ -110,7 +110,7 @@ func TestTheEstateIsBuiltAndDestroyedOnHostile(t *testing.T) {
 	}
 	w.Plan().ExpectEmpty()
 
-	w.Apply("-destroy")
+	w.Apply("-destroy").AllowWarning("will move from")
 	if left := len(tenant.Groups()) + len(tenant.Policies()) + len(tenant.CustomRoles()) + len(tenant.RoleAssignments()); left > 0 {
 		t.Errorf("%d objects are left", left)
 	}

@@ -111,6 +111,8 @@ func editEstate(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspace, confi
 	}
 	w.LeaveLagWindows()
 	tenant.RemoveGroup("Sandbox")
+	w.AllowWarning("Replacing policy definition")
+	w.AllowWarning("Moving from")
 
 	w.Write(strings.NewReplacer(
 		"Require a tag", "Demand a tag",
@@ -141,7 +143,7 @@ func destroyEstate(t *testing.T, tenant *armsim.Tenant, w *acctest.Workspace) {
 		Method: http.MethodDelete, Path: armsim.GroupID("Platform") + armsim.SubscriptionID(armsim.DefaultSubscription), Times: 1,
 		Before: func(armsim.Request) { tenant.Place(armsim.DefaultSubscription, "") },
 	})
-	w.Apply("-destroy")
+	w.Apply("-destroy").AllowWarning("will move from")
 	for _, request := range tenant.Writes() {
 		if request.Method == http.MethodDelete && request.Status == http.StatusNotFound {
 			return

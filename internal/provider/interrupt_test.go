@@ -62,7 +62,7 @@ resource "azscope_role_assignment" "throttled" {
 	if err := running.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
-	running.Wait()
+	running.Wait().AllowWarning("Could not read back")
 
 	state := w.State()
 	for address, kept := range map[string]bool{

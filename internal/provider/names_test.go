@@ -99,7 +99,7 @@ resource "azscope_policy_assignment" "this" {
   scope                = %[2]q
   policy_definition_id = azscope_policy_definition.this.id
 }`, oddName, oddScope, armsim.CallerID)
-	w.Apply()
+	w.Apply().AllowWarning("Azure may refuse")
 	if grants := tenant.RoleAssignmentsAt(oddScope); len(grants) != 1 || grants[0].RoleID != role.ID {
 		t.Errorf("the grants at %s are %v, want one of role %s", oddScope, grants, role.ID)
 	}
@@ -108,7 +108,7 @@ resource "azscope_policy_assignment" "this" {
 	}
 	w.Plan().ExpectEmpty()
 
-	w.Apply("-destroy")
+	w.Apply("-destroy").AllowWarning("own role assignment")
 	if len(tenant.RoleAssignmentsAt(oddScope))+len(tenant.Policies()) > 0 || len(tenant.CustomRoles()) != 1 {
 		t.Errorf("the destroy left %v, %v and %v", tenant.RoleAssignmentsAt(oddScope), tenant.Policies(), tenant.CustomRoles())
 	}

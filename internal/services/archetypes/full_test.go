@@ -43,12 +43,8 @@ func TestFullLibraries(t *testing.T) {
 			t.Parallel()
 			tenant := acctest.Simulated(t, armsim.Instant())
 			w := zone.Prepare(t, tenant, acctest.Options{Installed: true, RemoteState: true})
-			for _, warning := range w.Apply().Warnings {
-				// The libraries pin older versions of two built-ins, which took this value. The corpus has only their latest content.
-				if !strings.Contains(warning.Detail, `"effect" does not allow "deny"`) {
-					t.Errorf("unexpected %s", warning)
-				}
-			}
+			// The libraries pin older versions of two built-ins, which took this value. The corpus has only their latest content.
+			w.Apply().AllowWarning(`"effect" does not allow "deny"`)
 			equal(t, "unresolved placeholders", w.Output("unresolved_placeholders"), "{}")
 			equal(t, "after the apply", count(tenant), want)
 			w.Plan().ExpectEmpty()

@@ -152,11 +152,11 @@ func TestModuleRefusesWhatWouldReachAzureUnfilled(t *testing.T) {
   hierarchy   = { contoso = { archetypes = ["top", "zone"], display_name = "{{late:team}}" } }
   late_values = { team = "platform" }
   overrides   = { root = { parameters = { Guardrails = { owner = "{{late:team}} {{late:taem}} {{ late:Team }}" } } } }`)
-	w.TryApply().
+	w.TryApply().AllowWarning("may be incomplete").
 		ExpectError("contoso/Send-Logs would be enforced with a placeholder in: logAnalytics")
 
 	w.WriteFile("library/archetype_extension_top.yaml", "extend_top: {archetype_config: {enforcement_mode: {Send-Logs: false}}}")
-	w.TryApply().
+	w.TryApply().AllowWarning("may be incomplete").
 		ExpectError("no value for: {{late:taem}}, {{ late:Team }}.", "the keys are: team").
 		ExpectError("Found elsewhere: {{late:team}}")
 
@@ -189,7 +189,7 @@ moved {
   from = module.zone.azscope_management_group.level_6["zones"]
   to   = module.zone.azscope_management_group.level_3["zones"]
 }`, strings.Replace(levels, "PARENT", "b", 1))
-	w.Apply().ExpectChanges(map[string]string{
+	w.Apply().AllowWarning("may be incomplete").ExpectChanges(map[string]string{
 		`module.zone.azscope_management_group.level_3["zones"]`:                "update",
 		`module.zone.azscope_policy_set_definition.this["contoso/Guardrails"]`: "update",
 		`module.zone.azscope_policy_definition.this["contoso/Deny-Legacy"]`:    "delete",

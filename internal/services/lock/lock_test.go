@@ -30,7 +30,7 @@ func TestNeitherAnEditNorAReplacementLeavesTheScopeUnlocked(t *testing.T) {
 
 	w.Write(lock("this", "keep", resourceGroup, "ReadOnly"))
 	w.Apply().ExpectChanges(map[string]string{address: "update"})
-	w.Apply("-replace=" + address).ExpectChanges(map[string]string{address: "replace"})
+	w.Apply("-replace=" + address).AllowWarning("Kept ").ExpectChanges(map[string]string{address: "replace"})
 	if locks := tenant.Locks(); len(locks) != 1 || locks[0].Level != "ReadOnly" || locks[0].Notes != "" {
 		t.Errorf("the locks are %+v", locks)
 	}

@@ -53,7 +53,11 @@ func TestAccSubscriptionAssociation(t *testing.T) {
 				Drift:       func() { site.MoveSubscription(site.Parent) },
 				Adopts:      true,
 				NotImported: []string{"on_destroy"},
+				Warnings:    moveWarnings,
 			})
 		})
 	}
 }
+
+// moveWarnings are those of a release, and of a move from wherever a real tenant keeps its spare subscription.
+var moveWarnings = []string{"will move from", "Moving from"}

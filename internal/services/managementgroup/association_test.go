@@ -2,6 +2,7 @@ package managementgroup_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,7 +68,7 @@ func TestAssociationLifeCycle(t *testing.T) {
 			{ResourceName: associationAddress, ImportState: true, ImportStateVerify: true, ImportStateVerifyIgnore: []string{"on_destroy", "subscription_id"}},
 		},
 		CheckDestroy: subscriptionIsIn(site, site.Parent),
-	})
+	}, moveWarnings...)
 }
 
 func TestAssociationImportForms(t *testing.T) {
@@ -141,7 +142,7 @@ func TestSharedReadsOfAssociations(t *testing.T) {
 	for _, listing := range []string{"the whole tree", "the group, when the tree is forbidden"} {
 		tenant.ResetLog()
 		w.Plan().ExpectChanges(drifted)
-		if reads := len(tenant.Reads()); reads > 20 {
+		if reads := hierarchyReads(tenant); reads > 20 {
 			t.Errorf("listing %s: %d associations took %d reads", listing, count, reads)
 		}
 		tenant.Inject(armsim.Fault{Path: "getEntities", Match: func(r armsim.Request) bool { return !r.Query.Has("$filter") }, Status: 403})
@@ -152,4 +153,9 @@ func TestSharedReadsOfAssociations(t *testing.T) {
 	if reads := tenant.Reads(); len(reads) != 1 || reads[0].Path != groups+"A/subscriptions/"+sub3 || reads[0].Header.Get("Cache-Control") != "no-cache" {
 		t.Errorf("one association made the reads %v, want one fresh read of itself", reads)
 	}
+}
+
+// hierarchyReads leaves out the listings with which a plan compares the two ends of a move.
+func hierarchyReads(tenant *armsim.Tenant) int {
+	return len(slices.DeleteFunc(tenant.Reads(), func(r armsim.Request) bool { return strings.Contains(r.Path, acctest.Authorization) }))
 }

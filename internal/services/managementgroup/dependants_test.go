@@ -48,7 +48,7 @@ func TestAnUnknownSubscriptionThatTurnsOutEqualAfterAcceptedDrift(t *testing.T) 
 	tenant.Place(sub0, "B")
 	tenant.ResetLog()
 	w.Write(config, sub0, 2, "B")
-	w.Apply()
+	w.Apply().AllowWarning("may be released")
 	expectWrites(t, tenant)
 }
 

@@ -37,7 +37,7 @@ func TestAReplacementEvictsNothingThatItsPlanDidNotName(t *testing.T) {
 	tenant.Place(sub3, "Tainted")
 	tenant.ResetLog()
 	w.Run("taint", groupType+".Tainted").ExpectSuccess()
-	w.Apply("-replace=" + groupType + ".Ignored").ExpectNoWarning("will move")
+	w.Apply("-replace=" + groupType + ".Ignored").AllowWarning("Kept ").ExpectNoWarning("will move")
 	expectVisits(t, tenant, sub2)
 	expectVisits(t, tenant, sub3)
 	w.Plan().ExpectChanges(map[string]string{groupType + ".Tainted": "update"}).ExpectWarning(sub3 + " will move from Tainted")
@@ -88,7 +88,7 @@ func TestAListThatOnlyAddsDoesNotClaimTheOtherSubscriptions(t *testing.T) {
 
 	tenant.ResetLog()
 	w.Write(group("Team", keep, subscriptionIDs(sub0, sub2)) + association("this", sub3, "Team", after))
-	w.Apply()
+	w.Apply().AllowWarning("will move from")
 	expectVisits(t, tenant, sub1, root)
 }
 
@@ -111,7 +111,7 @@ func TestARefusedReleaseIsNotForgotten(t *testing.T) {
 
 	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Status: 400, Code: "BadRequest"})
 	w.Write(group("Team", subscriptionIDs(sub2)) + association("this", sub3, "A"))
-	w.TryApply().
+	w.TryApply().AllowWarning("will move from").
 		ExpectError("Cannot release subscription " + sub0).
 		ExpectError("Cannot release subscription " + sub1).
 		ExpectWarning(sub3 + " is now in A, but not yet in state")
@@ -120,7 +120,7 @@ func TestARefusedReleaseIsNotForgotten(t *testing.T) {
 
 	tenant.ClearFaults()
 	tenant.ResetLog()
-	w.Apply()
+	w.Apply().AllowWarning("will move from")
 	for subscription, visits := range map[string][]string{sub0: {root}, sub1: {root}, sub2: nil, sub3: nil} {
 		expectVisits(t, tenant, subscription, visits...)
 	}

@@ -72,7 +72,7 @@ resource "azscope_management_group" "this" {
 			}
 			return nil
 		},
-	})
+	}, moveWarnings...)
 }
 
 func TestAGroupWithNoArguments(t *testing.T) {
@@ -108,8 +108,8 @@ func TestGroupDriftIsShownAlsoThroughAListing(t *testing.T) {
 	tenant.AddGroup("g17", "B")
 	tenant.Place(sub0, "g27")
 	tenant.ResetLog()
-	w.Plan().ExpectChanges(map[string]string{groupType + ".g7": "update", groupType + ".g17": "update", groupType + ".g27": "update"})
-	if reads := len(tenant.Reads()); reads >= 30 {
+	w.Plan().AllowWarning("will move from").ExpectChanges(map[string]string{groupType + ".g7": "update", groupType + ".g17": "update", groupType + ".g27": "update"})
+	if reads := hierarchyReads(tenant); reads >= 30 {
 		t.Errorf("30 groups took %d reads", reads)
 	}
 }
@@ -146,7 +146,7 @@ func TestAForbiddenGroupIsNeverRecreated(t *testing.T) {
 	w.Plan().ExpectChanges(map[string]string{groupType + ".Deleted": "create"}).ExpectWarning("Cannot read management group Secret", "AuthorizationFailed")
 
 	tenant.Adjust(func(b *armsim.Behaviour) { b.NameCheckHidesForbidden = true })
-	w.Plan().ExpectEmpty().ExpectWarning("Cannot read management group Secret")
+	w.Plan().AllowWarning("Cannot read").ExpectEmpty().ExpectWarning("Cannot read management group Secret")
 }
 
 func TestNestedGroupsWhileAccessLags(t *testing.T) {
@@ -158,7 +158,7 @@ func TestNestedGroupsWhileAccessLags(t *testing.T) {
 	expectVisits(t, tenant, sub0, "Leaf")
 	w.Plan().ExpectEmpty()
 
-	w.Apply("-destroy")
+	w.Apply("-destroy").AllowWarning("will move from")
 	if left := tenant.Groups(); len(left) != 3 || tenant.ParentOf(sub0) != root {
 		t.Errorf("after the destroy there are the groups %v, and the subscription is in %s", left, tenant.ParentOf(sub0))
 	}
@@ -174,7 +174,7 @@ func TestAnUnfinishedCreateIsInState(t *testing.T) {
 	tenant.Settle()
 	tenant.Adjust(func(b *armsim.Behaviour) { b.OperationTime = 0 })
 	w.Write(group("Slow", subscriptionIDs(sub0)))
-	w.Apply()
+	w.Apply().AllowWarning("Kept ")
 	expectVisits(t, tenant, sub0, "Slow")
 }
 
@@ -185,7 +185,7 @@ func TestARefusedGroupUpdateKeepsTheOldState(t *testing.T) {
 
 	tenant.Inject(armsim.Fault{Method: http.MethodPatch, Status: 400, Code: "BadRequest"})
 	w.Write(group("Team", `display_name = "New"`, subscriptionIDs(sub1)))
-	w.TryApply().ExpectError("Cannot update management group Team")
+	w.TryApply().AllowWarning("will move from").ExpectError("Cannot update management group Team")
 	w.ExpectAttributes(groupType+".Team", map[string]string{"display_name": "Old", "subscription_ids": list(sub0), "managed_subscription_ids": list(sub0)})
 }
 

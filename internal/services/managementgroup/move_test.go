@@ -76,7 +76,7 @@ func TestARefusedMoveIsExplainedAndKeepsTheOldState(t *testing.T) {
 			tenant.ResetLog()
 			w.Env = test.caller(tenant)
 			w.Write(association("this", sub0, test.target, `on_destroy = "keep"`))
-			w.TryApply().ExpectError(test.want...)
+			w.TryApply().AllowWarning("Moving from").AllowWarning("Azure would refuse").ExpectError(test.want...)
 			expectVisits(t, tenant, sub0)
 			w.ExpectAttributes(associationAddress, map[string]string{"management_group_id": "A1", "managed_group_id": groups + "A1", "on_destroy": ""})
 		})
@@ -134,7 +134,7 @@ resource "azscope_management_group_subscription_association" "this" {
 
 	tenant.ResetLog()
 	w.Write(config, sub0, 2)
-	w.Apply().ExpectChanges(unknown)
+	w.Apply().AllowWarning("will move from").ExpectChanges(unknown)
 	acctest.ExpectNoWrites(t, tenant)
 
 	w.Write(config, sub1, 3)
@@ -150,7 +150,7 @@ func TestTwoAssociationsSwapTheirSubscriptions(t *testing.T) {
 
 	tenant.ResetLog()
 	w.Write(association("a", sub1, "A") + association("b", sub0, "B"))
-	w.Apply()
+	w.Apply().AllowWarning("will move from")
 	expectVisits(t, tenant, sub0, "B")
 	expectVisits(t, tenant, sub1, "A")
 }

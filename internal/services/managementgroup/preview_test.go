@@ -30,7 +30,7 @@ func TestThePlanWarnsOfMovesThatAzureWouldRefuse(t *testing.T) {
 	grant(named, sub3)
 
 	w.Write(group("Team", `parent_management_group_id = "B"`, subscriptionIDs(sub2)) + association("moves", sub0, "B") + association("free", sub3, "B"))
-	w.Plan().
+	w.Plan().AllowWarning("will move from").
 		ExpectWarning("Azure would refuse to move subscription "+sub0+" to B", `"Only In A"`, blocker, sub0+"/resourceGroups/rg", armsim.PrincipalID, "remove the role assignment").
 		ExpectWarning("Azure would refuse to move subscription "+sub1+" to "+root).
 		ExpectWarning("Azure would refuse to move management group Team to B", sub2).
@@ -49,7 +49,7 @@ func TestThePlanWarnsOfImpossibleTargets(t *testing.T) {
 	w.Apply()
 	tenant.AddGroup("Child", "Team")
 	w.Write(group("Team", `parent_management_group_id = "Child"`) + association("this", sub0, "Nowhere"))
-	w.Plan().ExpectWarning("Team to Child", "beneath itself").ExpectWarning("Nowhere does not exist")
+	w.TryApply().ExpectWarning("Team to Child", "beneath itself").ExpectError("Nowhere", "does not exist")
 }
 
 func assignPolicy(t *testing.T, tenant *armsim.Tenant, scope, name string, notScopes ...string) {
@@ -107,6 +107,6 @@ data "azscope_subscription_move" "to" {
 	expectListed(t, w.State()[address+`["B"]`], "blockers", "scope", subscription)
 
 	tenant.Inject(armsim.Fault{Path: subscription + "/providers/Microsoft.Authorization/roleAssignments", Status: 403})
-	w.Apply().ExpectWarning("Could not see everything", "to A2", "roles assigned in the subscription")
+	w.Apply().AllowWarning("Could not see everything").ExpectWarning("Could not see everything", "to A2", "roles assigned in the subscription")
 	w.ExpectAttributes(address+`["A2"]`, map[string]string{"allowed": "false", "complete": "false"})
 }

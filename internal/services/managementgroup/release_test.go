@@ -31,10 +31,8 @@ func TestDestroySendsEachSubscriptionWhereThePlanSaid(t *testing.T) {
 			w.Write("")
 			w.Apply().
 				ExpectWarning(sub0+" will move from A to the tenant's default group, C", "apply that before you remove the block", "moved block").
-				ExpectWarning(sub1+" will stay in A").
-				ExpectWarning(sub2+" will move from A to B").
-				ExpectWarning(sub3+" will stay in B", "never released").
-				ExpectWarning(inDefault + " will stay in C")
+				ExpectWarning(sub2 + " will move from A to B").
+				ExpectWarning(inRoot + " will move from " + root + " to the tenant's default group, C")
 			for subscription, visits := range map[string][]string{sub0: {"C"}, sub1: nil, sub2: {"B"}, sub3: nil, inDefault: nil, inRoot: {"C"}} {
 				expectVisits(t, tenant, subscription, visits...)
 			}
@@ -47,7 +45,7 @@ func TestDestroyLeavesASubscriptionThatMovedAfterThePlan(t *testing.T) {
 	w.Write(association("this", sub0, "A", `on_destroy = "`+groups+`C"`))
 	w.Apply()
 	w.LeaveLagWindows()
-	w.Plan("-destroy", "-out=saved")
+	w.Plan("-destroy", "-out=saved").AllowWarning("will move from")
 
 	tenant.Place(sub0, "B")
 	tenant.ResetLog()
@@ -60,7 +58,7 @@ func TestADetachWhoseAnswerWasLostSucceeds(t *testing.T) {
 	w.Write(association("this", sub0, "A"))
 	w.Apply()
 	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Cut: true, AfterCommit: true})
-	w.Apply("-destroy")
+	w.Apply("-destroy").AllowWarning("will move from")
 	expectVisits(t, tenant, sub0, "A", root)
 }
 
@@ -81,7 +79,7 @@ func TestReplacementMovesNothing(t *testing.T) {
 			})
 			acctest.ExpectNoWrites(t, tenant)
 
-			w.Apply("-destroy") // The mark must not outlive the replacement.
+			w.Apply("-destroy").AllowWarning("will move from") // The mark must not outlive the replacement.
 			for _, subscription := range []string{sub0, sub1, sub2} {
 				expectVisits(t, tenant, subscription, root)
 			}
@@ -94,7 +92,7 @@ func TestReplacementWithAnotherSubscriptionReleasesTheOldOne(t *testing.T) {
 	w.Write(association("this", sub0, "A"))
 	w.Apply()
 	w.Write(association("this", sub1, "A"))
-	w.Apply("-replace=" + associationAddress)
+	w.Apply("-replace=" + associationAddress).AllowWarning("will move from")
 	expectVisits(t, tenant, sub0, "A", root)
 	expectVisits(t, tenant, sub1, "A")
 }
@@ -136,7 +134,7 @@ resource "azscope_management_group_subscription_association" "this" {
 			time.Sleep(time.Second)
 		}})
 		w.Write(keyed+association("gate", sub1, "C"), "new", "A", sub0, associationType+".gate")
-		w.Apply()
+		w.Apply().AllowWarning("will move from")
 		expectVisits(t, tenant, sub0, root, "A")
 	})
 
@@ -148,7 +146,7 @@ resource "azscope_management_group_subscription_association" "this" {
 		tenant.ResetLog()
 		inOrder(t, tenant, armsim.Fault{Method: http.MethodGet, Path: "A/subscriptions/" + sub0, Skip: 1}, armsim.Fault{Method: http.MethodDelete, Path: sub1})
 		w.Write(keyed, "new", "A", sub0, "")
-		w.Apply()
+		w.Apply().AllowWarning("will move from")
 		expectVisits(t, tenant, sub0)
 	})
 }

@@ -34,7 +34,7 @@ resource "azscope_management_group" "early" {
 			w.Write(config, "Before")
 			w.Apply()
 			w.Write(config, "After")
-			w.Apply("-replace="+groupType+".twins[0]", "-replace="+groupType+".twins[1]", "-replace="+groupType+".early")
+			w.Apply("-replace="+groupType+".twins[0]", "-replace="+groupType+".twins[1]", "-replace="+groupType+".early").AllowWarning("Kept ")
 			expectGroupsInState(t, tenant, w, 4)
 			w.Plan().ExpectEmpty()
 		})

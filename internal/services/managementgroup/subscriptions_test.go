@@ -57,11 +57,11 @@ func TestAListAndAnotherClaim(t *testing.T) {
 	w.Write(group("Team", ignored) + association("this", sub0, "Team", "depends_on = ["+groupType+".Team]"))
 	w.Apply()
 	w.Write(group("Team", subscriptionIDs()) + association("this", sub0, "Team"))
-	w.TryPlan().ExpectError(sub0, "associated with Team but missing from its subscription_ids")
+	w.TryPlan().AllowWarning("will move from").ExpectError(sub0, "associated with Team but missing from its subscription_ids")
 
 	tenant.ResetLog()
 	w.Write(group("Team", subscriptionIDs(), ignored) + association("this", sub0, "A"))
-	w.Apply().ExpectChanges(updated)
+	w.Apply().AllowWarning("is claimed for both").ExpectChanges(updated)
 	expectVisits(t, tenant, sub0, "A")
 	w.ExpectAttributes(groupType+".Team", map[string]string{"managed_subscription_ids": "[]"})
 }
@@ -79,7 +79,7 @@ func TestAMoveRefusedDuringCreateIsAnErrorThatKeepsTheGroup(t *testing.T) {
 	name := w.State()[unnamed].Text("name")
 
 	tenant.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
-	w.Apply().ExpectChanges(map[string]string{unnamed: "replace"})
+	w.Apply().AllowWarning("Kept ").ExpectChanges(map[string]string{unnamed: "replace"})
 	w.ExpectAttributes(unnamed, map[string]string{"name": name, "subscription_ids": list(sub0, sub1)})
 	expectVisits(t, tenant, sub1, name)
 }
@@ -108,14 +108,13 @@ func TestDeletingAGroupReleasesOnlyItsOwnSubscriptions(t *testing.T) {
 	w.Write("")
 	w.TryApply().
 		ExpectWarning(sub0+" will move from Team").
-		ExpectWarning("Team is not empty", "subscription "+sub1, "management group Child", "in the next", "create_before_destroy").
-		ExpectError("Cannot delete management group Team", "subscription "+sub1, "management group Child")
+		ExpectError("Cannot delete management group Team", "subscription "+sub1, "management group Child", "in the next", "create_before_destroy")
 	acctest.ExpectNoWrites(t, tenant)
 
 	tenant.Place(sub1, "A")
 	tenant.RemoveGroup("Child")
 	w.Write(association("this", sub1, "A"))
-	w.Apply()
+	w.Apply().AllowWarning("will move from")
 	expectWrites(t, tenant, "DELETE Team/subscriptions/"+sub0, "DELETE Team")
 }
 
@@ -163,7 +162,7 @@ resource "azscope_management_group_subscription_association" "this" {
 
 	tenant.ResetLog()
 	w.Write(config, "New", sub0)
-	w.Apply().ExpectWarning("Old is not empty")
+	w.Apply()
 	expectVisits(t, tenant, sub0, "New")
 	if _, exists := tenant.Group("Old"); exists || tenant.ParentOf("Child") != "New" {
 		t.Errorf("Old exists: %t; Child is under %s", exists, tenant.ParentOf("Child"))

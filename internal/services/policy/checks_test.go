@@ -47,6 +47,7 @@ func (f fixture) planChecks(diagnostics func(acctest.Result) []acctest.Diagnosti
 	}
 	f.WriteFile("main.tf", config.String())
 	result := f.TryPlan()
+	result.AllowWarning() // Each is judged below, or is beside the point of a test of errors.
 	for i, c := range checks {
 		address := fmt.Sprintf("azscope_policy_%s.c%d", c.kind, i)
 		said := slices.DeleteFunc(diagnostics(result), func(d acctest.Diagnostic) bool { return d.Address != address })

@@ -74,7 +74,7 @@ resource "azscope_policy_set_definition" "all" {
   policy_definitions = file("policy_set_definitions/${each.key}/policyDefinitions")
   depends_on         = [azscope_policy_definition.all]
 }`, common("policy_definitions"), common("policy_set_definitions"))
-	applied := f.Apply()
+	applied := f.Apply().AllowWarning("Azure may refuse") // Each is judged below.
 	if len(applied.Changes) != 149+42 {
 		t.Errorf("applied %d definitions and sets", len(applied.Changes))
 	}

@@ -134,7 +134,7 @@ resource "azscope_policy_assignment" "a" {
 
 	f.edit("-v1", "-v2", "# lifecycle", "lifecycle { create_before_destroy = true }")
 	f.tenant.ResetLog()
-	f.Apply().ExpectChanges(replacement).ExpectNoWarning("Replacing policy definition").ExpectNoWarning("give it a new name")
+	f.Apply().AllowWarning("Replacing policy assignment").ExpectChanges(replacement).ExpectNoWarning("Replacing policy definition").ExpectNoWarning("give it a new name")
 	var writes []string
 	for _, write := range f.tenant.Writes() {
 		writes = append(writes, write.Method+" "+path.Base(write.Path))

@@ -119,7 +119,7 @@ func TestNotAtOrUnderIsRetriedOnlyWhereTheScopeIsUnderTheAssignment(t *testing.T
 	f.Write(fmt.Sprintf("resource \"azscope_management_group_subscription_association\" \"this\" {\n subscription_id = %q\n management_group_id = \"Platform\"\n}\n", moving) +
 		exemptionOf("moved", moving, ofTLS, "depends_on = [azscope_management_group_subscription_association.this]") +
 		exemptionOf("outside", staying, ofTLS) + exemptionOf("early", staying, ofTLS, `assignment_scope_validation = "DoNotValidate"`))
-	f.TryApply().ExpectError("/outside", "not above", "DoNotValidate")
+	f.TryApply().AllowWarning("Moving from").ExpectError("/outside", "not above", "DoNotValidate")
 	f.stored(armsim.SubscriptionID(moving) + exemptions + "moved")
 	f.stored(armsim.SubscriptionID(staying) + exemptions + "early")
 	if tries := slices.DeleteFunc(f.tenant.Writes(), func(r armsim.Request) bool { return !strings.HasSuffix(r.Path, "/outside") }); len(tries) != 1 {

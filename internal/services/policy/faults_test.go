@@ -86,6 +86,6 @@ resource "azscope_policy_assignment" "a" {
 		"policy_definition_reference { policy_definition_id = azscope_policy_definition.d.id }"))
 	f.Apply()
 	f.Apply("-replace=" + assignmentAddress).ExpectChanges(all("replace", assignmentAddress))
-	f.Apply("-destroy")
+	f.Apply("-destroy").AllowWarning("will move from")
 	f.expectGone(subscription+assignments+"a", armsim.GroupID("New"))
 }

@@ -28,7 +28,7 @@ func TestEveryArgumentMayBeUnknown(t *testing.T) {
 	acctest.ExpectNoWrites(t, f.tenant)
 
 	f.edit(`"First"`, `"Second"`, "= false", "= true", `"1.0.*"`, `"1.*.*"`)
-	f.Apply("-replace=terraform_data.late").ExpectChanges(updates)
+	f.Apply("-replace=terraform_data.late").AllowWarning("not known yet").ExpectChanges(updates)
 	f.expectStored(id, principal, `"Default"`, `"1.*.*"`, `"message":"Second"`)
 	f.expectStored(subscription+sets+"s", reference, `"1.*.*"`, `"value":"Second"`)
 	f.Plan().ExpectEmpty()
@@ -36,11 +36,11 @@ func TestEveryArgumentMayBeUnknown(t *testing.T) {
 	// A replacement that the plan could not show is not made.
 	f.edit(`"old"`, `"new"`)
 	f.tenant.ResetLog()
-	if result := f.TryApply("-replace=terraform_data.late"); result.Process.Success() || !strings.Contains(result.Output, "DeleteThenCreate") {
+	if result := f.TryApply("-replace=terraform_data.late").AllowWarning("Replacing policy definition").AllowWarning("not known yet"); result.Process.Success() || !strings.Contains(result.Output, "DeleteThenCreate") {
 		t.Errorf("the apply did not stop at the replacement:\n%s", result.Output)
 	}
 	acctest.ExpectNoWrites(t, f.tenant)
-	f.Plan().ExpectChanges(all("replace", definitionAddress))
+	f.Plan().AllowWarning("Replacing policy definition").ExpectChanges(all("replace", definitionAddress))
 }
 
 func TestUnknownValuesThatTurnOutToBeNoChange(t *testing.T) {

@@ -57,6 +57,7 @@ func TestAccRoleAssignment(t *testing.T) {
 			Updated:  updated,
 			Replaced: version(uuid.NewString(), "second"),
 			Drift:    func() { site.Edit(updated.ID, "description", site.Name("drifted")) },
+			Warnings: givingUp,
 		}
 	}
 	site.TestStandardSteps(describe("azscope_role_assignment", site.AddGroup("roles").ID()), describe("azurerm_role_assignment", site.Subscription.ID()))

@@ -60,7 +60,7 @@ resource "azscope_role_assignment" "test" {
 			}},
 			ConfigStateChecks: []statecheck.StateCheck{statecheck.ExpectKnownValue(assignment, roleName, knownvalue.StringExact("Reader"))},
 		},
-	}})
+	}}, "own role assignment")
 }
 
 func TestEverySpellingOfARoleAssignmentIsNoChange(t *testing.T) {
@@ -179,7 +179,7 @@ func TestAConfiguredNameCannotBeReused(t *testing.T) {
 	tenant.ResetLog()
 
 	w.Write(later("who", principal(1), 2) + assignment("a", subscription, "Reader", "${terraform_data.who.output}", named(1)))
-	if result := w.TryApply().ExpectError("only once the old assignment is deleted", "plan again"); result.Changes[address("a")] != "update" {
+	if result := w.TryApply().AllowWarning("cannot be updated").ExpectError("only once the old assignment is deleted", "plan again"); result.Changes[address("a")] != "update" {
 		t.Errorf("an unknown value planned %v", result.Changes)
 	}
 	acctest.ExpectNoWrites(t, tenant)
@@ -197,7 +197,7 @@ func TestAConfiguredNameCannotBeReused(t *testing.T) {
 	w.Plan().ExpectChanges(replaced).ExpectWarning("gap in access")
 
 	w.Write(assignment("a", subscription, "Reader", principal(2), named(3)))
-	w.Apply().ExpectChanges(replaced).ExpectWarning("gap in access", "only one assignment")
+	w.Apply().AllowWarning("Kept ").ExpectChanges(replaced).ExpectWarning("gap in access", "only one assignment")
 	w.ExpectAttributes(address("a"), map[string]string{"id": subscription + assignments + guid(3)})
 	expectStateMatches(t, tenant, w)
 }
@@ -211,7 +211,7 @@ func TestReplacingAnUnchangedRoleAssignmentKeepsIt(t *testing.T) {
 	tenant.ResetLog()
 
 	w.Run("taint", address("named")).ExpectSuccess()
-	w.TryApply("-replace="+address("a"), "-replace="+address("early")).
+	w.TryApply("-replace="+address("a"), "-replace="+address("early")).AllowWarning("Kept ").
 		ExpectChanges(map[string]string{address("a"): "replace", address("named"): "replace", address("early"): "replace"}).
 		ExpectError(address("early"), "create_before_destroy", "untaint")
 	expectHistory(t, tenant)
@@ -303,7 +303,7 @@ func TestBothRoleArgumentsMustAgree(t *testing.T) {
 
 	// Terraform plans as if the ignored argument were configured too.
 	w.Write(assignment("a", subscription, roleID(armsim.ReaderRole), principal(0), "lifecycle { ignore_changes = [role_definition_name] }"))
-	w.Apply()
+	w.Apply().AllowWarning("The role named")
 	expectRoleAssignments(t, tenant, reader(0))
 	w.Plan().ExpectEmpty()
 }

@@ -127,6 +127,6 @@ func TestAnExclusiveBindingMustBeAloneInGivingItsRole(t *testing.T) {
 		bindingOf("rival", subscription, "Reader", users(1), exclusive),
 	} {
 		w.Write(alone + rival)
-		w.TryPlan().ExpectError("given by an exclusive binding and by another resource")
+		w.TryPlan().AllowWarning("removes the other holders").ExpectError("given by an exclusive binding and by another resource")
 	}
 }

@@ -94,7 +94,7 @@ func TestAnInterruptedBindingHoldsWhatExists(t *testing.T) {
 			tenant.Inject(armsim.Fault{Method: http.MethodPut, Skip: 12, After: func(armsim.Request) { <-t.Context().Done() }})
 			running := w.Start("apply", "-json", "-auto-approve")
 			terraform <- running.Process
-			if running.Wait().Process.Success() {
+			if running.Wait().AllowWarning("Could not read back").Process.Success() {
 				t.Fatal("the apply was not interrupted")
 			}
 			tenant.ClearFaults()
@@ -181,7 +181,9 @@ func TestABindingsImportIDIsChecked(t *testing.T) {
 
 func TestAPrincipalPassesBetweenBindings(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
-	config := func(first, second string) string { return readers(first) + bindingOf("other", subscription, "Reader", second) }
+	config := func(first, second string) string {
+		return readers(first) + bindingOf("other", subscription, "Reader", second)
+	}
 	w.Write(config(users(0, 1), users(2, 3)))
 	w.Apply()
 	tenant.ResetLog()

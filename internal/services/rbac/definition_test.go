@@ -144,8 +144,7 @@ func TestDeletingAnAssignedRole(t *testing.T) {
 
 	without := assignment("a", subscription, "Reader", principal(0))
 	w.Write(without)
-	w.TryApply().ExpectWarning(`Role "Operator" is still assigned`, principal(0), "in the next", "create_before_destroy").
-		ExpectError(`Cannot delete role "Operator"`, tenant.RoleAssignments()[0].Name, "create_before_destroy")
+	w.TryApply().ExpectError(`Cannot delete role "Operator"`, tenant.RoleAssignments()[0].Name, principal(0), "in the next", "create_before_destroy")
 
 	w.Write(role("r", "Operator", subscription, readAll, "lifecycle { create_before_destroy = true }") + assigned)
 	w.Apply()

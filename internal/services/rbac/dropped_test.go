@@ -30,7 +30,7 @@ func TestARoleAssignmentReturnsWhenItsScopeIsReplacedUnderTheSameID(t *testing.T
 		tenant.RestoreScope(group)
 	}})
 	w.Write(config(2, "skip_service_principal_aad_check = false\n timeouts { update = \"10m\" }"))
-	w.Apply().ExpectWarning(guid(1), "is missing")
+	w.Apply().AllowWarning("is missing").ExpectWarning(guid(1), "is missing")
 	want := []string{reader(2)}
 	for _, n := range span(10, 14) {
 		want = append(want, access(group, armsim.ReaderRole, principal(n)))
@@ -44,7 +44,7 @@ func TestARoleAssignmentReturnsWhenItsManagementGroupIsReplaced(t *testing.T) {
 	tenant, w := start(t, armsim.Behaviour{NewGroupAccessLag: 300 * time.Millisecond})
 	w.Write(`resource "azscope_management_group" "g" { name = "Corp" }` + "\n" + assignment("a", "${azscope_management_group.g.id}", "Reader", principal(0)))
 	w.Apply()
-	w.Apply("-replace=azscope_management_group.g")
+	w.Apply("-replace=azscope_management_group.g").AllowWarning("Kept ")
 	expectRoleAssignments(t, tenant, access(armsim.GroupID("Corp"), armsim.ReaderRole, principal(0)))
 	expectStateMatches(t, tenant, w)
 
@@ -71,11 +71,11 @@ func TestALateHolderKeepsARoleAssignmentThatItsReceiverFailedToGet(t *testing.T)
 	tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: "/locks", Times: 2, After: func(armsim.Request) { gaveUp <- struct{}{} }})
 	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Before: func(armsim.Request) { <-gaveUp; <-gaveUp }})
 	w.Write(assignment("changed", subscription, "Reader", principal(2)) + assignment("a", subscription, "Reader", principal(0)) + assignment("b", subscription, "Reader", principal(1)))
-	w.TryApply().ExpectError(old, "another resource is configured").ExpectError(address("changed"), "another resource is configured")
+	w.TryApply().AllowWarning("This plan passes").ExpectError(old, "another resource is configured").ExpectError(address("changed"), "another resource is configured")
 	expectHistory(t, tenant, "-"+reader(9), "+"+reader(2))
 	tenant.ClearFaults()
 
-	w.Apply()
+	w.Apply().AllowWarning("This plan passes")
 	expectRoleAssignments(t, tenant, reader(0), reader(1), reader(2))
 	expectStateMatches(t, tenant, w)
 }

@@ -84,7 +84,7 @@ func TestLagIsWaitedOutAndMistakesAreExplained(t *testing.T) {
 	})
 	w.Write(assignment("new", subscription, "Reader", principal(0)) + assignment("late", group, "Owner", principal(1)) +
 		assignment("client", subscription, "Reader", armsim.ClientID, impatient) + assignment("typo", subscription, "Contributer's", principal(0), impatient))
-	w.TryApply().
+	w.TryApply().AllowWarning("No role named").
 		ExpectWarning(`No role named "Contributer's"`, "- Contributor").
 		ExpectError(address("typo"), `"Contributer's"`, "- Contributor").
 		ExpectError(address("client"), "PrincipalNotFound", "client ID")
@@ -127,7 +127,7 @@ func TestAWriteThatNeverGetsAnAnswerIsRecorded(t *testing.T) {
 	tenant.ClearFaults()
 	tenant.ResetLog()
 	w.Write(assignment("changed", subscription, "Reader", principal(1)) + assignment("new", subscription, "Reader", principal(2)) + role("r", "Operator", subscription))
-	w.Apply()
+	w.Apply().AllowWarning("Kept ")
 	expectHistory(t, tenant, "-"+reader(0))
 	expectStateMatches(t, tenant, w)
 }
@@ -154,7 +154,7 @@ func TestAReplacementThatStopsHalfwayLeavesTheRoleAssignmentToBeImported(t *test
 	// The gate's update comes between the two halves.
 	tenant.Inject(refusePuts(principal(2)))
 	w.Write(config(2))
-	w.TryApply("-replace=" + address("a")).ExpectError(address("gate"))
+	w.TryApply("-replace=" + address("a")).AllowWarning("Kept ").ExpectError(address("gate"))
 	w.Write(config(1))
 	w.TryApply().ExpectError(address("a"), "import {", fmt.Sprintf("id = %q", id))
 	expectHistory(t, tenant)
@@ -175,7 +175,7 @@ func TestAnInterruptKeepsWhatWasCreated(t *testing.T) {
 	if err := running.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
-	running.Wait()
+	running.Wait().AllowWarning("Could not read back")
 
 	tenant.ClearFaults()
 	tenant.ResetLog()
@@ -228,7 +228,7 @@ resource "azscope_role_definition" "r" {
 		}
 		tenant.ResetLog()
 		w.Write(config)
-		w.Apply(flags...)
+		w.Apply(flags...).AllowWarning("This plan passes")
 
 		var want []string
 		for name, n := range next {

@@ -85,8 +85,8 @@ func TestAdoptedShareRoleAssignments(t *testing.T) {
 	w.Write(config)
 	tenant.ResetLog()
 
-	w.Plan("-refresh=false").ExpectWarning("turns on SMB access", principal(0))
-	result := w.Apply().ExpectChanges(changes).ExpectNoWarning(principal(4))
+	w.Plan("-refresh=false").AllowWarning("cannot be updated").ExpectWarning("turns on SMB access", principal(0))
+	result := w.Apply().AllowWarning("leaves a gap in access").ExpectChanges(changes).ExpectNoWarning(principal(4))
 	for _, n := range span(0, 4) {
 		result.ExpectWarning("turns on SMB access to share team", principal(n))
 	}

@@ -46,6 +46,7 @@ func TestAShortenedCountListLeavesExactlyTheConfiguredRoleAssignments(t *testing
 
 			config, want := readerList(span(1, c.length), c.more...)
 			w.Write(config)
+			allowWarningsOfGivingUp(w)
 			if first := w.TryApply().ExpectWarning("for_each", "moved"); c.length > 10 && !first.Process.Success() {
 				w.Apply()
 			} else {
@@ -68,6 +69,7 @@ func TestSwappedRoleAssignmentsAreNeverMissing(t *testing.T) {
 	tenant.ResetLog()
 
 	w.Write(config(1, 0))
+	allowWarningsOfGivingUp(w)
 	w.Apply()
 	expectHistory(t, tenant)
 	expectStateMatches(t, tenant, w)
@@ -87,6 +89,7 @@ func TestARenamedKeyLeavesExactlyItsRoleAssignmentInEitherOrder(t *testing.T) {
 		tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Before: func(armsim.Request) { <-deleted }})
 
 		w.Write(assignment("gate", subscription, "Reader", principal(1)) + assignment("new", subscription, "Reader", principal(0), "depends_on = [azscope_role_assignment.gate]"))
+		allowWarningsOfGivingUp(w)
 		w.Apply()
 		expectRoleAssignments(t, tenant, reader(0), reader(1))
 		expectStateMatches(t, tenant, w)
@@ -119,6 +122,7 @@ func TestAFailedHolderDoesNotLaterDeleteWhatItPassedOn(t *testing.T) {
 	refusal.Before = func(armsim.Request) { <-taken }
 	tenant.Inject(refusal)
 	w.Write(assignment("a", subscription, "Reader", principal(1)) + assignment("b", subscription, "Reader", principal(0)))
+	allowWarningsOfGivingUp(w)
 	w.TryApply().ExpectError(address("a"), "RoleAssignmentLimitExceeded")
 
 	tenant.ClearFaults()

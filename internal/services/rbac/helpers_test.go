@@ -123,3 +123,12 @@ func refusePuts(match string) armsim.Fault {
 func importBlock(to, id string) string {
 	return fmt.Sprintf("import {\n to = %s\n id = %q\n}\n", to, id)
 }
+
+// givingUp are the warnings about a role assignment that a resource gives up. Terraform's order decides which a test sees.
+var givingUp = []string{"own role assignment", "This plan passes", "leaves a gap in access", "Kept role assignment"}
+
+func allowWarningsOfGivingUp(w *acctest.Workspace) {
+	for _, text := range givingUp {
+		w.AllowWarning(text)
+	}
+}

@@ -41,6 +41,7 @@ func TestTwoAdminRolesDoNotEachCountOnTheOther(t *testing.T) {
 	tenant, w := startAsPipeline(t, config("", "Before"))
 	// Terraform destroys both, then updates the gate, and only then creates their successors.
 	w.Write(config("_renamed", "After"))
+	allowWarningsOfGivingUp(w)
 	w.Apply().ExpectWarning("no other way to assign roles")
 	expectHistory(t, tenant)
 	expectStateMatches(t, tenant, w)
@@ -49,6 +50,7 @@ func TestTwoAdminRolesDoNotEachCountOnTheOther(t *testing.T) {
 func TestAPlanThatMightDeleteTheCallersConfiguredAccessFails(t *testing.T) {
 	tenant, w := startAsPipeline(t, owner("x", pipeline))
 	w.Write(later("who", principal(0), 1) + owner("x", "${terraform_data.who.output}") + owner("y", pipeline, dependsOn("x")))
+	allowWarningsOfGivingUp(w)
 	w.TryApply().ExpectError("which is still configured", "moved")
 	expectHistory(t, tenant)
 	expectStateMatches(t, tenant, w)
@@ -58,6 +60,7 @@ func TestAPlanThatMightDeleteTheCallersConfiguredLeftoverFails(t *testing.T) {
 	tenant, w := startAsPipeline(t, owner("x", pipeline))
 	tenant.Inject(refusePuts(principal(9)))
 	w.Write(owner("x", principal(0)) + assignment("refused", subscription, "Reader", principal(9)))
+	allowWarningsOfGivingUp(w)
 	w.TryApply().ExpectError(address("x"), "another change in this apply has failed", "leftover_ids")
 
 	w.Write(owner("x", principal(0)) + owner("y", pipeline, dependsOn("x")))
@@ -71,6 +74,7 @@ func TestAFailedDestroyDoesNotKeepWhatAnotherResourceTook(t *testing.T) {
 	w.Apply()
 	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 2, Status: http.StatusBadRequest, Code: "RequestDisallowedByPolicy"})
 	w.Write(assignment("old", subscription, "Reader", principal(0)))
+	allowWarningsOfGivingUp(w)
 	w.TryApply().ExpectError("leftover_ids")
 
 	// The caller's leftover is deleted last, so the new resource has taken the other by the time that fails.
@@ -89,6 +93,7 @@ func TestAReplacementNeverStartsByDeletingTheCallersLastAdminAccess(t *testing.T
 	tenant, w := startAsPipeline(t, named)
 	for _, edit := range [][2]string{{`"Owner"`, `"User Access Administrator"`}, {guid(1), guid(2)}} {
 		w.Write(strings.Replace(named, edit[0], edit[1], 1))
+		allowWarningsOfGivingUp(w)
 		w.TryApply().ExpectError("could not create the new one")
 		expectHistory(t, tenant)
 		expectStateMatches(t, tenant, w)

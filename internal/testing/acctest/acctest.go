@@ -4,6 +4,8 @@
 // library hides: warnings, other CLIs, stored state, azurerm, interrupts. A test gets its tenant from Simulated when
 // it needs the simulator's switches or log, and from AnySite when it can also run against Azure. Each resource's
 // TestAcc function describes it to [Site.TestStandardSteps].
+//
+// Either way, a warning that the test does not expect fails it.
 package acctest
 
 import (
@@ -58,11 +60,24 @@ func Simulated(t testing.TB, behaviour armsim.Behaviour) *armsim.Tenant {
 }
 
 // Test runs the steps against a provider that sees env. Their configurations need no terraform or provider block.
-func Test(t *testing.T, env Env, test resource.TestCase) {
+// A warning fails the test unless it holds one of the allowed texts.
+func Test(t *testing.T, env Env, test resource.TestCase, allowedWarnings ...string) {
 	t.Helper()
 	prepare(t)
+	log := newWarningLog(t)
+	for _, text := range allowedWarnings {
+		log.expect(expectation{texts: []string{text}})
+	}
+	runWatched(t, env, log, test)
+}
+
+func runWatched(t *testing.T, env Env, log *warningLog, test resource.TestCase) {
+	t.Helper()
 	test.ProtoV5ProviderFactories = map[string]func() (tfprotov5.ProviderServer, error){
-		"azscope": func() (tfprotov5.ProviderServer, error) { return newServer(env) },
+		"azscope": func() (tfprotov5.ProviderServer, error) {
+			server, err := newServer(env)
+			return watchedServer{server, log}, err
+		},
 	}
 	resource.UnitTest(t, test)
 }

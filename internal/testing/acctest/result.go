@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -22,8 +23,10 @@ type Result struct {
 	// Found holds a query's results by the address of their list block.
 	Found map[string][]Found
 
-	t       testing.TB
-	command string
+	t        testing.TB
+	command  string
+	warnings *warningLog
+	edition  int
 }
 
 // Found is one result of a query.
@@ -58,13 +61,17 @@ type event struct {
 	} `json:"change"`
 }
 
-func newResult(t testing.TB, command *exec.Cmd, output string) Result {
-	result := Result{Process: command.ProcessState, Changes: map[string]string{}, Found: map[string][]Found{}, t: t, command: strings.Join(command.Args[1:], " ")}
-	var readable strings.Builder
+func (w *Workspace) newResult(command *exec.Cmd, output string) Result {
+	result := Result{
+		Process: command.ProcessState, Changes: map[string]string{}, Found: map[string][]Found{},
+		t: w.t, command: strings.Join(command.Args[1:], " "), warnings: w.warnings, edition: w.edition,
+	}
+	var readable, printed strings.Builder
 	for line := range strings.Lines(output) {
 		var e event
 		if json.Unmarshal([]byte(line), &e) != nil || e.Type == "" {
 			readable.WriteString(line)
+			printed.WriteString(line)
 			continue
 		}
 		switch {
@@ -84,6 +91,7 @@ func newResult(t testing.TB, command *exec.Cmd, output string) Result {
 		readable.WriteString(e.Message + "\n")
 	}
 	result.Output = readable.String()
+	w.warnings.record(result.command+" at "+testLine(), w.edition, slices.Concat(result.Warnings, printedWarnings(printed.String()))...)
 	return result
 }
 
@@ -111,13 +119,26 @@ func (r Result) ExpectEmpty() Result {
 	return r.ExpectChanges(nil)
 }
 
-// ExpectWarning fails the test unless one warning holds all the texts.
+// ExpectWarning fails the test unless one warning holds all the texts. It also allows such warnings.
 func (r Result) ExpectWarning(texts ...string) Result {
 	r.t.Helper()
 	if !anyHolds(r.Warnings, texts) {
 		r.t.Errorf("%s gave no warning with %q:\n%s", r.command, texts, r.Output)
 	}
+	return r.AllowWarning(texts...)
+}
+
+// AllowWarning stops the warnings that hold all the texts from failing the test, in this command and in any other on
+// the same configuration, such as the apply that follows a plan.
+func (r Result) AllowWarning(texts ...string) Result {
+	r.warnings.expect(expectation{texts, r.edition, r.edition})
 	return r
+}
+
+// AllowWarning stops the warnings that hold all the texts from failing the test, from the present configuration on.
+// It is for those that are beside the test's point, or that depend on Terraform's order.
+func (w *Workspace) AllowWarning(texts ...string) {
+	w.warnings.expect(expectation{texts, w.edition, math.MaxInt})
 }
 
 // ExpectNoWarning fails the test if a warning holds all the texts or, given none, if there is any warning.
@@ -139,7 +160,9 @@ func (r Result) ExpectError(texts ...string) Result {
 }
 
 func anyHolds(diagnostics []Diagnostic, texts []string) bool {
-	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool {
-		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(d.String(), text) })
-	})
+	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.holds(texts) })
+}
+
+func (d Diagnostic) holds(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(d.String(), text) })
 }

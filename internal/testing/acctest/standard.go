@@ -23,6 +23,8 @@ type Resource struct {
 	Adopts bool
 	// NotImported are the attributes that Azure does not hold.
 	NotImported []string
+	// Warnings are texts of the warnings that the steps may give, as when one replaces the resource.
+	Warnings []string
 }
 
 // Version is a block's arguments, and the object that Azure must hold once they are applied.
@@ -59,7 +61,9 @@ func (s *Site) TestStandardSteps(resources ...Resource) {
 
 	repair, replace := run.apply(updated, plancheck.ResourceActionUpdate), run.apply(replaced, plancheck.ResourceActionReplace)
 	repair.PreConfig = run.drift
+	var warnings []string
 	for _, r := range resources {
+		warnings = append(warnings, r.Warnings...)
 		steps = append(steps, resource.TestStep{
 			ResourceName: r.address(), ImportState: true, ImportStateId: r.Updated.ID, ImportStateVerify: true, ImportStateVerifyIgnore: r.NotImported,
 		})
@@ -67,7 +71,7 @@ func (s *Site) TestStandardSteps(resources ...Resource) {
 			replace.Taint = append(replace.Taint, r.address())
 		}
 	}
-	Test(s.t, s.Env, resource.TestCase{Steps: append(steps, repair, replace), CheckDestroy: run.tenantHolds(destroyed)})
+	Test(s.t, s.Env, resource.TestCase{Steps: append(steps, repair, replace), CheckDestroy: run.tenantHolds(destroyed)}, warnings...)
 }
 
 type standardRun struct {

@@ -48,13 +48,16 @@ type Workspace struct {
 	cli         CLI
 	installed   bool
 	initialised bool
+	warnings    *warningLog
+	// edition counts the edits of the configuration.
+	edition int
 }
 
 // NewWorkspace prepares an empty root module.
 func NewWorkspace(t testing.TB, env Env, options Options) *Workspace {
 	t.Helper()
 	prepare(t)
-	w := &Workspace{Dir: t.TempDir(), Env: Env{}, t: t, cli: options.CLI, installed: options.Installed}
+	w := &Workspace{Dir: t.TempDir(), Env: Env{}, t: t, cli: options.CLI, installed: options.Installed, warnings: newWarningLog(t)}
 	maps.Copy(w.Env, env)
 
 	var mirrors strings.Builder
@@ -109,6 +112,9 @@ func (w *Workspace) Write(config string, arguments ...any) {
 // WriteFile writes a file in the workspace, such as terraform.tfstate or a child module's.
 func (w *Workspace) WriteFile(name, content string) {
 	w.t.Helper()
+	if filepath.Ext(name) == ".tf" {
+		w.edition++
+	}
 	path := filepath.Join(w.Dir, name)
 	w.check(os.MkdirAll(filepath.Dir(path), 0o750))
 	w.check(os.WriteFile(path, []byte(content), 0o600))
@@ -208,5 +214,5 @@ func (r *Running) Wait() Result {
 	if exit := new(exec.ExitError); !errors.As(err, &exit) {
 		r.workspace.check(err)
 	}
-	return newResult(r.workspace.t, r.command, r.output.String())
+	return r.workspace.newResult(r.command, r.output.String())
 }

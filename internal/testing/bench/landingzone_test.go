@@ -20,7 +20,7 @@ const (
 func BenchmarkUnchangedLandingZone(b *testing.B) {
 	tenant := acctest.Simulated(b, armsim.Instant())
 	builder := acctest.ALZLandingZone.Prepare(b, tenant, acctest.Options{Installed: true, RemoteState: true})
-	builder.Apply()
+	builder.Apply().AllowWarning()
 	resources := append(asAzurermResources(b, builder.State()), addRoleAssignments(tenant)...)
 
 	work := fmt.Sprintf("Unchanged plan, the ALZ landing zone plus 2,000 role assignments (%d resources)", len(resources))

@@ -44,6 +44,7 @@ func stageOn(b *testing.B, tenant *armsim.Tenant, who contender) stage {
 		b.Fatal(err)
 	}
 	s := stage{acctest.NewWorkspace(b, env, acctest.Options{CLI: acctest.Terraform, Installed: true, Azurerm: who == azurerm}), tenant, who}
+	s.AllowWarning() // azurerm has its own, and each benchmark checks its result.
 	// Terraform starts every provider that the configuration names.
 	s.WriteFile("terraform.tf", map[contender]string{azscope: acctest.RequiredProviders, azurerm: acctest.AzurermBlock}[who])
 	return s

@@ -142,3 +142,11 @@ func (f fixture) applyAtMostTwice(check func()) acctest.Result {
 	}
 	return first
 }
+
+// allowWarningsOfGivingUp is for a test of what happens to a role assignment that a resource gives up, where Terraform's
+// order decides which of these it sees.
+func (f fixture) allowWarningsOfGivingUp() {
+	for _, text := range []string{ownWarning, "This plan passes", "leaves a gap in access", "Kept role assignment"} {
+		f.AllowWarning(text)
+	}
+}

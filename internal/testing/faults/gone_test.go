@@ -17,10 +17,10 @@ func TestA404IsBelievedOnlyAfterTheLagWindowOfTheLastWrite(t *testing.T) {
 		creates[o.address] = "create"
 	}
 
-	f.expectForEachKind(everyObjectKind, f.Apply("-refresh-only").Warnings, "stays in state")
+	f.expectForEachKind(everyObjectKind, f.Apply("-refresh-only").AllowWarning("Azure does not show").Warnings, "stays in state")
 	f.expectAddresses(addresses)
 	// The refresh has saved state again, and must have kept the time of each write.
-	f.expectForEachKind(everyObjectKind, f.Plan().ExpectEmpty().Warnings, "stays in state")
+	f.expectForEachKind(everyObjectKind, f.Plan().AllowWarning("Azure does not show").ExpectEmpty().Warnings, "stays in state")
 
 	f.LeaveLagWindows()
 	f.Plan().ExpectChanges(creates).ExpectNoWarning("stays in state")
@@ -35,7 +35,7 @@ func TestAnUpdateStartsANewLagWindow(t *testing.T) {
 	for _, o := range f.objects() {
 		o.remove(f, o.id)
 	}
-	f.expectForEachKind(everyObjectKind, f.Plan().ExpectEmpty().Warnings, "stays in state")
+	f.expectForEachKind(everyObjectKind, f.Plan().AllowWarning("Azure does not show").ExpectEmpty().Warnings, "stays in state")
 }
 
 func TestA404ThatSaysNothingOfTheObjectIsAnError(t *testing.T) {
@@ -55,13 +55,13 @@ func TestA404ThatSaysNothingOfTheObjectIsAnError(t *testing.T) {
 
 			f.tenant.Inject(answer)
 			f.expectForEachKind(everyKind, f.TryPlan().Errors, cause)
-			f.expectForEachKind(everyKind, f.TryApply("-destroy", "-refresh=false").Errors, cause)
+			f.expectForEachKind(everyKind, f.TryApply("-destroy", "-refresh=false").AllowWarning("will move from").Errors, cause)
 			f.expectAddresses(addresses)
 
 			f.tenant.ClearFaults()
 			answer.Method = http.MethodDelete
 			f.tenant.Inject(answer)
-			f.expectForEachKind(everyKind, f.TryApply("-destroy").Errors, cause)
+			f.expectForEachKind(everyKind, f.TryApply("-destroy").AllowWarning("will move from").Errors, cause)
 			f.expectAddresses(addresses)
 		})
 	}
@@ -72,5 +72,5 @@ func TestA403OnRefreshOnlyWarns(t *testing.T) {
 	f.build(oneOfEach(everyKind...))
 	f.LeaveLagWindows()
 	f.tenant.Inject(armsim.Fault{Status: http.StatusForbidden, Code: "AuthorizationFailed"})
-	f.expectForEachKind(everyKind, f.Plan().ExpectEmpty().Warnings)
+	f.expectForEachKind(everyKind, f.Plan().AllowWarning("Cannot read").ExpectEmpty().Warnings)
 }

@@ -45,7 +45,7 @@ func TestAnEmptyGroupReplacedUnderItsOwnNameKeepsWhatIsAssignedThere(t *testing.
 	f.Write(groupWithContents, "this")
 	f.Apply()
 
-	f.Apply("-replace=azscope_management_group.this").ExpectChanges(map[string]string{"azscope_management_group.this": "replace"})
+	f.Apply("-replace=azscope_management_group.this").AllowWarning("Kept ").ExpectChanges(map[string]string{"azscope_management_group.this": "replace"})
 	f.expectNoGroupDeleted("Empty")
 	f.expectInAzure(f.objects())
 	f.Plan().ExpectEmpty()
@@ -81,14 +81,14 @@ resource "azscope_policy_assignment" "this" {
   policy_definition_id = %q
   description          = join(", ", azscope_management_group.this.subscription_ids)
 }`, list(armsim.DefaultSubscription, movable), builtInPolicy)
-	f.TryApply().ExpectError(armsim.DefaultSubscription, "custom role")
+	f.TryApply().AllowWarning("Azure would refuse").ExpectError(armsim.DefaultSubscription, "custom role")
 	f.expectAddresses([]string{"azscope_management_group.this"})
 	if status := f.State()["azscope_management_group.this"].Status; status != "tainted" {
 		t.Errorf("the group's status is %q, want tainted", status)
 	}
 
 	f.tenant.RemoveRoleAssignment(armsim.FoundingRoleAssignment)
-	f.Apply()
+	f.Apply().AllowWarning("Kept ")
 	f.expectNoGroupDeleted("New")
 	for _, id := range []string{armsim.DefaultSubscription, movable} {
 		if visited := f.tenant.Visited(id); !slices.Equal(visited, []string{"New"}) {
@@ -151,7 +151,7 @@ resource "azscope_role_assignment" %[1]q {
 				f.Apply()
 
 				f.Write(config, "new")
-				f.TryPlan().ExpectError("cannot pass management group Parent", "moved")
+				f.TryPlan().AllowWarning("This plan passes").AllowWarning("own role assignment").ExpectError("cannot pass management group Parent", "moved")
 			})
 		})
 	}

@@ -51,6 +51,8 @@ func renameKeys(t *testing.T, e estate) {
 	before := f.census()
 
 	e.keyPrefix = "renamed-"
+	f.allowWarningsOfGivingUp()
+	f.AllowWarning("will move from")
 	f.Write(e.String())
 	first := f.applyAtMostTwice(func() {
 		after := f.census()

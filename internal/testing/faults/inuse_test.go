@@ -84,8 +84,8 @@ func TestWhatIsInUseCanBeTaintedOrReplaced(t *testing.T) {
 			f.Apply()
 
 			f.Run("taint", address).ExpectSuccess()
-			f.Apply()
-			f.Apply("-replace=" + address)
+			f.Apply().AllowWarning("Kept ").AllowWarning("Replacing policy assignment")
+			f.Apply("-replace=" + address).AllowWarning("Kept ").AllowWarning("Replacing policy assignment")
 			f.Plan().ExpectEmpty()
 		})
 	}

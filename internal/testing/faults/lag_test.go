@@ -215,7 +215,7 @@ resource "azscope_management_group_subscription_association" "this" {
 }`, subscription, armsim.GroupID(armsim.TenantID))
 	f.Apply()
 	f.DateWritesBack(lagWindowNearlyOver)
-	f.Plan("-destroy", "-out=saved")
+	f.Plan("-destroy", "-out=saved").AllowWarning("will move from")
 
 	f.tenant.Place(subscription, top)
 	f.tenant.ResetLog()

@@ -83,6 +83,7 @@ func TestTheCallersRoleAssignmentPassesToAnotherResource(t *testing.T) {
 					f, o := signIn(t)
 					edit(&o)
 					f.Write(o.String())
+					f.allowWarningsOfGivingUp()
 					result := f.TryApply()
 					f.expectPipelineNeverLostAccess()
 					result.ExpectSuccess().ExpectWarning(ownWarning)
@@ -108,6 +109,7 @@ func TestTheCallerIsNotLockedOutWhenTheDestroyComesFirst(t *testing.T) {
 					o.displayName = test.displayName
 					edit(&o)
 					f.Write(o.String())
+					f.allowWarningsOfGivingUp()
 					first := f.TryApply(test.parallelism)
 					f.expectPipelineNeverLostAccess()
 					if !first.Process.Success() && !strings.Contains(first.Output, "Destroying...") {
@@ -133,6 +135,7 @@ func TestASavedPlanAppliedOneResourceAtATimeLocksNobodyOut(t *testing.T) {
 		f, o := startAsPipeline(t)
 		o.principals = []string{principal(0), principal(1), armsim.PrincipalID, pipeline}
 		f.Write(o.String())
+		f.allowWarningsOfGivingUp()
 		f.Plan("-out=saved")
 		result := f.Run("apply", "-json", "-parallelism=1", "saved")
 		f.expectPipelineNeverLostAccess()
@@ -159,6 +162,7 @@ resource "azscope_role_assignment" "pipeline" {
   role_definition_id = %q
   principal_id       = azscope_management_group.new.id == "" ? "" : %q
 }`, armsim.OwnerRole, pipeline)
+	f.allowWarningsOfGivingUp()
 	f.TryApply().ExpectError("could lock the signed-in identity out")
 	acctest.ExpectNoWrites(t, f.tenant)
 }
@@ -168,6 +172,7 @@ func TestAReplacedResourcePassesOnTheCallersRoleAssignment(t *testing.T) {
 		f, o := startAsPipeline(t)
 		o.principals = []string{pipeline, principal(1), principal(0)}
 		f.Write(o.String())
+		f.allowWarningsOfGivingUp()
 		result := f.TryApply("-replace=azscope_role_assignment.owners[2]")
 		f.expectPipelineNeverLostAccess()
 		result.ExpectSuccess()
@@ -182,6 +187,7 @@ func TestTheCallersRoleAssignmentCanBeImportedIfItsNewResourceNeverStarts(t *tes
 	f.tenant.Inject(armsim.Fault{Method: http.MethodPatch, Times: 1, Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
 	o.block, o.displayName = "renamed", "Renamed"
 	f.Write(o.String())
+	f.allowWarningsOfGivingUp()
 	f.TryApply().ExpectError("RequestDisallowedByTest").ExpectWarning("import {", own)
 
 	f.Run("import", "azscope_role_assignment.renamed[2]", own).ExpectSuccess()
@@ -235,6 +241,7 @@ func TestTheCallersRoleAssignmentStaysIfAnotherOperationFails(t *testing.T) {
 		f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: "/policyAssignments/", Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
 		o.principals = o.principals[:2]
 		f.Write(o.String() + chainedPolicies)
+		f.allowWarningsOfGivingUp()
 		result := f.TryApply()
 		f.expectPipelineNeverLostAccess()
 		result.ExpectError("RequestDisallowedByTest")

@@ -88,6 +88,7 @@ func TestOwnerThroughAGroupLetsTheCallerReplaceItsOwnRoleAssignment(t *testing.T
 	f, o := startAsPipeline(t)
 	f.tenant.AddPrincipal(armsim.Principal{ID: pipeline, MemberOf: []string{principal(0)}})
 	f.renameLastOwner(o)
+	f.allowWarningsOfGivingUp()
 	f.Apply()
 	f.ExpectAttributes("azscope_role_assignment.named", map[string]string{"name": newName})
 	f.expectPrincipals(armsim.OwnerRole, "Platform", o.principals...)
@@ -96,6 +97,7 @@ func TestOwnerThroughAGroupLetsTheCallerReplaceItsOwnRoleAssignment(t *testing.T
 func TestTheCallersOnlyGroupKeepsItsRoleAssignmentThroughARefusedReplacement(t *testing.T) {
 	f, o := startInPipelineGroup(t)
 	f.renameLastOwner(o)
+	f.allowWarningsOfGivingUp()
 	f.TryApply().ExpectError("could not create the new one")
 	f.expectPipelineNeverLostAccess()
 
@@ -115,6 +117,7 @@ resource "azscope_role_assignment" "direct" {
   role_definition_id = %q
   principal_id       = %q
 }`, armsim.OwnerRole, groupMember)
+	f.allowWarningsOfGivingUp()
 	f.TryApply().ExpectError("could lock the signed-in identity out")
 	f.expectPipelineNeverLostAccess()
 }
@@ -148,6 +151,7 @@ resource "azscope_role_assignment" "owners" {
 
 				f.Env = f.tenant.EnvFor(caller)
 				f.Write(config, after.name, after.role)
+				f.allowWarningsOfGivingUp()
 				f.TryApply()
 				if len(f.principalsWith(armsim.OwnerRole, "Platform")) == 0 {
 					t.Errorf("the caller is locked out; the writes were %v", f.tenant.Writes())
@@ -194,6 +198,7 @@ resource "azscope_role_assignment" "readers" {
 		atTop := f.State()["azscope_role_assignment.owners[20]"].Text("name")
 
 		f.Env = f.tenant.EnvFor(caller)
+		f.allowWarningsOfGivingUp()
 		f.Apply("-destroy")
 		if writes := f.tenant.Writes(); !strings.HasSuffix(writes[len(writes)-1].Path, atTop) {
 			t.Errorf("the last write was %s, want the delete of %s", writes[len(writes)-1], atTop)
@@ -216,6 +221,7 @@ resource "azscope_role_assignment" "fallback" {
 
 	f.Env = f.tenant.EnvFor(caller)
 	f.Write(groupOwners+fallback, list(zones...))
+	f.allowWarningsOfGivingUp()
 	f.Plan("-refresh=false").ExpectWarning("for_each", "moved")
 
 	f.Write(groupOwners, list(zones...))

@@ -65,7 +65,7 @@ func TestAPlanFailsIfItWouldDeleteWhatAnotherResourceHolds(t *testing.T) {
 	f := start(t, armsim.Instant())
 	f.build(oneOfEach(everyKind...))
 	f.holdEachObjectTwice()
-	f.expectForEachKind(everyKind, f.TryApply().Errors)
+	f.expectForEachKind(everyKind, f.TryApply().AllowWarning("will move from").Errors)
 	acctest.ExpectNoWrites(t, f.tenant)
 }
 

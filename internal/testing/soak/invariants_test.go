@@ -91,7 +91,7 @@ func (s *sequence) checkNothingConfiguredIsLost(done outcome) {
 // announcedMoves lists the groups to which the plan's warnings send a subscription.
 func announcedMoves(plan acctest.Result, subscription string) (groups []string) {
 	for _, warning := range plan.Warnings {
-		if words := strings.Fields(warning.Summary); strings.HasPrefix(warning.Summary, "Subscription "+subscription+" will move") {
+		if words := strings.Fields(strings.TrimSuffix(warning.Summary, ", unless another resource takes it")); strings.HasPrefix(warning.Summary, "Subscription "+subscription+" will move") {
 			groups = append(groups, words[len(words)-1])
 		}
 	}

@@ -84,6 +84,7 @@ func newSequence(t *testing.T, seed uint64) *sequence {
 	s.seedTenant()
 	s.tenant.Settle()
 	s.workspace = acctest.NewWorkspace(t, s.tenant.Env(), acctest.Options{})
+	s.workspace.AllowWarning() // Random edits and faults earn any of them. The invariants judge those that matter.
 	s.seedEstate()
 	t.Cleanup(func() {
 		if t.Failed() || testing.Verbose() {
