@@ -47,19 +47,14 @@ func TestOverTheCorpus(t *testing.T) {
 			{name, policyjson.Declarations, properties.Get("parameters")},
 			{name, policyjson.Metadata, properties.Get("metadata")},
 		}
-		usage := policyjson.RuleUsage(properties.Get("policyRule"))
 		if array := properties.Get("policyDefinitions"); !array.IsZero() {
 			references, err := policyjson.ParseReferences(array.String())
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}
-			usage = policyjson.ReferenceUsage(references)
 			for _, reference := range references {
 				samples = append(samples, sample{name, policyjson.ParameterValues, reference.ParameterValues})
 			}
-		}
-		if wrong := slices.Concat(usage.Undeclared(properties.Get("parameters")), usage.Unused(properties.Get("parameters"))); len(wrong) > 0 {
-			t.Errorf("%s, which Azure accepts, has undeclared or unused parameters %v", name, wrong)
 		}
 		for _, s := range slices.DeleteFunc(samples, func(s sample) bool { return s.value.IsEmpty() }) {
 			for seed := range 3 {

@@ -1,10 +1,5 @@
 package policyjson
 
-// Effect returns a rule's effect under the values. It is an expression where that cannot be told.
-func Effect(rule, declarations, values Value) string {
-	return Resolve(rule.Get("then", "effect"), declarations, values).Text()
-}
-
 // NeedsIdentity reports whether an effect changes resources, which an assignment does through a managed identity.
 func NeedsIdentity(effect string) bool {
 	return containsFold([]string{"modify", "deployIfNotExists"}, effect)

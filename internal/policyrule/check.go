@@ -87,10 +87,10 @@ func (c *checker) checkCondition(leaf *condition, around []*count) {
 	c.checkOperand(leaf)
 }
 
-// kindOf returns the kind of value that an expression is sure to give, or Absent, with a phrase that says so.
-func (c *checker) kindOf(x *expression) (policyjson.Kind, string) {
+// resultOf returns the kind of value that an expression is sure to give, or Absent, with a phrase that says so.
+func (c *checker) resultOf(x *expression) (policyjson.Kind, string) {
 	if name, ok := x.nameGivenTo("parameters"); ok {
-		kind := parameterKinds[spelling(parameterTypes, c.Parameters.Get(name, typeField).Text())]
+		kind := kindOf(c.Parameters.Get(name))
 		return kind, "the parameter " + quote(name) + " is " + kind.String() + "."
 	}
 	if x.escaped {
@@ -106,7 +106,7 @@ func (c *checker) checkOperand(leaf *condition) {
 		return
 	}
 	s, isLiteral := x.literalString()
-	switch kind, is := c.kindOf(x); {
+	switch kind, is := c.resultOf(x); {
 	case kind == policyjson.Absent:
 	case kind == policyjson.Null:
 		c.problems.warnf(x.at, "An operand of null fails the evaluation, which denies the request. To test for a missing field, use exists.")
@@ -134,7 +134,7 @@ func (c *checker) checkCount(n *count, around []*count) {
 	if c.valueCounts++; c.valueCounts == maxValueCounts+1 {
 		c.problems.errorf(n.at, "The rule has more than the %d value counts that Azure allows.", maxValueCounts)
 	}
-	if kind, is := c.kindOf(n.subject); kind != policyjson.Absent && kind != policyjson.Array {
+	if kind, is := c.resultOf(n.subject); kind != policyjson.Absent && kind != policyjson.Array {
 		c.problems.errorf(n.subject.at, "A value count takes an array, but %s", is)
 	}
 	if !countName.MatchString(n.name) {

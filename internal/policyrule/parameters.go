@@ -3,6 +3,7 @@ package policyrule
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
@@ -47,14 +48,20 @@ func CheckDeclarations(declarations policyjson.Value) Problems {
 	return p.problems
 }
 
+// typeOf is "" for a type that Azure lacks.
+func typeOf(declaration value) string {
+	return spelling(parameterTypes, declaration.Get(typeField).Text())
+}
+func kindOf(declaration value) policyjson.Kind { return parameterKinds[typeOf(declaration)] }
+
 func declaredAs(name string, declaration value) string {
-	return quote(name) + " has the type " + spelling(parameterTypes, declaration.Get(typeField).Text())
+	return quote(name) + " has the type " + typeOf(declaration)
 }
 
 // typeMismatch says what a value is, if it does not fit the declared type. Otherwise it is "".
 func typeMismatch(declaration, v value) string {
-	switch declared := spelling(parameterTypes, declaration.Get(typeField).Text()); {
-	case declared == "" || isMissing(v) || isExpression(v.Text()):
+	switch declared := typeOf(declaration); {
+	case declared == "" || isMissing(v) || isExpression(v.Text()) && startsLikeCall.MatchString(v.Text()):
 	case v.Kind() != parameterKinds[declared]:
 		return v.Kind().String()
 	case declared == integerType && floatOf(v) != float64(int64(floatOf(v))) && !anInteger.accepts(v):
@@ -70,9 +77,8 @@ func CheckType(name string, declaration, v policyjson.Value) *Problem {
 	if mismatch == "" {
 		return nil
 	}
-	wanted := parameterKinds[spelling(parameterTypes, declaration.Get(typeField).Text())]
 	return &Problem{
-		Warning: wanted < policyjson.Array && (!isCompound(v) || v.IsEmpty()),
+		Warning: kindOf(declaration) < policyjson.Array && (!isCompound(v) || v.IsEmpty()),
 		Message: fmt.Sprintf("The parameter %s, but is given %s.", declaredAs(name, declaration), mismatch),
 	}
 }
@@ -82,7 +88,7 @@ func checkValue(name string, declaration, v value) *Problem {
 		return problem
 	}
 	if allowed := declaration.Get("allowedValues"); !isAllowed(v, allowed) {
-		return &Problem{Message: fmt.Sprintf("The parameter %s does not allow the value that it is given. It allows, in this letter case, %s.",
+		return &Problem{Message: fmt.Sprintf("The parameter %s does not allow the value given. It allows, in this letter case, %s.",
 			quote(name), abridge(allowed.String()))}
 	}
 	return nil
@@ -104,6 +110,34 @@ func CheckParameterValues(declarations, values policyjson.Value) []string {
 		}
 	}
 	return problems
+}
+
+// CheckReference is CheckParameterValues for a set's reference. Azure also checks the defaults that the set passes on.
+func CheckReference(reference policyjson.Reference, setDeclarations, declarations policyjson.Value) []string {
+	values := ResolveParameterValues(reference, setDeclarations, value{})
+	problems := CheckParameterValues(declarations, values)
+	for _, f := range values.Fields() {
+		name, passedOn := soleParameter(f.Value.Get(valueKey))
+		given, wanted := setDeclarations.Get(name), declarations.Get(f.Key)
+		if passedOn && kindOf(given) != kindOf(wanted) && kindOf(given) != policyjson.Absent && kindOf(wanted) != policyjson.Absent {
+			problems = append(problems, fmt.Sprintf("The parameter %s, but the set's %s.", declaredAs(f.Key, wanted), declaredAs(name, given)))
+		}
+	}
+	return problems
+}
+
+// CheckEffectOverride describes why an assignment cannot give the definition this effect, or is "". With no rule, it
+// checks only that there is such an effect.
+func (d Definition) CheckEffectOverride(effect string) string {
+	if spelling(effects, effect) == "" {
+		return "Its value is not a known effect." + nearest(effect, resourceManagerEffects)
+	}
+	name, _ := soleParameter(d.Rule.Get("then", "effect"))
+	allowed := d.Parameters.Get(name, "allowedValues")
+	if allowed.IsEmpty() || slices.ContainsFunc(allowed.Items(), func(v value) bool { return strings.EqualFold(v.Text(), effect) }) {
+		return ""
+	}
+	return fmt.Sprintf("The parameter %s does not allow its effect. It allows %s.", quote(name), abridge(allowed.String()))
 }
 
 func noSuchParameter(name string, declared []string) string {

@@ -39,6 +39,7 @@ func TestCheckParameterValues(t *testing.T) {
 		`{"effect":{"value":"Deny"},"region":{"value":[]}}`:                      `no parameter "region". Did you mean "regions"?`,
 		`{"effect":{"value":"Deny"},"regions":{"value":["a","` + secret + `"]}}`: `"regions" does not allow`,
 		`{"effect":{"value":"Deny"},"regions":{"value":"` + secret + `"}}`:       `"regions" has the type Array, but is given a string`,
+		`{"effect":{"value":"Deny"},"regions":{"value":"[\"a\"]"}}`:              `"regions" has the type Array, but is given a string`,
 		`{"effect":{"value":"Deny"},"pairs":{"value":["a"]}}`:                    `"pairs" does not allow`,
 	} {
 		problems := policyrule.CheckParameterValues(declarations, parse(t, values))
@@ -66,7 +67,7 @@ func TestRuleUsage(t *testing.T) {
 	} {
 		usage := policyrule.RuleUsage(parse(t, c.rule))
 		undeclared, unused := strings.Join(usage.Undeclared(declarations), ","), strings.Join(usage.Unused(declarations), ",")
-		if undeclared != c.undeclared || unused != c.unused || (usage.UnusedCause() != "") != (name == "escaped") {
+		if undeclared != c.undeclared || unused != c.unused || (usage.Hint() != "") != (name == "escaped") {
 			t.Errorf("%s: undeclared %q and unused %q, want %q and %q", name, undeclared, unused, c.undeclared, c.unused)
 		}
 	}

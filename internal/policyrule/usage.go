@@ -44,12 +44,12 @@ func (u Usage) Unused(declarations policyjson.Value) []string {
 	return slices.DeleteFunc(declarations.Keys(), func(name string) bool { return u.partial || u.used[fold(name)] })
 }
 
-// UnusedCause names the likely cause of unused parameters, or is "".
-func (u Usage) UnusedCause() string {
+// Hint returns sentences to append to a message about unused parameters, or "" if there is no likely cause.
+func (u Usage) Hint() string {
 	if !u.escaped {
 		return ""
 	}
-	return "A string that calls parameters() is not evaluated. " + strayBracket
+	return " A string that calls parameters() is not evaluated. " + strayBracket
 }
 
 func (u *Usage) scan(v value) {

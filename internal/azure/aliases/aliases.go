@@ -13,6 +13,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/parallel"
+	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
 )
 
 // Paths maps a resource type to its aliases, and each to where its value is. That is "" if it is not a plain path.
@@ -21,6 +22,7 @@ type Paths map[string]map[string]string
 // Listing is one namespace's aliases, or why they could not be read.
 type Listing struct {
 	Paths Paths
+	Index policyrule.Aliases
 	Err   error
 }
 
@@ -56,7 +58,7 @@ func (c *Client) Read(ctx context.Context, namespaces []string) []Listing {
 	return c.each(namespaces, func(namespace string) (Listing, error) {
 		return c.listings.Get(ctx, strings.ToLower(namespace), func(ctx context.Context) (Listing, error) {
 			paths, err := c.read(ctx, namespace)
-			return Listing{Paths: paths}, err
+			return Listing{Paths: paths, Index: policyrule.NewAliases(paths)}, err
 		})
 	})
 }

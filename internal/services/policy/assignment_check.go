@@ -10,6 +10,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
@@ -74,12 +75,13 @@ func (c change) assignmentProblems(ctx context.Context) []string {
 		return problems
 	}
 	if attribute.Known(c.Planned, "parameters") {
-		problems = policyjson.CheckParameterValues(target.Properties.Parameters, p.Parameters)
+		problems = policyrule.CheckParameterValues(target.Properties.Parameters, p.Parameters)
 		if c.body.Identity.Type == policies.NoIdentity && attribute.Known(c.Config, "identity") {
 			problems = append(problems, c.identityProblems(ctx, target.Properties)...)
 		}
 	}
-	return slices.Concat(problems, referenceProblems(p, target.Properties.References), c.messageProblems(ctx, target.Properties))
+	return slices.Concat(problems, referenceProblems(p, target.Properties.References), c.messageProblems(ctx, target.Properties),
+		c.overrideProblems(ctx, target.Properties))
 }
 
 // messageProblems finds the non-compliance messages for a definition whose mode takes none. A set's default message is
@@ -134,7 +136,7 @@ func referenceProblems(p policies.Properties, references []policyjson.Reference)
 // identityProblems looks for one effect that needs the identity that the assignment lacks.
 func (c change) identityProblems(ctx context.Context, target policies.Properties) []string {
 	check := func(id string, definition policies.Properties, values policyjson.Value) []string {
-		if policyjson.NeedsIdentity(policyjson.Effect(definition.Rule, definition.Parameters, values)) {
+		if policyjson.NeedsIdentity(policyrule.Effect(definition.Rule, definition.Parameters, values)) {
 			return []string{fmt.Sprintf("The effect of %s changes resources, which needs an identity block and a location.", id)}
 		}
 		return nil
@@ -147,7 +149,7 @@ func (c change) identityProblems(ctx context.Context, target policies.Properties
 	ctx, found := context.WithCancel(ctx) // A large set has hundreds of references to read.
 	defer found()
 	problems := gather(target.References, func(_ int, reference policyjson.Reference) []string {
-		values := reference.ResolveParameterValues(target.Parameters, p.Parameters)
+		values := policyrule.ResolveParameterValues(reference, target.Parameters, p.Parameters)
 		if effect := values.Get("effect", "value").Text(); ctx.Err() != nil || isPlainEffect(effect) {
 			return nil
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
@@ -100,7 +101,7 @@ func largestSet(b *testing.B) policyjson.Value {
 		properties := set.Get("properties")
 		if references, _ := policyjson.ParseReferences(properties.Get("policyDefinitions").String()); len(references) == 823 {
 			parameters := properties.Get("parameters")
-			unused := policyjson.ReferenceUsage(references).Unused(parameters)
+			unused := policyrule.ReferenceUsage(references).Unused(parameters)
 			if len(unused) != 45 {
 				b.Fatalf("%d parameters are unused, want 45", len(unused))
 			}

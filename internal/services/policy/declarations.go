@@ -12,6 +12,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
@@ -58,7 +59,7 @@ func wantPolicyType(config cty.Value) cty.Value {
 }
 
 // checkUsage finds parameters that are used but not declared, or the reverse. user is the attribute that uses them.
-func (c change) checkUsage(user string, usage policyjson.Usage) {
+func (c change) checkUsage(user string, usage policyrule.Usage) {
 	declarations := c.body.Properties.Parameters
 	if !attribute.Known(c.Planned, "parameters") {
 		return
@@ -76,7 +77,7 @@ func (c change) checkUsage(user string, usage policyjson.Usage) {
 	switch unused := usage.Unused(declarations); {
 	case len(unused) == 0:
 	case c.Creating():
-		c.refuse("parameters", "It declares parameters that %s does not use:\n%s\n\nOnly an update in place can leave one unused.", user, report.Bullets(unused...))
+		c.refuse("parameters", "It declares parameters that %s does not use:\n%s\n\nOnly an update in place can leave one unused.%s", user, report.Bullets(unused...), usage.Hint())
 	case c.kind == policies.Definition && c.Changes("parameters", user):
 		c.doubt("The update leaves parameters that %s does not use: %s.", user, strings.Join(unused, ", "))
 	}
@@ -88,6 +89,7 @@ func (c change) checkDeclarations(ctx context.Context) {
 	if c.Changes("policy_type") && policyTypeKey(p.PolicyType) != policyTypeKey(customType) {
 		c.doubt("Its policy_type is %q, where one that is not Microsoft's own has %q.", p.PolicyType, customType)
 	}
+	c.reportProblems("parameters", policyrule.CheckDeclarations(p.Parameters))
 	if c.Changes("parameters") {
 		c.caution(policyjson.UntypedParameters(p.Parameters))
 	}

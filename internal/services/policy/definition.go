@@ -9,6 +9,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
 
@@ -67,7 +68,8 @@ func (definition) check(ctx context.Context, c change) {
 		c.refuse("policy_rule", `A rule needs "if" and "then" at its top. From an exported definition, take properties.policyRule.`)
 		return
 	default:
-		c.checkUsage("policy_rule", policyjson.RuleUsage(p.Rule))
+		c.checkRule(ctx)
+		c.checkUsage("policy_rule", policyrule.RuleUsage(p.Rule))
 	}
 	c.checkDeclarations(ctx)
 }

@@ -121,9 +121,9 @@ func TestDoubtfulUpdatesOfParametersWarn(t *testing.T) {
 	}
 	f.Write(declared("retyped") + declared("unused"))
 	f.Apply()
-	f.Write(replaced(t, declared("retyped"), "String", "Array") + replaced(t, declared("unused"), "[parameters('p')]", "x"))
+	f.Write(replaced(t, declared("retyped"), "String", "Integer") + replaced(t, declared("unused"), "[parameters('p')]", "x"))
 	f.Plan().ExpectChanges(all("update", "azscope_policy_definition.retyped", "azscope_policy_definition.unused")).
-		ExpectWarning("/retyped", `"p" changes from String to Array`).ExpectWarning("/unused", "does not use: p")
+		ExpectWarning("/retyped", `"p" changes from String to Integer`).ExpectWarning("/unused", "does not use: p")
 }
 
 func TestEnforcementModeEnroll(t *testing.T) {

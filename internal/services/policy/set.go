@@ -13,6 +13,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
+	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
@@ -79,7 +80,7 @@ func (set) check(ctx context.Context, c change) {
 			c.refuse(given, "A set needs at least one policy definition reference.")
 		}
 		c.checkCount(given, "references", len(p.References), maxReferences)
-		c.checkUsage(given, policyjson.ReferenceUsage(p.References))
+		c.checkUsage(given, policyrule.ReferenceUsage(p.References))
 		c.checkReferenceIDs(given)
 		c.checkGroups()
 	}
@@ -142,9 +143,7 @@ func (c change) referenceProblems(ctx context.Context) []string {
 		}
 		target, problems := c.referenced(ctx, reference.DefinitionID, versioned()[i].Version)
 		if target != nil {
-			// Azure also checks the set's defaults against each reference that they are passed to.
-			values := reference.ResolveParameterValues(c.body.Properties.Parameters, policyjson.Value{})
-			problems = policyjson.CheckParameterValues(target.Properties.Parameters, values)
+			problems = policyrule.CheckReference(reference, c.body.Properties.Parameters, target.Properties.Parameters)
 		}
 		return attribute.Each(problems, func(problem string) string {
 			return fmt.Sprintf("%s, %s: %s", c.describeReference(i), reference.DefinitionID, problem)
