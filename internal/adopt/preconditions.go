@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/azscope/terraform-provider-azscope/internal/adopt/tfconfig"
 )
 
@@ -63,17 +65,27 @@ func (p *planner) findSource(root *tfconfig.Module) {
 
 // checkTests stops where a test mocks azurerm or aims it elsewhere, since azscope would then reach the real tenant.
 func (p *planner) checkTests(root *tfconfig.Module) {
-	files, err := p.loader.TestProviders(p.cli)
+	files, err := p.loader.TestFiles(p.cli)
 	p.fail(err)
-	for _, blocks := range files {
-		for _, block := range blocks {
-			hasTwin := slices.ContainsFunc(blocks, func(twin *tfconfig.Provider) bool {
-				return isAzscope(root.SourceOf(twin.Name)) && twin.Alias == block.Alias
-			})
-			if isAzurerm(root.SourceOf(block.Name)) && !hasTwin {
-				p.fail(tfconfig.Errorf(block.Range, "this test replaces azurerm's configuration and not azscope's, so it would reach the real tenant. "+
-					"Give it a matching provider or mock_provider block for azscope"))
+	expectTwins := func(replaced map[tfconfig.Ref]hcl.Range, advice string) {
+		for _, ref := range slices.SortedFunc(maps.Keys(replaced), func(a, b tfconfig.Ref) int { return cmp.Compare(a.String(), b.String()) }) {
+			if _, hasTwin := replaced[tfconfig.Ref{Name: p.localName(root), Alias: ref.Alias}]; isAzurerm(root.SourceOf(ref.Name)) && !hasTwin {
+				p.fail(tfconfig.Errorf(replaced[ref], "this test replaces azurerm's configuration and not azscope's, so it would reach the real tenant. %s", advice))
 			}
+		}
+	}
+	for _, file := range files {
+		blocks := map[tfconfig.Ref]hcl.Range{}
+		for _, block := range file.Providers {
+			blocks[tfconfig.Ref{Name: block.Name, Alias: block.Alias}] = block.Range
+		}
+		expectTwins(blocks, "Give it a matching provider or mock_provider block for azscope")
+		for _, run := range file.Calls {
+			passed := map[tfconfig.Ref]hcl.Range{}
+			for _, pass := range run.Providers {
+				passed[pass.InChild] = run.ProvidersRange
+			}
+			expectTwins(passed, "Pass azscope in this map too")
 		}
 	}
 }

@@ -73,7 +73,7 @@ func (d *decoder) blocks(body hcl.Body, schema *hcl.BodySchema) {
 			d.requirements(block)
 		case "provider", "mock_provider":
 			d.provider(block)
-		case "module":
+		case "module", "run":
 			d.call(block)
 		case "variable":
 			d.module.Variables = append(d.module.Variables, block.Labels[0])

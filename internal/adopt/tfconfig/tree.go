@@ -88,10 +88,13 @@ func (l *Loader) isDownloaded(dir string) bool {
 	return err == nil && strings.HasPrefix(dir, downloads+string(filepath.Separator))
 }
 
-// TestProviders gives the provider and mock_provider blocks in each of the root module's test files.
-func (l *Loader) TestProviders(cli CLI) ([][]*Provider, error) {
-	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: justName}, {Type: "mock_provider", LabelNames: justName}}}
-	var byFile [][]*Provider
+// TestFiles reads each of the root module's test files as a module: its provider and mock_provider blocks are the
+// Providers, and its run blocks the Calls.
+func (l *Loader) TestFiles(cli CLI) ([]*Module, error) {
+	schema := &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
+		{Type: "provider", LabelNames: justName}, {Type: "mock_provider", LabelNames: justName}, {Type: "run", LabelNames: justName},
+	}}
+	var byFile []*Module
 	var problems []error
 	for _, dir := range []string{".", "tests"} {
 		if info, err := os.Stat(l.Abs(dir)); err != nil || !info.IsDir() {
@@ -105,7 +108,7 @@ func (l *Loader) TestProviders(cli CLI) ([][]*Provider, error) {
 			file.override = false
 			d := decoder{File: file, module: &Module{}}
 			d.blocks(file.Body, schema)
-			byFile, problems = append(byFile, d.module.Providers), append(problems, d.problems...)
+			byFile, problems = append(byFile, d.module), append(problems, d.problems...)
 		}
 	}
 	return byFile, errors.Join(problems...)

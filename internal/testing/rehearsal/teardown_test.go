@@ -19,7 +19,7 @@ func TestTerraformTestDeletesWhatItMade(t *testing.T) {
 	for name, test := range map[string]struct {
 		runs    string
 		deletes int
-	}{"one apply": {first, 2}, "a plan last": {first + plan, 2}, "a change": {first + change, 3}, "a delete": {first + remove, 2}} {
+	}{"a plan first": {plan + first, 2}, "a plan last": {first + plan, 2}, "a change": {first + change, 3}, "a delete": {first + remove, 2}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			tenant := acctest.Simulated(t, armsim.Instant())

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/provider"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 const (
@@ -121,6 +122,7 @@ func TestWhatIsWritten(t *testing.T) {
 			given: files{"main.tf": group + calling("m", "./m"), "m/main.tf": defaultBlock},
 			want:  files{overrides: adopted},
 		},
+		"one of each type, as azurerm takes it": {given: files{"main.tf": acctest.Estate(t)}, want: files{overrides: `resource "azurerm_role_assignment"`}},
 		"a test that mocks both providers": {
 			given: files{"main.tf": group, "tests/a.tftest.hcl": "mock_provider \"azurerm\" {}\nmock_provider \"azscope\" {}"},
 			want:  files{overrides: adopted},
