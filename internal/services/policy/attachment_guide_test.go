@@ -10,7 +10,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
-func TestTheGuidesExemptionAndTaskApply(t *testing.T) {
+func TestTheGuideToRunningALandingZoneApplies(t *testing.T) {
 	f := startAssigned(t, armsim.Hostile())
 	guide, err := os.ReadFile(acctest.Repository("scripts", "docs", "templates", "guides", "running-a-landing-zone.md"))
 	if err != nil {
@@ -18,7 +18,7 @@ func TestTheGuidesExemptionAndTaskApply(t *testing.T) {
 	}
 	var config string
 	for _, example := range regexp.MustCompile("(?s)```terraform\n(.*?)```").FindAllStringSubmatch(string(guide), -1) {
-		if strings.Contains(example[1], "policy_assignment_id") {
+		if !strings.Contains(example[1], "removed {") { // That one needs a list to start from, and has a test in rbac.
 			config += example[1]
 		}
 	}

@@ -100,24 +100,23 @@ func bindingSchema() attribute.Fields {
 	return fields
 }
 
-// expandBinding takes the scope from effective_scope where that is known, and an import's from its ID.
+// expandBinding takes the scope from effective_scope where that is known.
 func expandBinding(values cty.Value) roles.Assignment {
 	common := expandAccess(values)
 	if effective := attribute.StringOf(values, "effective_scope"); effective != "" {
 		common.Scope = scopeIn(effective)
-	} else if !attribute.IsSet(values, "scope") {
-		common, _ = parseBindingID(attribute.StringOf(values, "id")) // The import has checked it.
 	}
 	return common
 }
 
-// flattenBinding gives an import its ID alone. The read that follows finds the principals.
+// flattenBinding gives an import no scope, by which the read that follows knows to find the principals.
 func flattenBinding(common roles.Assignment, held cty.Value) attribute.Map {
-	id := attribute.Map{"id": cty.StringVal(common.Scope.String() + "|" + common.Role)}
+	values := flattenAccess(common, held)
 	if held.IsNull() {
-		return id
+		delete(values, "scope")
 	}
-	return attribute.Merged(flattenAccess(common, held), id)
+	values["id"] = cty.StringVal(common.Scope.String() + "|" + common.Role)
+	return values
 }
 
 func parseBindingID(value string) (roles.Assignment, error) {
