@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheGuideToRunningALandingZoneApplies(t *testing.T) {
-	f := startAssigned(t, armsim.Hostile())
+	f := startAssigned(t, armsim.Instant())
 	guide, err := os.ReadFile(acctest.Repository("scripts", "docs", "templates", "guides", "running-a-landing-zone.md"))
 	if err != nil {
 		t.Fatal(err)
