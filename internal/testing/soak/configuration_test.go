@@ -13,6 +13,7 @@ func (e *estate) configuration() string {
 	e.writeHierarchy(&text)
 	e.writeRoles(&text)
 	e.writePolicy(&text)
+	e.writeExemptionsAndTasks(&text)
 	e.locks.write(&text, "name = %s\nscope = %s\nlock_level = %s\nnotes = %s", func(l *lock) []string {
 		return quoted(l.name, l.scope, l.level, l.notes)
 	})
@@ -78,10 +79,7 @@ func (e *estate) writePolicy(text *strings.Builder) {
 	}
 	writeBlock(text, e.typeName(setType), setName, set)
 
-	scopeArgument := "scope"
-	if e.aliased {
-		scopeArgument = "management_group_id"
-	}
+	_, scopeArgument := e.atLevel("management_group", "")
 	e.policyAssignments.write(text, scopeArgument+policyAssignmentBody, func(a *policyAssignment) []string {
 		assigned := e.address(setType, setName)
 		if a.definition != "" {

@@ -13,6 +13,7 @@ import (
 func (s *sequence) checkTenantMatchesModel() {
 	s.checkHierarchy()
 	s.checkRolesAndPolicy()
+	s.checkExemptions()
 	stored := s.storedLocks()
 	for _, l := range s.locks.items {
 		expect(s, "lock "+l.name, stored[l.id()], *l)

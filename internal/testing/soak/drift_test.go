@@ -43,6 +43,12 @@ var drifts = map[string]edit{
 			s.tenant.RemovePolicy(id)
 		}
 	},
+	"delete an exemption": func(s *sequence) {
+		if id := s.anyMade("/policyExemptions/"); id != "" {
+			s.tenant.RemovePolicy(id)
+		}
+	},
+	"purge the tasks": (*sequence).purgeTasks,
 	"edit a lock": func(s *sequence) {
 		if id := s.anyMade("/locks/"); id != "" {
 			s.putOutside(id, `{"level":"ReadOnly","notes":"Drifted"}`)

@@ -49,6 +49,16 @@ var edits = map[string]edit{
 	"reorder the policy assignments": func(s *sequence) { s.policyAssignments.reorder(s) },
 	"rename policy assignments":      func(s *sequence) { s.policyAssignments.rename(s) },
 
+	"add an exemption":       (*sequence).addExemption,
+	"edit an exemption":      (*sequence).editExemption,
+	"reorder the exemptions": func(s *sequence) { s.exemptions.reorder(s) },
+	"rename exemptions":      func(s *sequence) { s.exemptions.rename(s) },
+
+	"add a task":        (*sequence).addTask,
+	"edit a task":       (*sequence).editTask,
+	"reorder the tasks": func(s *sequence) { s.tasks.reorder(s) },
+	"rename tasks":      func(s *sequence) { s.tasks.rename(s) },
+
 	"add a lock":        (*sequence).addLock,
 	"edit a lock":       (*sequence).editLock,
 	"reorder the locks": func(s *sequence) { s.locks.reorder(s) },
@@ -81,14 +91,14 @@ func (s *sequence) seedEstate() {
 		definitions: map[string]string{"disks": "Microsoft.Compute/disks", "vaults": "Microsoft.KeyVault/vaults"},
 		references:  []reference{{"disks", "Team"}, {"disks", "Cost"}},
 	}
-	policyAssignmentType := "policy_assignment"
-	if s.aliased {
-		policyAssignmentType = "management_group_policy_assignment"
-	}
+	policyAssignmentType, _ := s.atLevel("management_group", "policy_assignment")
 	s.associations = newInstances[association](s, associationType)
 	s.roleAssignments = newInstances[roleAssignment](s, roleAssignmentType)
 	s.policyAssignments = newInstances[policyAssignment](s, policyAssignmentType)
 	s.locks = newInstances[lock](s, lockType)
+	exemptionType, _ := s.atLevel("management_group", "policy_exemption")
+	taskType, _ := s.atLevel("resource_group", "policy_remediation")
+	s.exemptions, s.tasks = newInstances[exemption](s, exemptionType), newInstances[task](s, taskType)
 
 	s.roleAssignments.add(s, roleAssignment{ownerAccess, "first"})
 	for n := range 3 {
@@ -99,6 +109,8 @@ func (s *sequence) seedEstate() {
 	for range 2 {
 		s.addPolicyAssignment()
 		s.addLock()
+		s.addExemption()
+		s.addTask()
 	}
 }
 

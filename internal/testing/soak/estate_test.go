@@ -40,6 +40,8 @@ type estate struct {
 	roleAssignments   *instances[roleAssignment]
 	policyAssignments *instances[policyAssignment]
 	locks             *instances[lock]
+	exemptions        *instances[exemption]
+	tasks             *instances[task]
 }
 
 type group struct {

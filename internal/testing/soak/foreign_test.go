@@ -42,8 +42,9 @@ func (s *sequence) seedTenant() {
 
 	definition, set := authorizationID(top, "policyDefinitions", theirs), authorizationID(top, "policySetDefinitions", theirs)
 	s.putOutside(definition, `{"mode":"All","policyRule":{"if":{"field":"type","equals":"x"},"then":{"effect":"audit"}}}`)
-	s.putOutside(set, fmt.Sprintf(`{"policyDefinitions":[{"policyDefinitionId":%q}]}`, definition))
+	s.putOutside(set, fmt.Sprintf(`{"policyDefinitions":[{"policyDefinitionId":%q,"policyDefinitionReferenceId":%q}]}`, definition, theirReference))
 	s.putOutside(foreignPolicyAssignment.id(), fmt.Sprintf(`{"policyDefinitionId":%q}`, set))
+	s.putOutside(foreignExemption.id(), fmt.Sprintf(`{"policyAssignmentId":%q,"exemptionCategory":"Waiver"}`, foreignPolicyAssignment.id()))
 	s.putLockOutside(foreignLock)
 	s.foreign = s.stored()
 }
@@ -60,13 +61,15 @@ func (s *sequence) putLockOutside(l lock) {
 
 // askForAForeignObject makes the next apply fail. Half the time it edits a resource, which must then keep what it has.
 func (s *sequence) askForAForeignObject() {
-	switch s.random.IntN(6) {
+	switch s.random.IntN(7) {
 	case 0:
 		s.roles[theirs] = "*/write"
 	case 1:
 		askFor(s, s.policyAssignments, pick(s, s.policyAssignments.items), foreignPolicyAssignment)
 	case 2:
 		askFor(s, s.locks, pick(s, s.locks.items), foreignLock)
+	case 3:
+		askFor(s, s.exemptions, pick(s, s.exemptions.items), foreignExemption)
 	default:
 		askFor(s, s.roleAssignments, s.anyOrdinaryRoleAssignment(), roleAssignment{pick(s, foreignAccess), "mine"})
 	}
@@ -84,6 +87,7 @@ func askFor[T comparable](s *sequence, in *instances[T], edited *T, wanted T) {
 func (s *sequence) withdrawForeignObjects() {
 	delete(s.roles, theirs)
 	s.policyAssignments.removeIf(func(a *policyAssignment) bool { return a.name == theirs })
+	s.exemptions.removeIf(func(x *exemption) bool { return x.name == theirs })
 	s.locks.removeIf(func(l *lock) bool { return l.name == theirs })
 	s.roleAssignments.removeIf(func(a *roleAssignment) bool { return s.foreign[a.object()] != "" })
 }

@@ -37,6 +37,7 @@ func (s *sequence) check(done outcome) {
 	case !done.destroy:
 		s.checkNothingConfiguredIsLost(done)
 		s.checkNoGapInAccess(done)
+		s.checkTasksRanAsPlanned(done)
 		if done.succeeded() {
 			s.checkExactRoleAssignments(done)
 		}

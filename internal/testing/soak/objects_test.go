@@ -63,6 +63,12 @@ func (e *estate) configured() map[object]string {
 	for address, a := range e.policyAssignments.byAddress() {
 		addresses[objectAt(a.id())] = address
 	}
+	for address, x := range e.exemptions.byAddress() {
+		addresses[objectAt(x.id())] = address
+	}
+	for address, t := range e.tasks.byAddress() {
+		addresses[objectAt(t.id())] = address
+	}
 	for address, l := range e.locks.byAddress() {
 		addresses[objectAt(l.id())] = address
 	}
@@ -74,6 +80,9 @@ func (s *sequence) stored() map[object]string {
 	ids := map[object]string{}
 	for _, id := range s.tenant.Policies() {
 		ids[objectAt(id)] = id
+	}
+	for _, t := range s.tenant.RemediationTasks() {
+		ids[objectAt(t.ID)] = t.ID
 	}
 	for id := range s.storedLocks() {
 		ids[objectAt(id)] = id
@@ -105,10 +114,11 @@ type snapshot struct {
 	present map[object]bool
 	// held gives the object whose ID each resource has, by address.
 	held map[string]object
+	runs map[task]int
 }
 
 func (s *sequence) snapshot() snapshot {
-	taken := snapshot{state: s.workspace.State(), ids: s.stored(), present: map[object]bool{}, held: map[string]object{}}
+	taken := snapshot{state: s.workspace.State(), ids: s.stored(), present: map[object]bool{}, held: map[string]object{}, runs: s.runs()}
 	for o, id := range taken.ids {
 		taken.present[o] = true
 		for address, instance := range taken.state {

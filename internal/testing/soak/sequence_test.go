@@ -148,7 +148,7 @@ func (s *sequence) nextStep() step {
 		s.note("drift: %s", name)
 		drifts[name](s)
 	case 2:
-		if address := s.anyKeptAddress(); address != "" && s.converged {
+		if address := s.anyKeptAddress(); address != "" && s.converged && !s.isPurged(address) {
 			s.note("import %s", address)
 			next.imports = fmt.Sprintf("import {\n  to = %s\n  id = %q\n}\n", address, s.workspace.State()[address].Text("id"))
 			s.workspace.Run("state", "rm", address).ExpectSuccess()
