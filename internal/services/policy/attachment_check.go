@@ -41,17 +41,7 @@ func containsFold(ids []string, id string) bool {
 	return slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(id, other) })
 }
 
-// findTarget looks again once the rest of the plan is in, unless isFine: an assignment or a set that is named by a
-// literal ID may be planned later.
-func findTarget(ctx context.Context, client *azure.Client, assignmentID string, withReferences bool, isFine func(target) bool) target {
-	found := targetSoFar(ctx, client, assignmentID, withReferences)
-	if !isFine(found) {
-		client.AwaitRestOfPlan(ctx)
-		found = targetSoFar(ctx, client, assignmentID, withReferences)
-	}
-	return found
-}
-
+// targetSoFar is to be called in CheckAfterOthers, since what is named by a literal ID may be planned later.
 func targetSoFar(ctx context.Context, client *azure.Client, assignmentID string, withReferences bool) (t target) {
 	id, err := policies.ParseID(assignmentID, policies.Assignment)
 	if err != nil {

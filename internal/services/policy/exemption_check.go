@@ -16,8 +16,7 @@ func planExemption(ctx context.Context, c *lifecycle.Change[policies.Exemption])
 	if c.Destroying() || c.Applying {
 		return
 	}
-	object := c.After()
-	p, subject := object.Properties, c.Subject()
+	p, subject := c.After().Properties, c.Subject()
 	if !p.ExpiresOn.IsZero() && p.ExpiresOn.Before(time.Now()) {
 		c.Warn("The expiry of "+subject+" has passed", fmt.Sprintf("It expired at %s, and exempts nothing. Move expires_on, or remove the exemption.", formatInstant(p.ExpiresOn)))
 	}
@@ -29,7 +28,7 @@ func planExemption(ctx context.Context, c *lifecycle.Change[policies.Exemption])
 		checkSelectors(c, p.ResourceSelectors)
 	}
 	if c.Changes() || c.Refreshed {
-		c.Check(ctx, func(ctx context.Context) { checkExemptionTarget(ctx, c, subject, p) })
+		c.CheckAfterOthers(ctx, func(ctx context.Context) bool { return checkExemptionTarget(ctx, c, p) })
 	}
 }
 
@@ -49,19 +48,21 @@ func checkSelectors(c *lifecycle.Change[policies.Exemption], blocks []policies.R
 	}
 }
 
-func checkExemptionTarget(ctx context.Context, c *lifecycle.Change[policies.Exemption], subject string, p policies.ExemptionProperties) {
-	problems := func(t target) []string {
-		if len(p.ReferenceIDs) > 0 && t.applies(policies.Definition) {
-			return []string{"Its assignment is of a single policy definition, which has no references."}
-		}
-		return t.lacking(p.ReferenceIDs...)
+func checkExemptionTarget(ctx context.Context, c *lifecycle.Change[policies.Exemption], p policies.ExemptionProperties) (warned bool) {
+	found := targetSoFar(ctx, c.Client, p.AssignmentID, len(p.ReferenceIDs) > 0)
+	problems := found.lacking(p.ReferenceIDs...)
+	if len(p.ReferenceIDs) > 0 && found.applies(policies.Definition) {
+		problems = []string{"Its assignment is of a single policy definition, which has no references."}
 	}
-	found := findTarget(ctx, c.Client, p.AssignmentID, len(p.ReferenceIDs) > 0, func(t target) bool { return !t.missing && problems(t) == nil })
-	if found.missing {
-		c.Warn("The assignment of "+subject+" does not exist", fmt.Sprintf("There is no %s. Unless another provider creates it in this apply, the exemption exempts nothing, "+
+	switch {
+	case found.missing:
+		c.Warn("The assignment of "+c.Subject()+" does not exist", fmt.Sprintf("There is no %s. Unless another provider creates it in this apply, the exemption exempts nothing, "+
 			"and Azure refuses to write it. Point it at another assignment, or remove it.", p.AssignmentID))
-	} else if problems := problems(found); problems != nil {
-		c.Warn("A reference ID of "+subject+" matches nothing", report.Paragraphs(report.Bullets(problems...),
+	case problems != nil:
+		c.Warn("A reference ID of "+c.Subject()+" matches nothing", report.Paragraphs(report.Bullets(problems...),
 			"Such an ID exempts nothing, and Azure refuses to write an exemption that has one."))
+	default:
+		return false
 	}
+	return true
 }

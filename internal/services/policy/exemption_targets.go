@@ -16,10 +16,7 @@ import (
 // exemptionsLeftBehind lists the chosen exemptions under the object's scope, but for those that the plan is seen to delete or correct.
 func (c change) exemptionsLeftBehind(ctx context.Context, chosen func(policies.Exemption) bool) (ids []string, incomplete error) {
 	found, incomplete := policies.ExemptionsFor(c.Client).Under(ctx, c.Before().ResourceID().Scope())
-	if found = slices.DeleteFunc(found, func(e policies.Exemption) bool { return !chosen(e) }); len(found) > 0 {
-		c.Client.AwaitRestOfPlan(ctx)
-	}
-	for _, e := range found {
+	for _, e := range slices.DeleteFunc(found, func(e policies.Exemption) bool { return !chosen(e) }) {
 		planned, kept := asPlanned[policies.Exemption](c.Client, e.ID)
 		if kept && chosen(planned) || len(lifecycle.Planned[policies.Exemption](c.Client, e.ID.Key())) == 0 {
 			ids = append(ids, e.ID.String())
@@ -45,9 +42,10 @@ func describeExemptions(lead string, ids []string, incomplete error) string {
 
 // exemptionsOfAssignment describes those of an assignment that is being replaced. found is false if it names none.
 func (c change) exemptionsOfAssignment(ctx context.Context) (description string, found bool) {
-	c.Check(ctx, func(ctx context.Context) {
+	c.CheckAfterOthers(ctx, func(ctx context.Context) bool {
 		ids, incomplete := c.exemptionsLeftBehind(ctx, func(e policies.Exemption) bool { return e.IsFrom(attribute.StringOf(c.Prior, "id")) })
 		description, found = describeExemptions("These exemptions point at it. Azure leaves them behind, so any that this plan does not replace too may stop applying:", ids, incomplete), len(ids) > 0
+		return found
 	})
 	return description, found
 }
@@ -69,7 +67,7 @@ func (c change) checkExemptedReferences(ctx context.Context) {
 	if len(kept) == 0 || len(leaving) == 0 || c.newID {
 		return
 	}
-	c.Check(ctx, func(ctx context.Context) {
+	c.CheckAfterOthers(ctx, func(ctx context.Context) bool {
 		ids, incomplete := c.exemptionsLeftBehind(ctx, func(e policies.Exemption) bool {
 			return slices.ContainsFunc(e.Properties.ReferenceIDs, func(id string) bool { return containsFold(leaving, id) }) &&
 				targetSoFar(ctx, c.Client, e.Properties.AssignmentID, false).definition.Equal(set.ResourceID())
@@ -78,5 +76,6 @@ func (c change) checkExemptedReferences(ctx context.Context) {
 			c.Warn("Exemptions point at a reference that leaves "+c.subject(), describeExemptions(fmt.Sprintf("It loses the reference IDs %q. Unless this plan changes these exemptions too, "+
 				"each keeps an ID that exempts nothing, and Azure may refuse its next update:", leaving), ids, incomplete))
 		}
+		return len(ids) > 0
 	})
 }

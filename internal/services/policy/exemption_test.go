@@ -154,6 +154,15 @@ func TestBadExemptionsAreRefusedAtPlanTime(t *testing.T) {
 		attached("azscope_policy_exemption", "category", subscription, ofTLS, `exemption_category = "Waived"`))
 	f.TryPlan().ExpectError("a date, a time and a zone").ExpectError("not the ID of a policy assignment").ExpectError("65 characters").
 		ExpectError("is the tenant").ExpectError("neither Waiver nor Mitigated")
+
+	f.Write(exemptionOf("e", subscription, ofTLS, `resource_selectors {
+		selectors { kind = "resourceWithoutLocation" }
+		selectors {
+			kind = "resourceLocation"
+			in   = range(51)
+		}
+	}`))
+	f.TryPlan().ExpectError("both resourceLocation and").ExpectError("51 values")
 }
 
 func TestAnExemptionNeedsARightAtItsAssignment(t *testing.T) {

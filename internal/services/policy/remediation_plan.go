@@ -39,7 +39,7 @@ func (r remediation) plan(ctx context.Context, c *lifecycle.Change[remediations.
 	if !c.Applying {
 		warnOfRerun(c, task, changed)
 	}
-	c.Check(ctx, func(ctx context.Context) { checkRemediationTarget(ctx, c, task) })
+	c.CheckAfterOthers(ctx, func(ctx context.Context) bool { return checkRemediationTarget(ctx, c, task) })
 }
 
 func warnOfRerun(c *lifecycle.Change[remediations.Task], task remediations.Task, changed []string) {
@@ -57,15 +57,10 @@ func warnOfRerun(c *lifecycle.Change[remediations.Task], task remediations.Task,
 	c.Warn("This plan runs "+c.Subject()+" again", why+" A run that is still active is cancelled first.")
 }
 
-func checkRemediationTarget(ctx context.Context, c *lifecycle.Change[remediations.Task], task remediations.Task) {
-	lacksReference := func(t target) bool {
-		return t.applies(policies.Set) && task.ReferenceID == "" && attribute.Known(c.Planned, referenceIDArgument)
-	}
-	found := findTarget(ctx, c.Client, task.AssignmentID, true, func(t target) bool {
-		return !t.missing && !lacksReference(t) && t.lacking(task.ReferenceID) == nil
-	})
+func checkRemediationTarget(ctx context.Context, c *lifecycle.Change[remediations.Task], task remediations.Task) (reported bool) {
+	found := targetSoFar(ctx, c.Client, task.AssignmentID, true)
 	switch lacking := found.lacking(task.ReferenceID); {
-	case lacksReference(found):
+	case found.applies(policies.Set) && task.ReferenceID == "" && attribute.Known(c.Planned, referenceIDArgument):
 		c.Fail(referenceIDArgument, "Azure would refuse "+c.Subject(), report.Paragraphs(
 			fmt.Sprintf("Its assignment is of the set %s, and a task remediates one reference of a set. Set %s, with a task for each.", found.definition, referenceIDArgument),
 			describeReferenceIDs(found.referenceIDs)))
@@ -73,5 +68,8 @@ func checkRemediationTarget(ctx context.Context, c *lifecycle.Change[remediation
 		c.Warn("The assignment of "+c.Subject()+" does not exist", fmt.Sprintf("There is no %s. Unless another provider creates it in this apply, the task cannot remediate anything.", task.AssignmentID))
 	case lacking != nil:
 		c.Warn("The reference ID of "+c.Subject()+" matches nothing", lacking[0]+" The task cannot remediate anything.")
+	default:
+		return false
 	}
+	return true
 }
