@@ -78,8 +78,15 @@ func (p *Plan) Replace(name string) {
 	p.response.RequiresReplace = append(p.response.RequiresReplace, pathTo(name))
 }
 
-// Warn adds a warning. Terraform folds those that share a summary, so the summary names the object.
+// Warn adds a warning. Terraform folds those that share a summary, so the summary names the object, and a second
+// warning with the same one adds its lines to the first.
 func (p *Plan) Warn(summary, detail string) {
+	for _, earlier := range p.response.Diagnostics {
+		if !isError(earlier) && earlier.Summary == summary {
+			earlier.Detail += "\n" + detail
+			return
+		}
+	}
 	p.response.Diagnostics = append(p.response.Diagnostics, &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityWarning, Summary: summary, Detail: detail})
 }
 

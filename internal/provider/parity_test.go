@@ -86,6 +86,7 @@ func TestEveryAttributeOfAnAliasIsAsAzurermGivesIt(t *testing.T) {
 		fmt.Fprintf(&imports, "import {\n to = %s\n id = %q\n}\n", address, instance.Text("id"))
 	}
 	theirs.Write(acctest.AzurermBlock + config + imports.String())
+	theirs.AllowWarning("Argument is deprecated", "azurerm_policy_set_definition.tags")
 	if len(theirs.Plan("-out=saved").ExpectEmpty().Changes) > 0 {
 		t.FailNow()
 	}

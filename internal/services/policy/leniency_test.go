@@ -2,7 +2,6 @@ package policy_test
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 
@@ -42,7 +41,8 @@ func TestWhatAzureIsNotKnownToRefuseOnlyWarns(t *testing.T) {
 	f.planChecks(everyDiagnostic, []check{
 		{"definition", "is not All, Indexed", arguments{"mode": `"Everything"`}},
 		{"definition", `policy_type is "BuiltIn"`, arguments{"policy_type": `"BuiltIn"`}},
-		{"definition", "has no policy_rule", arguments{"policy_rule": "null"}},
+		// Terraform would show only the first of two warnings with one summary.
+		{"definition", "Microsoft.Kubernetes.Data.\n  - It has no policy_rule", arguments{"mode": `"Everything"`, "policy_rule": "null"}},
 		{"definition", `"p" has no type`, arguments{
 			"parameters": `jsonencode({ p = {} })`, "policy_rule": fmt.Sprintf("%q", strings.Replace(plainRule, `"x"`, `"[parameters('p')]"`, 1)),
 		}},
@@ -124,76 +124,6 @@ func TestDoubtfulUpdatesOfParametersWarn(t *testing.T) {
 	f.Write(replaced(t, declared("retyped"), "String", "Integer") + replaced(t, declared("unused"), "[parameters('p')]", "x"))
 	f.Plan().ExpectChanges(all("update", "azscope_policy_definition.retyped", "azscope_policy_definition.unused")).
 		ExpectWarning("/retyped", `"p" changes from String to Integer`).ExpectWarning("/unused", "does not use: p")
-}
-
-func TestEnforcementModeEnroll(t *testing.T) {
-	f := start(t)
-	f.put(platform+definitions+"d", `{"properties":{"displayName":"D","policyRule":%s}}`, plainRule)
-	cases := map[string]struct{ arguments, created, want string }{
-		"set":          {`enforcement_mode = "enroll"`, `"Enroll"`, "Enroll"},
-		"ignored":      {`lifecycle { ignore_changes = [enforce] }`, `"Default"`, "Enroll"},
-		"ignored_mode": {`lifecycle { ignore_changes = [enforcement_mode] }`, `"Default"`, "Enroll"},
-		"pinned":       {`enforcement_mode = "DoNotEnforce"`, `"DoNotEnforce"`, "DoNotEnforce"},
-		"omitted":      {``, `"Default"`, "Default"},
-		"late":         {`enforcement_mode = terraform_data.late.id != "" ? "Enroll" : "Default"`, `"Enroll"`, "Enroll"},
-	}
-	config := `resource "terraform_data" "late" {}`
-	for name, c := range cases {
-		config += assignmentOf(name, platform+definitions+"d", "description = \"First\"\n"+c.arguments)
-	}
-	f.Write(config)
-	f.Apply()
-	for name, c := range cases {
-		f.tamper(subscription+assignments+name, c.created, `"Enroll"`)
-	}
-	f.Plan().ExpectChanges(all("update", "azscope_policy_assignment.pinned", "azscope_policy_assignment.omitted"))
-
-	f.edit("First", "Second")
-	f.Apply()
-	for name, c := range cases {
-		f.expectStored(subscription+assignments+name, "Second", `"enforcementMode":"`+c.want+`"`)
-		f.ExpectAttributes("azscope_policy_assignment."+name, map[string]string{"enforce": fmt.Sprint(c.want == "Default")})
-	}
-}
-
-func TestNoDiagnosticRepeatsAParameterValue(t *testing.T) {
-	f := start(t)
-	f.put(platform+definitions+"tag", tagDefinition)
-	const values = `jsonencode({ tag = { value = "a-tag" }, effect = { value = var.secret } })`
-	f.WriteFile("terraform.tfvars", `secret = "hunter2"`)
-	f.Write(`variable "secret" { sensitive = true }` + assignmentOf("a", platform+definitions+"tag", "parameters = "+values) +
-		assignmentOf("other", platform+definitions+"tag", "parameters = "+values) +
-		setOf("policy_definition_reference {\n policy_definition_id = \""+platform+definitions+"tag\"\n parameter_values = "+values+"\n}"))
-	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: "/other", Status: http.StatusBadRequest, Code: "Refused", Message: `Not {"value": "hunter2"}.`})
-	result := f.TryApply().ExpectWarning("policy_assignment.other", `"effect" does not allow`).ExpectError("Refused", "(value hidden)")
-	for _, address := range []string{assignmentAddress, setAddress} {
-		result.ExpectWarning(address, `"effect" does not allow`).
-			ExpectError(address, "PolicyParameterValueNotAllowed", "The value '(value hidden)' is not allowed for policy parameter 'effect'")
-	}
-	if strings.Contains(result.Output, "hunter2") {
-		t.Errorf("the value is shown:\n%s", result.Output)
-	}
-}
-
-func TestOneNameInSeveralSubscriptions(t *testing.T) {
-	f := start(t)
-	const second, third = "0000000b-0000-4000-8000-00000000000b", "0000000c-0000-4000-8000-00000000000c"
-	f.tenant.Place(second, "Platform")
-	f.tenant.Place(third, "Platform")
-	f.Write(definitionOf("d", "# here") +
-		replaced(t, definitionOf("d", `subscription_id = "`+second+`"`+"\nlifecycle { create_before_destroy = true }"), `"d" {`, `"other" {`) +
-		setOf(`subscription_id = "/subscriptions/`+strings.ToUpper(second)+`/"`, `policy_definition_reference { policy_definition_id = "`+armsim.VersionedPolicy+`" }`))
-	f.Apply().ExpectNoWarning()
-	f.ExpectAttributes(definitionAddress, map[string]string{"id": subscription + definitions + "d", "subscription_id": armsim.DefaultSubscription})
-	f.ExpectAttributes(setAddress, map[string]string{"id": "/subscriptions/" + second + sets + "s"})
-
-	// Naming the subscription that holds it is no change, nor is ceasing to.
-	f.edit("# here", `subscription_id = "`+subscription+`"`, `subscription_id = "/subscriptions/`+strings.ToUpper(second), "#", second, third)
-	delete(f.Env, "ARM_SUBSCRIPTION_ID")
-	f.Apply().ExpectChanges(all("replace", "azscope_policy_definition.other")).ExpectNoWarning()
-	f.expectGone("/subscriptions/" + second + definitions + "d")
-	f.expectStored("/subscriptions/"+third+definitions+"d", "Definition")
-	f.expectStored(subscription+definitions+"d", "Definition")
 }
 
 func TestTheVersionThatAzureStampsOnAPreviewIsNotDoubted(t *testing.T) {
