@@ -14,7 +14,9 @@ func TestA404IsBelievedOnlyAfterTheLagWindowOfTheLastWrite(t *testing.T) {
 	addresses, creates := f.addresses(), map[string]string{}
 	for _, o := range f.objects() {
 		o.remove(f, o.id)
-		creates[o.address] = "create"
+		if o.kind != remediationTask { // It stays in state, so as not to run again.
+			creates[o.address] = "create"
+		}
 	}
 
 	f.expectForEachKind(everyObjectKind, f.Apply("-refresh-only").AllowWarning("Azure does not show").Warnings, "stays in state")

@@ -74,6 +74,9 @@ func (f fixture) census() []string {
 			names = append(names, "subscription "+id+" in "+g.Name)
 		}
 	}
+	for _, task := range f.tenant.RemediationTasks() {
+		names = append(names, task.ID)
+	}
 	for _, l := range f.tenant.Locks() {
 		names = append(names, l.ID())
 	}

@@ -56,6 +56,23 @@ var (
   scope                = "Top"
   display_name         = "Audit"
   policy_definition_id = "`+builtInPolicy+`"`)
+	policyExemption = policyKind("azscope_policy_exemption", "exemption", `
+  scope                = "Other"
+  policy_assignment_id = "`+standingAssignment+`"
+  exemption_category   = "Waiver"`)
+	remediationTask = &kind{
+		typeName: "azscope_policy_remediation", name: "task-0",
+		arguments: `
+  name                 = "task-${each.value}"
+  scope                = "Other"
+  policy_assignment_id = "` + standingAssignment + `"
+  resource_count       = local.edited ? 2 : 1`,
+		exists: fixture.reads,
+		change: func(f fixture, id string) {
+			f.outside(http.MethodPut, id, `{"properties":{"policyAssignmentId":"`+standingAssignment+`","resourceCount":1,"parallelDeployments":1}}`)
+		},
+		remove: func(f fixture, id string) { f.outside(http.MethodDelete, id, "") },
+	}
 	roleDefinition = &kind{
 		typeName: "azscope_role_definition", name: "role-0",
 		arguments: `
@@ -93,10 +110,7 @@ var (
   scope      = "` + armsim.SubscriptionID(armsim.DefaultSubscription) + `/resourceGroups/locked"
   lock_level = "CanNotDelete"
   notes      = local.text`,
-		exists: func(f fixture, id string) bool {
-			_, err := f.tenant.Do(armsim.OtherCallerID, http.MethodGet, id, "")
-			return err == nil
-		},
+		exists: fixture.reads,
 		change: func(f fixture, id string) {
 			f.outside(http.MethodPut, id, `{"properties":{"level":"ReadOnly","notes":"First"}}`)
 		},
@@ -105,11 +119,24 @@ var (
 
 	policyKinds = []*kind{policyDefinition, policySet, policyAssignment}
 	// wholeObjectKinds are updated by a PUT of everything.
-	wholeObjectKinds = []*kind{policyDefinition, policySet, policyAssignment, roleDefinition, roleAssignment, lock}
+	wholeObjectKinds = []*kind{policyDefinition, policySet, policyAssignment, policyExemption, remediationTask, roleDefinition, roleAssignment, lock}
 	// everyObjectKind leaves out the association, which is no object: a subscription always has a management group.
 	everyObjectKind = append([]*kind{group}, wholeObjectKinds...)
 	everyKind       = append([]*kind{association}, everyObjectKind...)
 )
+
+// standingAssignment is made outside Terraform, for exemptions and tasks to point at.
+var standingAssignment = armsim.GroupID(top) + authorization + "/policyAssignments/standing"
+
+// madeAgain leaves out the task, which stays in state when it is gone.
+func madeAgain(kinds []*kind) []*kind {
+	return slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return k == remediationTask })
+}
+
+func (f fixture) reads(id string) bool {
+	_, err := f.tenant.Do(armsim.OtherCallerID, http.MethodGet, id, "")
+	return err == nil
+}
 
 func policyKind(typeName, prefix, arguments string) *kind {
 	return &kind{
@@ -160,8 +187,10 @@ func (f fixture) build(e estate) {
 	for n := range e.count {
 		f.tenant.Place(subscription(n), "")
 	}
+	f.outside(http.MethodPut, standingAssignment, `{"properties":{"enforcementMode":"DoNotEnforce","policyDefinitionId":"`+builtInPolicy+`"}}`)
 	f.Write(e.String())
 	f.Apply()
+	f.AllowWarning("This plan runs remediation task") // Each edit does.
 	f.tenant.ResetLog()
 }
 

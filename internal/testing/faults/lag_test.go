@@ -23,7 +23,7 @@ resource "azscope_management_group" "new" {
 // A refresh reads the first ten objects of a kind singly, and the rest from a listing.
 func TestAPlanShowsEveryDeletedObjectThatACachedListingStillHolds(t *testing.T) {
 	f := start(t, armsim.Instant())
-	f.build(estate{kinds: everyKind, count: 13})
+	f.build(estate{kinds: madeAgain(everyKind), count: 13})
 	f.LeaveLagWindows()
 	f.tenant.Settle()
 	f.tenant.Adjust(func(b *armsim.Behaviour) { b.ListingCacheTime = time.Hour })

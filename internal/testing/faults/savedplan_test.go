@@ -40,8 +40,8 @@ func TestASavedPlanRenamesAGroupWithoutMovingItBack(t *testing.T) {
 
 func TestASavedPlanDoesNotBringBackWhatWasDeleted(t *testing.T) {
 	f := start(t, armsim.Instant())
-	result := f.applyOvertakenPlan(everyObjectKind, func(o object) { o.remove(f, o.id) })
-	f.expectForEachKind(everyObjectKind, result.Errors, "no longer exists")
+	result := f.applyOvertakenPlan(madeAgain(everyObjectKind), func(o object) { o.remove(f, o.id) })
+	f.expectForEachKind(madeAgain(everyObjectKind), result.Errors, "no longer exists")
 	f.expectNoAcceptedWrite()
 }
 
