@@ -29,3 +29,18 @@ func ObeyReadTimeout(source *schema.Resource) {
 		return read(ctx, d, meta)
 	}
 }
+
+// KeepArguments has a data source return each argument as it was given. When a read waits for apply, Terraform has
+// planned its dependants with those values, and fails them if they differ.
+func KeepArguments(source *schema.Resource) {
+	read := source.ReadContext
+	source.ReadContext = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
+		diags := read(ctx, d, meta)
+		for name, field := range source.Schema {
+			if given := d.GetRawConfig().GetAttr(name); !diags.HasError() && field.Computed && field.Type == schema.TypeString && !given.IsNull() {
+				diags = append(diags, diag.FromErr(d.Set(name, given.AsString()))...)
+			}
+		}
+		return diags
+	}
+}

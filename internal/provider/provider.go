@@ -44,6 +44,7 @@ func newSDKProvider(served map[string]protocol.Resource, version string, getenv 
 		sdk.ResourcesMap[name] = resource.Resource
 	}
 	for _, source := range sdk.DataSourcesMap {
+		protocol.KeepArguments(source)
 		protocol.ObeyReadTimeout(source)
 	}
 	sdk.ConfigureContextFunc = func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {

@@ -105,15 +105,19 @@ func TestDataSources(t *testing.T) {
 		want := wantAttributes()
 		expectOutput(t, w, "parsed", want)
 		delete(want, "tenant")
+		for key, rebuilt := range want { // Arguments come back as given.
+			rebuilt.ParentID, rebuilt.FullResourceType = rebuilt.ParentID+"/", text(strings.ToLower(string(rebuilt.FullResourceType)))
+			want[key] = rebuilt
+		}
 		expectOutput(t, w, "rebuilt", want)
 
 		const other = "/subscriptions/" + otherGUID
 		for address, values := range map[string]map[string]string{
 			"resource_id.expected":       {"id": subnet},
 			"resource_id.in_default":     {"id": network, "subscription_id": guid, "parent_id": group},
-			"resource_id.in_other":       {"id": other + lockSuffix, "subscription_id": otherGUID, "resource_group_name": ""},
+			"resource_id.in_other":       {"id": other + lockSuffix, "subscription_id": other, "resource_group_name": ""},
 			"subscription_id.default":    {"id": subscription, "subscription_id": guid},
-			"subscription_id.built":      {"id": other, "subscription_id": otherGUID},
+			"subscription_id.built":      {"id": other, "subscription_id": strings.ToUpper(otherGUID)},
 			"subscription_id.parsed":     {"id": other, "subscription_id": otherGUID},
 			"resource_group_id.default":  {"id": group, "subscription_id": guid},
 			"resource_group_id.built":    {"id": other + "/resourceGroups/RG", "subscription_scope": other},

@@ -54,7 +54,7 @@ func managementGroupIDSource() *schema.Resource {
 			"name": {
 				Type: schema.TypeString, Optional: true,
 				Description: "The management group's name, which is not its display name. Give it or `resource_id`. " +
-					"An ID is accepted here too, and the name is returned.",
+					"An ID is accepted here too; `management_group_name` is then the name.",
 				ValidateDiagFunc: attribute.Valid("management group", resourceid.ParseManagementGroupID),
 			},
 		},
@@ -76,7 +76,7 @@ func idArgument(kind resourceid.Kind, argument *schema.Schema) *schema.Schema {
 func subscriptionArgument(whenOmitted string) *schema.Schema {
 	return &schema.Schema{
 		Type: schema.TypeString, Optional: true,
-		Description:      "The subscription's GUID. Its ID is accepted too, and the GUID is returned." + whenOmitted,
+		Description:      "The subscription's GUID. Its ID is accepted too. Either comes back as given." + whenOmitted,
 		ValidateDiagFunc: attribute.Valid("subscription", resourceid.ParseSubscriptionID),
 	}
 }

@@ -66,8 +66,8 @@ func lookUpGroup(ctx context.Context, d *schema.ResourceData, client *azure.Clie
 
 	d.SetId(group.ID().String())
 	return diag.FromErr(attribute.Set(d, attribute.Values{
-		"name":                       inGivenCase(d, "name", string(group.Name)),
-		"display_name":               inGivenCase(d, "display_name", group.DisplayName),
+		"name":                       string(group.Name),
+		"display_name":               group.DisplayName,
 		"parent_management_group_id": groupID(group.Parent),
 		"tenant_scoped_id":           tenantScopedID(group.TenantID, d.Id()),
 		"management_group_ids":       sortedGroupIDs(group.Groups),
@@ -75,14 +75,6 @@ func lookUpGroup(ctx context.Context, d *schema.ResourceData, client *azure.Clie
 		"all_management_group_ids":   sortedGroupIDs(allGroups),
 		"all_subscription_ids":       guids(slices.Sorted(slices.Values(allSubscriptions))),
 	}))
-}
-
-// inGivenCase keeps an argument's letter case: when the read waits for apply, dependants have planned with that value.
-func inGivenCase(d *schema.ResourceData, argument, found string) string {
-	if given := attribute.String(d, argument); strings.EqualFold(given, found) {
-		return given
-	}
-	return found
 }
 
 func groupDisplayedAs(ctx context.Context, tree *hierarchy.Client, displayName string) (resourceid.ManagementGroup, error) {
