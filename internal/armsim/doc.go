@@ -36,7 +36,7 @@
 //     subscription conflict only if they overlap within [Behaviour.Latency].
 //   - An exemption exempts nothing, and has no PATCH. No compliance is computed or served: a remediation task finds what
 //     [Tenant.SetNonCompliant] gave it, on every run. The limit of 100 tasks at once is not modelled.
-//   - No subscription is ever transferred to another tenant, and no lock belongs to a managed application.
+//   - No lock belongs to a managed application.
 //
 // # Guesses
 //

@@ -116,7 +116,7 @@ func TestGroupNames(t *testing.T) {
 	}
 	for name, reason := range map[string]string{
 		"a-_(1).b": absent, strings.Repeat("n", 90): absent, "a1": "AlreadyExists",
-		"": "Invalid", strings.Repeat("n", 91): "Invalid", "-a": "Invalid", "a.": "Invalid", "é": "Invalid",
+		"": "Invalid", strings.Repeat("n", 91): "Invalid", "-a": absent, "a.": absent, "é": "Invalid",
 	} {
 		equal(t, "the reason for "+name, check(name).has("nameAvailable", fmt.Sprint(reason == absent)).at("reason"), reason)
 	}

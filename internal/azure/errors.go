@@ -75,6 +75,9 @@ func IsScopeNotFound(err error) bool {
 // IsForbidden reports a 403, which under a management group may also mean missing or too new.
 func IsForbidden(err error) bool { return Status(err) == http.StatusForbidden }
 
+// IsOtherTenant reports a call on a subscription of another tenant, as after a transfer.
+func IsOtherTenant(err error) bool { return HasCode(err, "InvalidAuthenticationTokenTenant") }
+
 // IsMissingOrForbidden reports either answer for an object that the caller cannot see.
 func IsMissingOrForbidden(err error) bool { return IsNotFound(err) || IsForbidden(err) }
 

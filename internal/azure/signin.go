@@ -125,7 +125,7 @@ func (s *session) signIn(ctx context.Context) (*token, error) {
 	}
 	fresh, err := requestToken(ctx, credentials)
 	if err != nil {
-		return nil, withoutSecrets(err, credentials)
+		return nil, withoutSecrets(withMissingOIDC(err, credentials), credentials)
 	}
 	fresh.resourceManager, fresh.sovereign = resourceManager, isSovereign(s.cloud)
 	return fresh, nil
@@ -180,11 +180,37 @@ func checkComplete(c auth.Credentials) error {
 	if c.EnableAuthenticatingUsingManagedIdentity {
 		return nil
 	}
-	hasKey := c.ClientSecret != "" || c.ClientCertificatePath != "" || len(c.ClientCertificateData) > 0
-	if hasKey && (c.TenantID == "" || c.ClientID == "") {
+	if hasKey(c) && (c.TenantID == "" || c.ClientID == "") {
 		return errors.New("a client secret or certificate needs both tenant_id and client_id (ARM_TENANT_ID, ARM_CLIENT_ID)")
 	}
 	return nil
+}
+
+// withMissingOIDC explains a failure that follows from the SDK passing over OpenID Connect. That alone is no error: one
+// block with use_oidc often serves both a pipeline and people who sign in with the Azure CLI.
+func withMissingOIDC(err error, c auth.Credentials) error {
+	if !c.EnableAuthenticationUsingOIDC || hasKey(c) {
+		return err
+	}
+	var missing []string
+	if c.OIDCAssertionToken == "" && (c.OIDCTokenRequestURL == "" || c.OIDCTokenRequestToken == "") {
+		missing = append(missing, "an ID token: give oidc_token, oidc_token_file_path, or both oidc_request_url and oidc_request_token. "+
+			"GitHub Actions gives the last two to a job with `permissions: id-token: write`, and Azure Pipelines needs SYSTEM_ACCESSTOKEN in the step's env")
+	}
+	if c.TenantID == "" {
+		missing = append(missing, "tenant_id (ARM_TENANT_ID)")
+	}
+	if c.ClientID == "" {
+		missing = append(missing, "client_id (ARM_CLIENT_ID)")
+	}
+	if len(missing) == 0 {
+		return err
+	}
+	return fmt.Errorf("use_oidc is set, but it lacks:\n  - %s\nNo other way to sign in worked: %w", strings.Join(missing, "\n  - "), err)
+}
+
+func hasKey(c auth.Credentials) bool {
+	return c.ClientSecret != "" || c.ClientCertificatePath != "" || len(c.ClientCertificateData) > 0
 }
 
 // withoutSecrets covers for a sign-in service that quotes the request in its refusal.

@@ -60,6 +60,9 @@ func (op *Operation[T]) ImportBlock(object T) string {
 	return report.ImportBlock(op.resource.name.Type, op.resource.Flatten(object, cty.NullVal(cty.DynamicPseudoType))["id"].AsString())
 }
 
+const otherTenantAdvice = "The subscription belongs to another tenant than the one signed in to. If it has been transferred, Azure answers so for good: " +
+	"remove its resources from the configuration, and take each out of state with `terraform state rm <address>`, which calls nothing in Azure. Otherwise, check tenant_id."
+
 func (op *Operation[T]) sharedAdvice(ctx context.Context, object T, err error) string {
 	switch {
 	case errors.Is(err, azure.ErrStillConfigured):
@@ -68,6 +71,8 @@ func (op *Operation[T]) sharedAdvice(ctx context.Context, object T, err error) s
 		return "It was kept, since the next apply may need it. See the other errors, then apply again."
 	case errors.Is(err, azure.ErrWouldLockOut):
 		return "Nothing was changed. Give the identity Owner or User Access Administrator there by another role assignment first, or apply this as another identity. If it is tainted, run terraform untaint."
+	case azure.IsOtherTenant(err):
+		return otherTenantAdvice
 	case azure.HasCode(err, "ScopeLocked"):
 		// Azure's message gives only the scopes, and the caller may lack the right to list the locks.
 		if !op.Store.Named(object) && op.Store.WithName != nil {

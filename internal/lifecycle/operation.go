@@ -120,6 +120,8 @@ func (op *Operation[T]) ReportUnread(ctx context.Context, recorded T, err error)
 			op.WrittenAt.Format(time.RFC3339), op.Store.ReadLag, op.WrittenAt.Add(op.Store.ReadLag).Format(time.RFC3339)))
 	case errors.Is(err, azure.ErrGone):
 		op.recorded = attribute.Map{}
+	case errors.Is(err, azure.ErrHidden) && azure.IsOtherTenant(err):
+		op.Warn("Cannot read "+subject, otherTenantAdvice, err.Error())
 	case errors.Is(err, azure.ErrHidden), azure.IsForbidden(err):
 		op.Warn("Cannot read "+subject, "Nothing shows that it was deleted, so it stays in state as it was last seen. Access to a new management group "+
 			"can take 15 minutes to arrive. Otherwise, give the signed-in identity Reader on a management group above it.", err.Error())

@@ -38,7 +38,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		response.NewState, err = encode(*outcome.remaining, s.resources[req.TypeName].stateType())
 	}
 	if err == nil {
-		response.Private, err = Private{WrittenAt: private.WrittenAt}.into(response.Private)
+		response.Private, err = Private{WrittenAt: private.WrittenAt, Renamed: private.Renamed}.into(response.Private)
 	}
 	if err == nil {
 		response.NewIdentity, err = s.resources[req.TypeName].identityIn(response.NewState)

@@ -18,6 +18,8 @@ type Private struct {
 	WrittenAt time.Time `json:"azscope_written_at,omitzero"`
 	// Import is set by a resource whose import may take more than its configuration lists, until its first write.
 	Import Import `json:"azscope_import,omitempty"`
+	// Renamed is set by a refresh that finds a new name for something that the configuration may give by name.
+	Renamed Renamed `json:"azscope_renamed,omitzero"`
 
 	// The marks pass from a plan to a delete, and are never stored. Terraform hands a delete the private state that its
 	// destroy planned or, in a replacement, that the create planned. An update gets none from its plan.
@@ -30,6 +32,13 @@ type Private struct {
 	PriorSeen bool `json:"azscope_prior_seen,omitempty"`
 	// Destination is where an update's plan said that what it gives up would go, in case -replace deletes it instead.
 	Destination *string `json:"azscope_destination,omitempty"`
+}
+
+// Renamed holds the present and former names of the object that has a key.
+type Renamed struct {
+	Key    string   `json:"key"`
+	Name   string   `json:"name"`
+	Former []string `json:"former"`
 }
 
 // Import says when a resource was imported.
@@ -91,7 +100,7 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	}
 	req.CurrentIdentity = nil
 	response, err := s.ProviderServer.ReadResource(context.WithValue(ctx, privateKey{}, &private), req)
-	if err == nil && private.Import != "" {
+	if err == nil && (private.Import != "" || private.Renamed.Key != "") {
 		response.Private, err = private.into(response.Private)
 	}
 	if err == nil {

@@ -68,16 +68,27 @@ provider "azscope" { client_secret = terraform_data.secret.output }`+twoAssociat
 func TestBadSettingsAreNamed(t *testing.T) {
 	t.Parallel()
 	for variable, test := range map[string]struct{ value, want string }{
-		"ARM_METADATA_HOSTNAME":    {"http://management.example.test", "loopback address only"},
-		"ARM_ENVIRONMENT":          {"germany", "use public, usgovernment or china"},
-		"ARM_USE_CLI":              {"maybe", "neither true nor false"},
-		"ARM_SUBSCRIPTION_ID":      {"production", "production"},
-		"ARM_PARTNER_ID":           {"x\r\nHeader: y", "GUID"},
-		"ARM_AUXILIARY_TENANT_IDS": {"a;b;c;d", "at most three"},
+		"ARM_METADATA_HOSTNAME": {"http://management.example.test", "loopback address only"},
+		"ARM_ENVIRONMENT":       {"germany", "use public, usgovernment or china"},
+		"ARM_USE_CLI":           {"maybe", "neither true nor false"},
+		"ARM_SUBSCRIPTION_ID":   {"production", "production"},
 	} {
 		_, err := provider.NewClient(func(name string) string { return map[string]string{variable: test.value}[name] })
 		if err == nil || !strings.Contains(err.Error(), variable) || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s=%q gave %v, want %q", variable, test.value, err, test.want)
+		}
+	}
+}
+
+func TestSettingsThatAzureIsNotKnownToRefuseOnlyWarn(t *testing.T) {
+	tenant := tenantWithGroupA(t)
+	w := acctest.NewWorkspace(t, tenant.Env(), acctest.Options{})
+	w.Env["ARM_PARTNER_ID"], w.Env["ARM_AUXILIARY_TENANT_IDS"] = "not a GUID", strings.Repeat(armsim.AuxiliaryTenantID+";", 4)
+	w.Write(`data "azscope_management_group" "a" { name = "A" }`)
+	w.Plan().ExpectWarning("ARM_PARTNER_ID", "left out").ExpectWarning("ARM_AUXILIARY_TENANT_IDS", "more than three")
+	for _, request := range requestsOfKind(tenant, armsim.ResourceManager) {
+		if agent := request.Header.Get("User-Agent"); strings.Contains(agent, "pid-") {
+			t.Errorf("the user agent is %q", agent)
 		}
 	}
 }

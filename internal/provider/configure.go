@@ -2,7 +2,6 @@ package provider
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -111,6 +110,13 @@ func (r *blockReader) check(name string, err error) {
 	}
 }
 
+// doubt warns of a value that Azure is not known to refuse.
+func (r *blockReader) doubt(name, detail string) {
+	r.diags = append(r.diags, diag.Diagnostic{
+		Severity: diag.Warning, Summary: fmt.Sprintf("Check %s or %s", name, arguments[name].variables[0]), Detail: detail, AttributePath: cty.GetAttrPath(name),
+	})
+}
+
 func (r *blockReader) variable(name string) string {
 	for _, variable := range arguments[name].variables {
 		if value := r.getenv(variable); value != "" {
@@ -160,7 +166,7 @@ func (r *blockReader) auxiliaryTenants() []string {
 		tenants = strings.FieldsFunc(r.variable(name), func(c rune) bool { return strings.ContainsRune(";, \t\r\n", c) })
 	}
 	if len(tenants) > maxAuxiliaryTenants {
-		r.check(name, errors.New("at most three auxiliary tenants can go with a request"))
+		r.doubt(name, "Azure may refuse a request that carries tokens for more than three auxiliary tenants.")
 	}
 	return tenants
 }
@@ -169,7 +175,10 @@ func (r *blockReader) userAgent(product string) string {
 	parts := append([]string{product}, strings.Fields(r.getenv("TF_APPEND_USER_AGENT"))...)
 	if partner := r.trimmed("partner_id"); partner != "" {
 		guid, err := resourceid.ParseGUID(strings.TrimSuffix(strings.TrimPrefix(partner, "pid-"), "-partnercenter"))
-		r.check("partner_id", err)
+		if err != nil {
+			r.doubt("partner_id", err.Error()+". It is left out of the user agent.")
+			return strings.Join(parts, " ")
+		}
 		if strings.HasSuffix(partner, "-partnercenter") {
 			guid += "-partnercenter"
 		}
@@ -185,8 +194,10 @@ func NewClient(getenv func(string) string) (*azure.Client, error) {
 		block[name] = cty.NullVal(cty.DynamicPseudoType)
 	}
 	config, diags := readBlock(cty.ObjectVal(block), getenv, "terraform-provider-azscope")
-	if diags.HasError() {
-		return nil, fmt.Errorf("%s: %s", diags[0].Summary, diags[0].Detail)
+	for _, d := range diags {
+		if d.Severity == diag.Error {
+			return nil, fmt.Errorf("%s: %s", d.Summary, d.Detail)
+		}
 	}
 	return azure.NewClient(config), nil
 }

@@ -31,14 +31,18 @@ func ParseManagementGroup(nameOrID string) (ManagementGroup, error) {
 			"not its display name", notInManagementGroupName.FindString(name))
 	case len(name) > maxManagementGroupName:
 		problem = fmt.Sprintf("it has %d characters; the limit is %d", len(name), maxManagementGroupName)
-	case strings.ContainsAny(name[:1], "-_()."):
-		problem = "it must start with a letter or digit"
-	case strings.HasSuffix(name, "."):
-		problem = "it must not end with a period"
+	case name == "." || name == "..":
+		problem = "a URL reads it as a step in its path"
 	default:
 		return ManagementGroup(name), nil
 	}
 	return "", fmt.Errorf("%q is not a management group name: %s", name, problem)
+}
+
+// IsDocumentedName reports a name that starts with a letter or digit and does not end with a period. Azure documents that
+// rule, but its name check speaks only of the characters, and azurerm does not enforce it.
+func (g ManagementGroup) IsDocumentedName() bool {
+	return strings.IndexAny(string(g), "-_().") != 0 && !strings.HasSuffix(string(g), ".")
 }
 
 // ParseManagementGroupID is ParseManagementGroup for callers that want the ID.

@@ -32,14 +32,13 @@ func TestParseManagementGroup(t *testing.T) {
 	longest := strings.Repeat("g", 90)
 	checkParser(t, resourceid.ParseManagementGroup, map[string]string{
 		"\tPlatform\n": "Platform", platform + "/": "Platform", strings.ToUpper(platform): "PLATFORM",
-		guid: guid, "a-b_c.(d)": "a-b_c.(d)", longest: longest,
+		guid: guid, "-a": "-a", "a.": "a.", "a-b_c.(d)": "a-b_c.(d)", longest: longest,
 	}, map[string]string{
 		"":                    "it is empty",
 		"Landing Zones":       `it holds " "`,
 		platform + "é":        `it holds "é"`,
 		longest + "g":         "it has 91 characters",
-		"-a":                  "must start with a letter or digit",
-		"a.":                  "must not end with a period",
+		"..":                  "a step in its path",
 		subscription:          "is a subscription; expected a management group",
 		platform + lockSuffix: "is a resource of type " + lockType,
 	})

@@ -32,8 +32,8 @@ func GroupNameProblem(name string) string {
 		return fmt.Sprintf("The provided management group name '%s' has these invalid characters: '%s'. The name can only be an ASCII letter, digit, -, _, (, ), .",
 			name, strings.Join(bad, ""))
 	}
-	if name == "" || len(name) > longest || strings.ContainsAny(name[:1], "-_().") || strings.HasSuffix(name, ".") {
-		return fmt.Sprintf("The provided management group name '%s' must have 1 to %d characters, start with a letter or digit, and not end in a period.", name, longest)
+	if name == "" || len(name) > longest {
+		return fmt.Sprintf("The provided management group name '%s' must have 1 to %d characters.", name, longest)
 	}
 	return ""
 }

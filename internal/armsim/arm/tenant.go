@@ -38,6 +38,7 @@ type Tenant struct {
 	Settings      *Table[*Settings]
 	Visits        map[string][]string // the groups that each subscription has entered
 	Removed       map[string]Scope    // resource groups and resources; all others are taken to exist
+	Transferred   map[string]bool     // the subscriptions that have gone to another tenant
 	Principals    map[string]Principal
 	Tokens        map[string]*Token    // by their text
 	UnknownUntil  map[string]time.Time // when a new group, subscription or principal becomes known, by its key
@@ -55,8 +56,9 @@ type Tenant struct {
 // NewTenant holds the root group, two subscriptions and three principals.
 func NewTenant(behaviour Behaviour) *Tenant {
 	t := &Tenant{
-		Visits:  map[string][]string{},
-		Removed: map[string]Scope{},
+		Visits:      map[string][]string{},
+		Removed:     map[string]Scope{},
+		Transferred: map[string]bool{},
 		Principals: map[string]Principal{
 			CallerID:      {ID: CallerID, Type: ServicePrincipal},
 			PrincipalID:   {ID: PrincipalID, Type: GroupPrincipal},

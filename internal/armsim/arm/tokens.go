@@ -25,7 +25,7 @@ func (c *Call) authenticate() *Reply {
 		return Refuse(http.StatusUnauthorized, "AuthenticationFailed", "Authentication failed. The 'Authorization' header is missing.")
 	case presented == nil:
 		return Refuse(http.StatusUnauthorized, "InvalidAuthenticationToken", "The access token is invalid.")
-	case presented.Tenant != TenantID:
+	case presented.Tenant != TenantID, c.Transferred[ParseScope(c.Path).Subscription]:
 		return Refuse(http.StatusUnauthorized, "InvalidAuthenticationTokenTenant", "The access token is from the wrong issuer '%s'.", presented.Tenant)
 	case !c.Now.Before(presented.Expires):
 		return Refuse(http.StatusUnauthorized, "ExpiredAuthenticationToken",

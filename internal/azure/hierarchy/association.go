@@ -213,7 +213,9 @@ func (c *Client) Locate(ctx context.Context, subscription resourceid.Subscriptio
 	switch _, err = c.TenantOf(ctx, subscription); {
 	case CauseOf(err) == UnknownSubscription:
 		return "", ErrSubscriptionGone
-	case err == nil, azure.IsMissingOrForbidden(err), azure.HasCode(err, "InvalidAuthenticationTokenTenant"):
+	case azure.IsOtherTenant(err):
+		return "", fmt.Errorf("%w: %w", azure.ErrHidden, err)
+	case err == nil, azure.IsMissingOrForbidden(err):
 		return "", hidden
 	}
 	return "", err

@@ -76,7 +76,7 @@ func (c *Client) mayInherit(ctx context.Context, want Assignment) bool {
 
 // mayBeAssignableAt goes by path, so any management group among the assignable scopes may hold the scope.
 func (d Definition) mayBeAssignableAt(scope resourceid.ID) bool {
-	if scope.Kind() == resourceid.KindManagementGroup && slices.ContainsFunc(d.Permissions, func(p Permission) bool { return len(p.DataActions) > 0 }) {
+	if scope.Kind() == resourceid.KindManagementGroup && d.HasDataActions() {
 		return false
 	}
 	return slices.ContainsFunc(d.AssignableScopes, func(assignable resourceid.ID) bool {

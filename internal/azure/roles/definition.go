@@ -49,6 +49,17 @@ func (d Definition) keys() []string {
 // IsCustom reports a role that is not built in.
 func (d Definition) IsCustom() bool { return strings.EqualFold(d.Type, customRole) }
 
+// AsCustom marks a role that a resource describes, which Azure has not typed yet.
+func (d Definition) AsCustom() Definition {
+	d.Type = customRole
+	return d
+}
+
+// HasDataActions reports a role that allows anything on data.
+func (d Definition) HasDataActions() bool {
+	return slices.ContainsFunc(d.Permissions, func(p Permission) bool { return len(p.DataActions) > 0 })
+}
+
 // ActionKey is equal for two spellings of one action.
 func ActionKey(action string) string { return strings.ToLower(strings.TrimSpace(action)) }
 

@@ -45,6 +45,10 @@ func planGroup(ctx context.Context, change *lifecycle.Change[hierarchy.Group]) {
 	switch {
 	case plan.Creating() && wanted.Name != "":
 		plan.Set("name", cty.StringVal(string(wanted.Name))) // As state will have it, so that dependants plan the same value.
+		if !wanted.Name.IsDocumentedName() {
+			plan.Warn(fmt.Sprintf("Azure may refuse the name of management group %s", wanted.Name),
+				"It documents that a name starts with a letter or digit, and does not end with a period. The name is sent as written.")
+		}
 	case plan.Creating():
 		change.NeverKept = !attribute.Known(plan.Config, "parent_management_group_id") // Without a name, that tells groups apart.
 	case plan.Changes("parent_management_group_id") && !wanted.Parent.Equal(wanted.Name):

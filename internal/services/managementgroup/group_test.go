@@ -215,3 +215,11 @@ data "azscope_management_group" "twin" { display_name = "Twin" }
 data "azscope_management_group" "typo" { display_name = "Twim" }`)
 	w.TryPlan().ExpectError("Nowhere", "does not exist").ExpectError("several groups", "- B", "- C").ExpectError(`Did you mean "Twin"`)
 }
+
+func TestANameThatAzurermAllowsIsSentAsWritten(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(group("_staging") + association("this", sub0, "${"+groupType+"._staging.id}"))
+	w.Apply().ExpectWarning("may refuse the name of management group _staging")
+	expectVisits(t, tenant, sub0, "_staging")
+	w.Plan().ExpectEmpty().ExpectNoWarning()
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
@@ -93,7 +94,7 @@ func wantSettings(plan *protocol.Plan) attribute.Map {
 	return wanted
 }
 
-func planSettings(_ context.Context, c *lifecycle.Change[hierarchy.Settings]) {
+func planSettings(ctx context.Context, c *lifecycle.Change[hierarchy.Settings]) {
 	before := c.Before()
 	if c.Changes(defaultGroupAttribute) && (!c.Destroying() || !before.DefaultGroup.Equal(before.Root)) {
 		meetDefaultGroupChange(c.Plan, "")
@@ -102,6 +103,20 @@ func planSettings(_ context.Context, c *lifecycle.Change[hierarchy.Settings]) {
 		return
 	}
 	c.Guard(before, "")
+	if before.DefaultGroup.Equal(before.Root) && !before.RequireAuthorization {
+		return
+	}
+	c.CheckAfterOthers(ctx, func(context.Context) (doubt bool) {
+		doubt = !slices.ContainsFunc(lifecycle.Planned[hierarchy.Settings](c.Client, c.Store.KeysOf(before)[0]),
+			func(e lifecycle.Entry[hierarchy.Settings]) bool { return e.Action == lifecycle.Gains })
+		if doubt {
+			warnOfDefaults(c.Plan, before)
+		}
+		return doubt
+	})
+}
+
+func warnOfDefaults(plan *protocol.Plan, before hierarchy.Settings) {
 	group, creation := "The default group stays the tenant root group.", "Anyone in the tenant may still create management groups."
 	if !before.DefaultGroup.Equal(before.Root) {
 		group = fmt.Sprintf("New and detached subscriptions will go to the tenant root group, not to %s.", before.DefaultGroup)
@@ -109,7 +124,7 @@ func planSettings(_ context.Context, c *lifecycle.Change[hierarchy.Settings]) {
 	if before.RequireAuthorization {
 		creation = "Anyone in the tenant will be able to create management groups again."
 	}
-	c.Warn("Destroying the hierarchy settings restores Azure's defaults", report.Paragraphs(
+	plan.Warn("Destroying the hierarchy settings restores Azure's defaults", report.Paragraphs(
 		report.Bullets(group, creation), "To leave them as they are, use a removed block with destroy = false, or terraform state rm."))
 }
 

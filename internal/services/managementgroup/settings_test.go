@@ -94,7 +94,7 @@ func TestHierarchySettingsAreNotResetOnTheWayToAnotherResource(t *testing.T) {
 	tenant.ResetLog()
 	w.Apply("-replace=" + settingsAddress).ExpectWarning("Kept")
 	w.Write(strings.Replace(config, `"this"`, `"renamed"`, 1))
-	w.Apply().ExpectWarning("passes").AllowWarning("restores Azure's defaults")
+	w.Apply().ExpectWarning("passes")
 	for _, write := range tenant.Writes() {
 		if !strings.Contains(write.Body, groups+"A") {
 			t.Errorf("%s %s reset the settings", write, write.Body)

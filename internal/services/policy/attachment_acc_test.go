@@ -83,6 +83,7 @@ var accRemediation accAttachment = func(site *acctest.Site, typeName, suffix str
 		Replaced:    version(name+"2", "northeurope"),
 		Drift:       func() { site.Edit(updated.ID, "policyDefinitionReferenceId", "drifted") },
 		NotImported: []string{"wait"},
+		Warnings:    []string{"This plan runs remediation task"},
 	}
 }
 

@@ -55,14 +55,12 @@ func flattenAccess(a roles.Assignment, held cty.Value) attribute.Map {
 }
 
 func wantAccess(plan *protocol.Plan) attribute.Map {
+	followRename(plan)
 	wanted := attribute.Map{leftoversAttribute: cty.ListValEmpty(cty.String)}
 	condition, known := attribute.KnownString(plan.Config, "condition")
 	version, versionKnown := attribute.KnownString(plan.Config, "condition_version")
 	switch condition = roles.NormalCondition(condition); {
-	case version != "" || !versionKnown:
-		if version != "" && known && condition == "" {
-			plan.Fail("condition_version", "A condition_version needs a condition", "Set condition, or leave condition_version out.")
-		}
+	case (version != "" || !versionKnown) && condition != "": // Without a condition it means nothing, and is not sent.
 	case !known:
 		wanted["condition_version"] = cty.UnknownVal(cty.String)
 	case !plan.Creating() && condition == roles.NormalCondition(attribute.StringOf(plan.Prior, "condition")):
@@ -73,6 +71,18 @@ func wantAccess(plan *protocol.Plan) attribute.Map {
 		wanted["condition_version"] = cty.StringVal("")
 	}
 	return wanted
+}
+
+// warnOfConditionVersion covers a version that a plan is about to send or to leave out.
+func warnOfConditionVersion(plan *protocol.Plan) {
+	version := attribute.StringOf(plan.Config, "condition_version")
+	switch condition, known := attribute.KnownString(plan.Config, "condition"); {
+	case version == "" || !known || plan.Applying || !plan.Changes("condition", "condition_version"):
+	case roles.NormalCondition(condition) == "":
+		plan.Warn("A condition_version has no condition", "The role is assigned with no condition. Set condition, or leave condition_version out.")
+	case version != "1.0" && version != "2.0":
+		plan.Warn(fmt.Sprintf("Azure may refuse condition_version %q", version), `The known versions are "1.0" and "2.0".`)
+	}
 }
 
 func describeAccess(a roles.Assignment) string {

@@ -114,7 +114,7 @@ func convertAssignment(state *protocol.StoredState) error {
 	return nil
 }
 
-func assignmentAdvice(_ context.Context, _ *azure.Client, _ roles.Assignment, err error) []string {
+func assignmentAdvice(_ context.Context, _ *azure.Client, want roles.Assignment, err error) []string {
 	var advice string
 	switch _, nameTaken := errors.AsType[*azure.ExistsError[roles.Assignment]](err); {
 	case azure.HasCode(err, "PrincipalNotFound"):
@@ -135,6 +135,10 @@ func assignmentAdvice(_ context.Context, _ *azure.Client, _ roles.Assignment, er
 		advice = "The caller lacks the right that Azure's message names, on the linked scope."
 	case azure.IsForbidden(err):
 		advice = "The caller needs Microsoft.Authorization/roleAssignments/write and /delete at the scope, as Owner and Role Based Access Control Administrator have."
+		// Only the wording tells of a condition, and Azure uses the same when the caller has no such role at all.
+		if want.PrincipalType == "" && want.AssumedType == "" && strings.Contains(azure.Refusal(err).Message, "ABAC condition") {
+			advice += " If the caller has such a role with a condition on principal types, set principal_type: Azure refuses a request that does not state it."
+		}
 	}
 	return []string{advice}
 }

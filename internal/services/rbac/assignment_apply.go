@@ -15,6 +15,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
+	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -43,7 +44,7 @@ func resolveRole(ctx context.Context, op *assignmentOperation, want roles.Assign
 	configured, l := expandAccess(op.Config), lookupsOf(op.Client)
 	both := attribute.IsSet(op.Config, roleIDAttribute) && attribute.IsSet(op.Config, roleNameAttribute) && !attribute.Known(op.Planned, "id")
 	if both {
-		want.RoleName = configured.RoleName
+		want.RoleName = presentName(protocol.PrivateState(ctx).Renamed, configured.RoleName)
 	}
 	if want.Role == "" || both {
 		role, err := l.findRole(ctx, want.Scope, want.RoleName)
@@ -207,7 +208,10 @@ func recordAssignments(ctx context.Context, op *assignmentOperation, held cty.Va
 		name = ""
 	}
 	if name == "" || op.Planned.IsNull() {
-		name = lookupsOf(op.Client).roleName(ctx, own, name)
+		recorded := name
+		if name = lookupsOf(op.Client).roleName(ctx, own, recorded); recorded != "" && name != recorded {
+			noteRename(ctx, op.Client, own, recorded, name)
+		}
 	}
 	op.RecordValues(attribute.Map{
 		roleNameAttribute:  attribute.StringValue(name),

@@ -56,11 +56,12 @@ func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignme
 	}
 	p.planRole()
 	p.planScope()
+	warnOfConditionVersion(p.Plan)
 	p.compare("principal_id")
 
 	sameAccess := !p.Creating() && len(p.changed) == 0 && !p.unsure
 	if !sameAccess {
-		p.Check(ctx, p.checkRole)
+		p.CheckAfterOthers(ctx, p.checkRole)
 	}
 	p.planIdentity(sameAccess)
 	p.checkExclusive(false)
@@ -196,40 +197,53 @@ func (p *assignmentPlan) planGap(sameAccess bool) {
 		"The old assignment is deleted before the new one is created, and access can take ten minutes to follow. Under create_before_destroy the apply fails instead.", reason))
 }
 
-// checkRole warns of a role that cannot be found, or that is unlikely to work where it is assigned.
-func (p *assignmentPlan) checkRole(ctx context.Context) {
+// checkRole warns of a role that cannot be found, or that is unlikely to work where it is assigned. It reports doubt if a
+// resource that is planned later may define the role.
+func (p *assignmentPlan) checkRole(ctx context.Context) (doubt bool) {
 	scope, name := scopeIn(attribute.StringOf(p.Config, "scope")), attribute.StringOf(p.Config, roleNameAttribute)
-	byName := p.roleBy == roleNameAttribute
-	if !attribute.Known(p.Config, p.roleBy) || name == "" && !scope.HasType(shareType) {
-		return
+	byName, id := p.roleBy == roleNameAttribute, guidIn(attribute.StringOf(p.Config, roleIDAttribute))
+	warnOfScope(p.Plan, scope)
+	if !attribute.Known(p.Config, p.roleBy) || name == "" && !roleMattersAt(scope) {
+		return false
 	}
 	planned := p.plannedRoles()
-	if at := slices.IndexFunc(planned, func(e lifecycle.Entry[roles.Definition]) bool { return e.Action != lifecycle.GivesUp }); at >= 0 && byName {
-		p.useRole(planned[at].Object.GUID)
-		return
+	if !byName {
+		planned = lifecycle.Planned[roles.Definition](p.Client, roles.Definition{GUID: id}.ID().Key())
+	}
+	if at := slices.IndexFunc(planned, func(e lifecycle.Entry[roles.Definition]) bool { return e.Action != lifecycle.GivesUp }); at >= 0 {
+		// The apply warns of a file share for a role that it writes.
+		if role := planned[at].Object; !planned[at].Written || !scope.HasType(shareType) {
+			warnOfRoleAt(p.Plan, scope, role.AsCustom())
+		}
+		if byName {
+			p.useRole(planned[at].Object.GUID)
+		}
+		return false
 	}
 	if !attribute.Known(p.Config, "scope") && p.Client.ConfiguredSubscription() != "" {
 		scope = p.Client.ConfiguredSubscription().ID()
 	}
 	check := p.lookups.checkRole(ctx, scope, attribute.StringOf(p.Config, p.roleBy), byName)
-	id := guidIn(attribute.StringOf(p.Config, roleIDAttribute))
 	switch {
 	case errors.Is(check.err, roles.ErrNoSuchName):
 		p.Warn(fmt.Sprintf("No role named %q was found", name), report.Paragraphs(
 			fmt.Sprintf("No role of that name is assignable at %s. The apply fails unless the role exists at the assignment's scope by then.", check.scope),
 			p.lookups.nearestRoles(ctx, check.scope, name)))
+		return true
 	case check.err != nil:
-	case id != "" && name != "" && (check.role.GUID != id || !sameName(check.role.Name, name)):
-		p.Warn(fmt.Sprintf("The role named %q is not %s", name, id),
-			"The apply fails unless role_definition_name and role_definition_id agree by then, or one of them is there only through ignore_changes.")
-	case scope.HasType(shareType) && smbRoles[check.role.GUID] == "" && hasFileDataActions(check.role):
-		p.Warn(fileDataWarning(check.role, scope))
+		return false
+	// An argument that does not change may be there only through ignore_changes.
+	case id != "" && name != "" && (check.role.GUID != id || !sameName(check.role.Name, name)) && p.Changes(roleIDAttribute) && p.Changes(roleNameAttribute):
+		p.Warn(fmt.Sprintf("The role named %q is not %s", name, id), "The apply fails unless role_definition_name and role_definition_id agree by then.")
+	default:
+		warnOfRoleAt(p.Plan, scope, check.role)
 	}
-	if byName && check.err == nil {
+	if byName {
 		if p.useRole(check.role.GUID); check.role.GUID != p.old.Role {
 			p.changed = append(p.changed, roleNameAttribute)
 		}
 	}
+	return false
 }
 
 // plannedRoles returns what this plan does with the roles that have, or had, the configured name.

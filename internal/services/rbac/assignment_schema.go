@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
@@ -68,7 +67,7 @@ func assignmentSchema() map[string]*schema.Schema {
 		},
 		"role_definition_name": {
 			Type: schema.TypeString, Optional: true, Computed: true, AtLeastOneOf: role, ValidateDiagFunc: attribute.Valid("role name", parseRoleName),
-			Description: "The name of a built-in or custom role, in any case.",
+			Description: "The name of a built-in or custom role, in any case. If Microsoft renames a built-in role, its old name is no change, and the plan warns with the new one.",
 		},
 		"principal_id": {
 			Type: schema.TypeString, Required: true, ValidateDiagFunc: attribute.Valid("principal", parsePrincipal),
@@ -93,8 +92,7 @@ func assignmentSchema() map[string]*schema.Schema {
 		"condition_version": {
 			Type: schema.TypeString, Optional: true, Computed: true,
 			// OpenTofu and older Terraform write "" into the configuration that they generate.
-			ValidateDiagFunc: validation.ToDiagFunc(validation.StringInSlice([]string{"1.0", "2.0", ""}, false)),
-			Description:      "The syntax of `condition`: `1.0` or `2.0`. Left out or empty, it is `2.0` when there is a condition.",
+			Description: "The syntax of `condition`: `1.0` or `2.0`. Left out or empty, it is `2.0` when there is a condition. Without a condition it is not sent.",
 		},
 		"skip_service_principal_aad_check": {
 			Type: schema.TypeBool, Optional: true, Computed: true,

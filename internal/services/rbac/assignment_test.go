@@ -276,9 +276,8 @@ func TestBadAssignmentsAreRefusedAtPlanTime(t *testing.T) {
 	w.TryPlan().ExpectError("Invalid scope", "URL").ExpectError("Invalid role", "not a GUID").ExpectError("Invalid principal", "object ID").
 		ExpectError("one of `role_definition_id,role_definition_name` must be").ExpectError("2049 characters")
 
-	w.Write(assignment("version", subscription, "Reader", principal(0), `condition_version = "2.0"`) +
-		assignment("import", subscription, "Reader", principal(1)) + fmt.Sprintf("import {\n to = %s\n id = %q\n}", address("import"), subscription))
-	w.TryPlan().ExpectError("needs a condition").ExpectError("is not a role assignment's ID")
+	w.Write(assignment("import", subscription, "Reader", principal(1)) + fmt.Sprintf("import {\n to = %s\n id = %q\n}", address("import"), subscription))
+	w.TryPlan().ExpectError("is not a role assignment's ID")
 	acctest.ExpectNoWrites(t, tenant)
 }
 
@@ -293,8 +292,10 @@ func TestBothRoleArgumentsMustAgree(t *testing.T) {
 
 	for _, config := range []string{both("Owner", armsim.ReaderRole), both("Reader", armsim.OwnerRole)} {
 		w.Write(config)
-		w.TryApply().ExpectWarning("agree").ExpectError("Make them agree")
+		w.TryApply().ExpectError("Make them agree")
 	}
+	w.Write(both("Owner", armsim.ContributorRole))
+	w.Plan().ExpectWarning("agree")
 	acctest.ExpectNoWrites(t, tenant)
 
 	w.Write(both("Contributor", armsim.ContributorRole))
@@ -303,7 +304,7 @@ func TestBothRoleArgumentsMustAgree(t *testing.T) {
 
 	// Terraform plans as if the ignored argument were configured too.
 	w.Write(assignment("a", subscription, roleID(armsim.ReaderRole), principal(0), "lifecycle { ignore_changes = [role_definition_name] }"))
-	w.Apply().AllowWarning("The role named")
+	w.Apply()
 	expectRoleAssignments(t, tenant, reader(0))
 	w.Plan().ExpectEmpty()
 }

@@ -43,8 +43,9 @@ func planBinding(ctx context.Context, change *lifecycle.Change[roles.Assignment]
 	}
 	p.planRole()
 	p.planScope()
+	warnOfConditionVersion(p.Plan)
 	if p.stays = !p.Creating() && len(p.changed) == 0 && !p.unsure; !p.stays {
-		p.Check(ctx, p.checkRole)
+		p.CheckAfterOthers(ctx, p.checkRole)
 		p.SetUnknown("id")
 		p.planOtherRoleArgument()
 	}

@@ -42,6 +42,7 @@ func definitionResource(name lifecycle.Name) lifecycle.Resource[roles.Definition
 		Expand:   expandDefinition,
 		Flatten:  d.flatten,
 		ParseID:  parseDefinitionID,
+		Import:   importDefinition,
 		Convert:  d.convert,
 		Describe: describeRole,
 		Advice:   d.advice,
@@ -118,13 +119,27 @@ func parseDefinitionID(value string) (roles.Definition, error) {
 	path, scope, composite := strings.Cut(value, "|")
 	guid, roleErr := resourceid.ParseRole(path)
 	if !composite {
-		scope = scopeIn(path).Scope().String()
+		at := scopeIn(path).Scope()
+		if roleErr == nil && at.Kind() == resourceid.KindTenant {
+			return roles.Definition{GUID: guid}, nil
+		}
+		scope = at.String()
 	}
 	parsed, scopeErr := parseRoleScope(scope)
 	if roleErr != nil || scopeErr != nil {
 		return roles.Definition{}, errors.Join(fmt.Errorf("%q does not name a role and its scope: expected {scope}/providers/Microsoft.Authorization/roleDefinitions/{guid}, or {role ID}|{scope}", value), roleErr)
 	}
 	return roles.Definition{GUID: guid, Scope: parsed, ScopeSpelling: scope}, nil
+}
+
+// importDefinition gives a role whose ID has no scope the widest of those at which it is assignable.
+func importDefinition(ctx context.Context, client *azure.Client, at roles.Definition) (roles.Definition, error) {
+	role, err := roles.For(client).Definitions.Read(ctx, at)
+	if err == nil && at.Scope.Kind() == resourceid.KindTenant && len(role.AssignableScopes) > 0 {
+		group := slices.IndexFunc(role.AssignableScopes, func(scope resourceid.ID) bool { return scope.Kind() == resourceid.KindManagementGroup })
+		role.Scope = role.AssignableScopes[max(group, 0)]
+	}
+	return role, err
 }
 
 // convert also reads azurerm's version 0, whose ID lacks the scope.

@@ -59,6 +59,12 @@ func (d definition) plan(_ context.Context, change *lifecycle.Change[roles.Defin
 }
 
 func checkAssignableScopes(change *lifecycle.Change[roles.Definition], role roles.Definition) {
+	for _, scope := range role.AssignableScopes {
+		if _, inSubscription := scope.Subscription(); !inSubscription && scope.Kind() != resourceid.KindManagementGroup && change.Changes("assignable_scopes") {
+			change.Warn(fmt.Sprintf("Azure may refuse to make role %q assignable at %s", role.Name, scope),
+				"It documents management groups, subscriptions, and what is in a subscription.")
+		}
+	}
 	groups := slices.DeleteFunc(role.AssignableScopes, func(scope resourceid.ID) bool { return scope.Kind() != resourceid.KindManagementGroup })
 	if len(groups) > 1 {
 		change.Fail("assignable_scopes", fmt.Sprintf("Role %q lists more than one management group", role.Name), report.Paragraphs(
@@ -70,7 +76,9 @@ func checkAssignableScopes(change *lifecycle.Change[roles.Definition], role role
 func checkActions(change *lifecycle.Change[roles.Definition], role roles.Definition) {
 	for _, p := range role.Permissions {
 		for _, action := range slices.Concat(p.Actions, p.NotActions, p.DataActions, p.NotDataActions) {
-			if action == "" || strings.Count(action, "*") > 1 {
+			if action == "" {
+				change.Warn(fmt.Sprintf("Role %q has an empty action", role.Name), "It is sent as written, and Azure may refuse it.")
+			} else if strings.Count(action, "*") > 1 {
 				change.Fail("permissions", fmt.Sprintf("Invalid action %q in role %q", action, role.Name),
 					"Each must be an action such as Microsoft.Compute/*/read, with at most one *.")
 			}

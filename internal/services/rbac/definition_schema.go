@@ -15,23 +15,20 @@ const maxAssignableScopes = 2000
 const definitionDescription = "A custom role. Everything but its GUID changes in place, and it can be assigned in the apply that creates it.\n\n" +
 	"Scopes and actions compare as sets, ignoring case. A write finishes when Azure reads its content back three times in a row. " +
 	"`-replace` or a taint keeps the role and writes it again, unless its GUID changes or, with no GUID set, its name.\n\n" +
-	"The `id` is `{scope}/providers/Microsoft.Authorization/roleDefinitions/{guid}`; the alias keeps azurerm's `{role ID}|{scope}`. Import takes either.\n\n" +
+	"The `id` is `{scope}/providers/Microsoft.Authorization/roleDefinitions/{guid}`; the alias keeps azurerm's `{role ID}|{scope}`. Import takes either, or the ID with no scope that Azure lists, in which case `scope` becomes the role's management group, or else its first assignable scope.\n\n" +
 	"## Deleting a role that is assigned\n\n" +
 	"Azure refuses to delete an assigned role, and Terraform deletes a role before it updates the assignments that referred to it. The apply then fails and names them. " +
 	"Either move the assignments in one apply and remove the role in the next, or apply `create_before_destroy` on the role first.\n\n" +
 	"## Conditions\n\n" +
 	"A condition that a permission block was given elsewhere is kept. If the role has several blocks, a change to them is refused, because the condition could land on the wrong one."
 
-// parseRoleScope refuses the scopes at which no custom role can be assignable.
+// parseRoleScope refuses the tenant root and wildcards, which Azure documents as not assignable.
 func parseRoleScope(value string) (resourceid.ID, error) {
 	scope, err := resourceid.ParseScope(value)
-	if err != nil {
-		return scope, err
+	if err == nil && (scope.Kind() == resourceid.KindTenant || strings.Contains(value, "*")) {
+		err = fmt.Errorf("%q cannot hold a custom role: expected the ID of one management group, subscription, resource group or resource. For the whole tenant, use its root management group", value)
 	}
-	if _, inSubscription := scope.Subscription(); !inSubscription && scope.Kind() != resourceid.KindManagementGroup || strings.Contains(value, "*") {
-		return scope, fmt.Errorf("%q cannot hold a custom role: expected the ID of one management group, subscription, resource group or resource. For the whole tenant, use its root management group", value)
-	}
-	return scope, nil
+	return scope, err
 }
 
 func definitionSchema() map[string]*schema.Schema {

@@ -98,7 +98,7 @@ func expectFitToKeep(t *testing.T, e *estate, w *acctest.Workspace, generated st
 	edited = regexp.MustCompile(`"`+corp+`"(\n.*\n\s+subscription_id)`).ReplaceAllString(edited, `"Platform"$1`)
 	w.Write("")
 	w.WriteFile("generated.tf", strings.Replace(edited, `"Contributor"`, `"Reader"`, 1))
-	result := w.Apply().ExpectNoWarning("gap in access")
+	result := w.Apply().AllowWarning("Moving from").ExpectNoWarning("gap in access")
 	updates := 0
 	for address, action := range result.Changes {
 		if updates++; action != "update" {

@@ -99,6 +99,7 @@ func TestAnIdentityFollowsAnIDThatChangesInPlace(t *testing.T) {
 	e := newEstate(t)
 	w := newWorkspace(t, e.Env())
 	w.Write(changingIDs, spare, armsim.PrincipalID)
+	w.AllowWarning("Moving from")
 	w.Apply()
 	expectIdentities(t, w)
 
@@ -147,7 +148,7 @@ func TestStateWithIdentitiesPassesBetweenCLIs(t *testing.T) {
 		w.WriteFile("terraform.tfstate", state)
 		// Each of the others changes both IDs, and Terraform then only refreshes.
 		w.Write(changingIDs, subscription((i+1)/2%2), armsim.PrincipalID)
-		if result := w.Apply(); cli == acctest.Terraform {
+		if result := w.Apply().AllowWarning("Moving from"); cli == acctest.Terraform {
 			expectIdentities(t, w)
 			if i > 0 {
 				result.ExpectEmpty()

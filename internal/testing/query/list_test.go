@@ -81,7 +81,8 @@ func TestACallerWithNoRightsAtTheRootFindsWhatItMayRead(t *testing.T) {
 	e := newEstate(t)
 	w := newWorkspace(t, e.readerOf(corp))
 	result := query(w, lists("all", "", e.types()...)+lists("platform", `scope = "Platform"`, e.types()...)).ExpectSuccess()
-	result.ExpectWarning("Cannot list the scopes under " + root).ExpectWarning("Cannot list the scopes under " + platform).ExpectWarning(roleAssignmentType + " at " + root)
+	result.ExpectWarning("Cannot list the scopes under "+root).ExpectWarning("Cannot list the scopes under "+platform).ExpectWarning(roleAssignmentType+" at "+root).
+		AllowWarning("Cannot list", " at "+root).AllowWarning("Cannot list", " at "+platform)
 	for _, typeName := range e.types() {
 		expectFound(t, result, typeName, "all", e.ids(typeName, within(corp, app)))
 		expectFound(t, result, typeName, "platform", e.ids(typeName, within(corp, app)))

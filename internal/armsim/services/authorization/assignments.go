@@ -112,6 +112,9 @@ func (c *call) putRoleAssignment() *arm.Reply {
 	if a.Condition != "" {
 		a.ConditionVersion = cmp.Or(a.ConditionVersion, "2.0")
 	}
+	if a.PrincipalType == "" && c.mustStatePrincipalType() {
+		return c.Forbidden(arm.RoleAssignmentActions+"/write", c.Scope)
+	}
 	if refusal := checkRoleAssignmentForm(a); refusal != nil {
 		return refusal
 	}
@@ -157,7 +160,7 @@ func checkRoleAssignmentForm(a *RoleAssignment) *arm.Reply {
 		return arm.Invalid("InvalidRoleDefinitionId", "The role definition ID '%s' is not valid.", a.sentRoleID)
 	case arm.LongerThan(2048, a.Description):
 		return arm.Invalid("InvalidCreateOrUpdateRoleAssignmentRequest", "The description must not exceed 2048 characters.")
-	case len(a.Condition) > 8<<10 || a.Condition == "" && a.ConditionVersion != "":
+	case len(a.Condition) > 8<<10:
 		return arm.Invalid("InvalidCreateOrUpdateRoleAssignmentRequest", "The given role assignment condition is invalid.")
 	}
 	return nil

@@ -159,7 +159,7 @@ func checkRoleActions(r *Role) *arm.Reply {
 func (c *call) checkRoleScopes(r *Role) *arm.Reply {
 	scopes := lists.Map(r.AssignableScopes, arm.ParseScope)
 	for _, at := range scopes {
-		if at.Malformed || at.Node() == "/" || strings.Contains(at.Text, "*") {
+		if at.Malformed || at.Key == "/" || strings.Contains(at.Text, "*") {
 			return arm.Invalid("InvalidAssignableScope", "The assignable scope '%s' is not a management group, a subscription or something in one.", at.Text)
 		}
 	}

@@ -45,3 +45,21 @@ func (s *Access) holds(principal string, lineage []string, suitable func(*Role) 
 	}
 	return false
 }
+
+// mustStatePrincipalType reports a caller that may assign roles at the request's scope only under conditions on principal
+// types. What such a condition allows is not evaluated.
+func (c *call) mustStatePrincipalType() (conditional bool) {
+	for _, identity := range c.Identities(c.Caller) {
+		for _, key := range arm.Lineage(c.Scope, c.CachedParent) {
+			for assignment := range c.assignments.Unsorted(heldBy(identity, key)) {
+				if role := c.roles.Get(assignment.RoleID); role == nil || !role.allows(arm.RoleAssignmentActions+"/write") {
+					continue
+				}
+				if conditional = strings.Contains(arm.Fold(assignment.Condition), "roleassignments:principaltype"); !conditional {
+					return false
+				}
+			}
+		}
+	}
+	return conditional
+}

@@ -128,6 +128,13 @@ func (s *Hierarchy) RemoveSubscription(subscription string) {
 	s.tenant.Subscriptions.Remove(sub.Key(), nil)
 }
 
+// TransferSubscription gives a subscription to another tenant. It leaves the hierarchy, and calls on it get a 401.
+func (s *Hierarchy) TransferSubscription(subscription string) {
+	s.RemoveSubscription(subscription)
+	defer s.tenant.Lock()()
+	s.tenant.Transferred[arm.Fold(arm.LastSegment(subscription))] = true
+}
+
 // RemoveScope deletes a resource group or resource, with its role assignments and policy assignments. Requests there
 // then get a 404.
 func (s *Hierarchy) RemoveScope(id string) {
