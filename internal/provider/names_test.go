@@ -11,6 +11,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/locks"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
+	"github.com/azscope/terraform-provider-azscope/internal/azure/remediations"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
@@ -34,6 +35,8 @@ func TestEveryCallKeepsANameWhole(t *testing.T) {
 
 	association := hierarchy.Association{Subscription: armsim.DefaultSubscription, Group: group}
 	lock := locks.Lock{ID: must(resourceid.Build(scope, azure.LockType, oddName))}
+	exemption := policies.Exemption{ID: must(resourceid.Build(scope, policies.ExemptionType, oddName))}
+	task := remediations.Task{ID: must(resourceid.Build(scope, remediations.Type, oddName))}
 
 	groupPath := "/providers/Microsoft.Management/managementGroups/" + oddName
 	associationPath := groupPath + "/subscriptions/" + armsim.DefaultSubscription
@@ -62,6 +65,8 @@ func TestEveryCallKeepsANameWhole(t *testing.T) {
 		{func() { _ = rbac.Assignments.Delete(ctx, roleAssignment) }, "DELETE " + authorization + "roleAssignments/" + oddName, ""},
 		{func() { _, _ = rbac.Assignments.FindConflict(ctx, roleAssignment) }, "GET " + authorization + "roleAssignments", "principalId eq " + oddNameQuoted},
 
+		{func() { _, _ = policies.ExemptionsFor(client).Store.Get(ctx, exemption) }, "GET " + authorization + "policyExemptions/" + oddName, ""},
+		{func() { _, _ = remediations.For(client).Failures(ctx, task) }, "POST " + oddScope + "/providers/" + remediations.Type + "/" + oddName + "/listDeployments", ""},
 		{func() { _, _ = locks.For(client).Locks.Get(ctx, lock) }, "GET " + authorization + "locks/" + oddName, ""},
 	} {
 		tenant.ResetLog()

@@ -71,6 +71,12 @@ var plantedFaults = []plantedFault{
 		faulty:  "return (!s.Claimed(object) || !s.AlwaysExists) && ",
 		symptom: "is missing, though it was configured before and after",
 	},
+	{
+		name: "the start of a task is sent again when its answer is lost", file: "azure/remediations/run.go",
+		sound:   "put.Once = true",
+		faulty:  "put.Once = false",
+		symptom: "ran 2 times, and the plan said 1",
+	},
 }
 
 // A fault can break other invariants first, so sequences run in batches until one shows its symptom.
