@@ -44,7 +44,7 @@ func TestFullLibraries(t *testing.T) {
 			tenant := acctest.Simulated(t, armsim.Instant())
 			w := zone.Prepare(t, tenant, acctest.Options{Installed: true, RemoteState: true})
 			// The libraries pin older versions of two built-ins, which took this value. The corpus has only their latest content.
-			w.Apply().AllowWarning(`"effect" does not allow "deny"`)
+			w.Apply().AllowWarning(`"effect" does not allow the value given`)
 			equal(t, "unresolved placeholders", w.Output("unresolved_placeholders"), "{}")
 			equal(t, "after the apply", count(tenant), want)
 			w.Plan().ExpectEmpty()
