@@ -30,7 +30,12 @@ resource "azscope_policy_set_definition" "this" {
   description         = each.value.description
   metadata            = each.value.metadata
   parameters          = each.value.parameters
-  policy_definitions  = each.value.policy_definitions
+
+  # Keyed by reference ID, a plan shows only the references that change. A set that leaves an ID to Azure stays an array.
+  policy_definitions = try(
+    jsonencode({ for reference in jsondecode(each.value.policy_definitions) : coalesce(reference.policyDefinitionReferenceId) => reference }),
+    each.value.policy_definitions,
+  )
 
   dynamic "policy_definition_group" {
     for_each = each.value.policy_definition_group

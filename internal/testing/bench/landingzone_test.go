@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
@@ -84,7 +85,11 @@ func asAzurermResources(b *testing.B, state map[string]acctest.Instance) []resou
 
 func memberBlocks(b *testing.B, members string) (blocks []object) {
 	b.Helper()
-	for _, member := range decode[[]object](b, members) {
+	references, err := policyjson.ParseReferences(members)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, member := range decode[[]object](b, policyjson.FormatReferences(references)) {
 		block := object{}
 		block.set("policy_definition_id", member["policyDefinitionId"])
 		block.set("reference_id", member["policyDefinitionReferenceId"])
