@@ -31,7 +31,7 @@ func CheckDeclarations(declarations policyjson.Value) Problems {
 		found, _ := p.object(f.Value, at, "a parameter", declarationKeys)
 		written, fallback, allowed := found.get(typeField), found.get("defaultValue"), found.get("allowedValues")
 		switch name := written.value.Text(); {
-		case name == "": // policyjson.Declarations asks for one.
+		case name == "": // policyjson.UntypedParameters reports it.
 		case spelling(parameterTypes, name) == "":
 			p.problems.errorf(written.at, "%s is not a parameter type.%s", quote(name), nearest(name, parameterTypes))
 		case !isMissing(allowed.value) && allowed.value.Kind() != policyjson.Array:
