@@ -47,6 +47,7 @@ func (s *sequence) undoUnsafeEdit(plan acctest.Result) (undone bool) {
 	}
 	refused := s.configured()[ownerAccess.object()]
 	s.roleAssignments = s.safeRoleAssignments.clone()
+	s.yieldToOthers()
 	s.note("the plan is refused, so the role assignments stay as they were: %v", plan.Errors)
 	return s.configured()[ownerAccess.object()] != refused
 }

@@ -12,6 +12,7 @@ func (e *estate) configuration() string {
 	var text strings.Builder
 	e.writeHierarchy(&text)
 	e.writeRoles(&text)
+	e.writeBindings(&text)
 	e.writePolicy(&text)
 	e.writeExemptionsAndTasks(&text)
 	e.locks.write(&text, "name = %s\nscope = %s\nlock_level = %s\nnotes = %s", func(l *lock) []string {
@@ -39,11 +40,7 @@ func (e *estate) writeRoles(text *strings.Builder) {
 		writeBlock(text, e.typeName(roleType), name, fmt.Sprintf("name = %q\nscope = %q\npermissions { actions = [%q] }", name, scopeID(top), e.roles[name]))
 	}
 	e.roleAssignments.write(text, "principal_id = %s\ndescription = %s\nscope = %s\nrole_definition_id = %s", func(a *roleAssignment) []string {
-		role := strconv.Quote(a.role)
-		if e.roles[a.role] != "" {
-			role = e.address(roleType, a.role) + ".role_definition_resource_id"
-		}
-		return append(quoted(a.principal, a.description), e.scopeExpression(a.scope), role)
+		return append(quoted(a.principal, a.description), e.scopeExpression(a.scope), e.roleExpression(a.role))
 	})
 }
 

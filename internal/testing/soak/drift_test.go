@@ -48,7 +48,9 @@ var drifts = map[string]edit{
 			s.tenant.RemovePolicy(id)
 		}
 	},
-	"purge the tasks": (*sequence).purgeTasks,
+	"give the exclusive binding's role": (*sequence).addIntruder,
+	"edit the settings":                 (*sequence).flipSettingsOutside,
+	"purge the tasks":                   (*sequence).purgeTasks,
 	"edit a lock": func(s *sequence) {
 		if id := s.anyMade("/locks/"); id != "" {
 			s.putOutside(id, `{"level":"ReadOnly","notes":"Drifted"}`)

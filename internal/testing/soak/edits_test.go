@@ -42,6 +42,9 @@ var edits = map[string]edit{
 	"rename role assignments":      func(s *sequence) { s.roleAssignments.rename(s) },
 	"edit a role":                  func(s *sequence) { s.roles[customRole] = s.freshName("Microsoft.Compute/kind") + "/read" },
 
+	"edit a binding":    (*sequence).editBinding,
+	"edit the settings": func(s *sequence) { s.restrictGroupCreation = !s.restrictGroupCreation },
+
 	"edit a rule":                    func(s *sequence) { s.definitions[pickKey(s, s.definitions)] = s.freshName("Microsoft.Storage/kind") },
 	"edit the set":                   (*sequence).editSet,
 	"add a policy assignment":        (*sequence).addPolicyAssignment,
@@ -112,6 +115,7 @@ func (s *sequence) seedEstate() {
 		s.addExemption()
 		s.addTask()
 	}
+	s.seedBindings()
 }
 
 func (s *sequence) addGroup() {

@@ -42,6 +42,9 @@ type estate struct {
 	locks             *instances[lock]
 	exemptions        *instances[exemption]
 	tasks             *instances[task]
+	// bindings are keyed by address.
+	bindings              map[string]*binding
+	restrictGroupCreation bool
 }
 
 type group struct {

@@ -37,6 +37,7 @@ func (s *sequence) seedTenant() {
 			Condition: "@Resource[Microsoft.Storage/storageAccounts:name] StringEquals 'reports'", ConditionVersion: "2.0",
 		})
 	}
+	s.letPipelineWriteSettings()
 	// A plan reads the tenant's default group at the root.
 	s.tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: scopeID(armsim.TenantID), RoleID: armsim.ReaderRole, PrincipalID: pipeline})
 

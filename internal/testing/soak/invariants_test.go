@@ -23,6 +23,7 @@ func (o outcome) succeeded() bool { return o.result.Process.Success() }
 func (s *sequence) check(done outcome) {
 	s.checkForeignObjects()
 	s.checkNoLockOut()
+	s.checkSettings()
 	s.checkVisits(done.plan)
 	s.checkStateHoldsEverythingOnce()
 	if !done.succeeded() && !done.troubled {
@@ -37,12 +38,14 @@ func (s *sequence) check(done outcome) {
 	case !done.destroy:
 		s.checkNothingConfiguredIsLost(done)
 		s.checkNoGapInAccess(done)
+		s.checkBindingsCreateFirst(done)
 		s.checkTasksRanAsPlanned(done)
 		if done.succeeded() {
 			s.checkExactRoleAssignments(done)
 		}
 		if s.converged {
 			s.checkTenantMatchesModel()
+			s.checkBindings(done)
 		}
 	}
 }
@@ -68,6 +71,9 @@ func (s *sequence) checkErrorsHaveACause(done outcome) {
 		held, holds := done.before.held[d.Address]
 		// Terraform gives no address for a resource that has left the configuration.
 		givesUp := d.Address == "" || holds && configured[held] != d.Address || len(leftovers(done.before.state[d.Address])) > 0
+		for o, id := range done.before.ids {
+			givesUp = givesUp || configured[o] != d.Address && slices.Contains(holders(done.before.state, id), d.Address)
+		}
 		return !refused(d) && !givesUp
 	}
 	if !slices.ContainsFunc(done.result.Errors, refused) || slices.ContainsFunc(done.result.Errors, unexplained) {
@@ -150,12 +156,15 @@ func (s *sequence) checkExactRoleAssignments(done outcome) {
 			got[o] = true
 		}
 	}
-	for address, a := range s.roleAssignments.byAddress() {
+	for o, address := range s.configured() {
+		if !strings.HasPrefix(string(o), "role assignment ") {
+			continue
+		}
 		// Within a lag window the provider cannot tell one that is gone from one that reads miss, and says so.
-		if got[a.object()] || !slices.ContainsFunc(done.plan.Warnings, func(d acctest.Diagnostic) bool {
+		if got[o] || !slices.ContainsFunc(done.plan.Warnings, func(d acctest.Diagnostic) bool {
 			return done.hasty && d.Address == address && strings.Contains(d.String(), "stays in state")
 		}) {
-			want[a.object()] = true
+			want[o] = true
 		}
 	}
 	expect(s, "the role assignments after a successful apply", sortedKeys(got), sortedKeys(want))

@@ -60,6 +60,11 @@ func (e *estate) configured() map[object]string {
 	for address, a := range e.roleAssignments.byAddress() {
 		addresses[a.object()] = address
 	}
+	for address, b := range e.bindings {
+		for _, a := range b.accesses() {
+			addresses[a.object()] = address
+		}
+	}
 	for address, a := range e.policyAssignments.byAddress() {
 		addresses[objectAt(a.id())] = address
 	}
@@ -94,7 +99,9 @@ func (s *sequence) stored() map[object]string {
 		ids[roleObject(role.Name)] = "/roleDefinitions/" + role.ID
 	}
 	for _, a := range s.tenant.RoleAssignments() {
-		ids[s.accessOf(a).object()] = "/roleAssignments/" + a.Name
+		if a.PrincipalID != intruder { // It is neither Terraform's nor to be left alone.
+			ids[s.accessOf(a).object()] = "/roleAssignments/" + a.Name
+		}
 	}
 	return ids
 }
@@ -142,7 +149,7 @@ func endsIn(recorded, end string) bool {
 // holders lists the address of each resource that records an ID.
 func holders(state map[string]acctest.Instance, end string) (addresses []string) {
 	for address, instance := range state {
-		for _, id := range append(leftovers(instance), instance.Text("id")) {
+		for _, id := range append(slices.Concat(leftovers(instance), boundIDs(instance)), instance.Text("id")) {
 			if endsIn(id, end) {
 				addresses = append(addresses, address)
 			}
@@ -153,6 +160,6 @@ func holders(state map[string]acctest.Instance, end string) (addresses []string)
 }
 
 func leftovers(instance acctest.Instance) (ids []string) {
-	_ = json.Unmarshal(instance.Attributes["leftover_ids"], &ids) // Only role assignments have any.
+	_ = json.Unmarshal(instance.Attributes["leftover_ids"], &ids) // Only role assignments and bindings have any.
 	return ids
 }

@@ -128,6 +128,7 @@ func (s *sequence) nextStep() step {
 				s.tenant.Place(subscription, landing)
 			}
 		}
+		s.forgetSettings()
 		s.letTimePass()
 		return step{destroy: true}
 	}
@@ -148,7 +149,7 @@ func (s *sequence) nextStep() step {
 		s.note("drift: %s", name)
 		drifts[name](s)
 	case 2:
-		if address := s.anyKeptAddress(); address != "" && s.converged && !s.isPurged(address) {
+		if address := s.anyKeptAddress(); address != "" && s.converged && !s.isPurged(address) && s.bindings[address] == nil {
 			s.note("import %s", address)
 			next.imports = fmt.Sprintf("import {\n  to = %s\n  id = %q\n}\n", address, s.workspace.State()[address].Text("id"))
 			s.workspace.Run("state", "rm", address).ExpectSuccess()
@@ -194,7 +195,9 @@ func (s *sequence) stranded(name string) []string {
 }
 
 func (s *sequence) write(next step) {
-	s.applied = s.configuration()
+	if s.applied = s.configuration(); !next.destroy {
+		s.applied += s.settingsBlocks()
+	}
 	s.workspace.Write(s.applied + next.imports)
 	s.note("step %+v\n%s", next, s.applied)
 }
@@ -243,6 +246,7 @@ func (s *sequence) apply(next step) {
 	done := outcome{step: next, before: before, plan: plan, result: result, troubled: mishap.Load()}
 	if !done.succeeded() {
 		s.importWhatWasKept(result)
+		s.deleteWhatABindingKept(done)
 	}
 	s.converged = done.succeeded() && !done.troubled && !next.hasty && !next.destroy
 	s.check(done)
