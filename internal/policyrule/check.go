@@ -2,7 +2,6 @@ package policyrule
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func (c *checker) checkField(f *field, at *place) {
 	c.fieldsSeen[fold(f.name)] = true
 	if f.namespace() != "" {
 		c.aliases = append(c.aliases, aliasUse{f, at})
-	} else if !startsLikeCall.MatchString(f.name) && len(c.problems) < 2*maxProblems { // A failed expression has its own warning.
+	} else if !startsLikeCall.MatchString(f.name) && c.problems.hasRoom(true) { // A failed expression has its own warning.
 		c.problems.warnf(at, "%s is neither a field nor an alias, which begins with a resource provider's name.%s", quote(f.name), suggest.Hint(f.name, commonFields))
 	}
 }
@@ -124,50 +123,6 @@ func (c *checker) checkOperand(leaf *condition) {
 	}
 }
 
-var countName = regexp.MustCompile(`^[A-Za-z0-9]*$`)
-
-func (c *checker) checkCount(n *count, around []*count) {
-	if n.ofField {
-		c.checkFieldCount(n)
-		return
-	}
-	if c.valueCounts++; c.valueCounts == maxValueCounts+1 {
-		c.problems.errorf(n.at, "The rule has more than the %d value counts that Azure allows.", maxValueCounts)
-	}
-	if kind, is := c.resultOf(n.subject); kind != policyjson.Absent && kind != policyjson.Array {
-		c.problems.errorf(n.subject.at, "A value count takes an array, but %s", is)
-	}
-	if !countName.MatchString(n.name) {
-		c.problems.warnf(n.at.key(nameField), "A count's name may have only English letters and digits.")
-	} else if n.name == "" && len(around) > 0 {
-		c.problems.warnf(n.at, "A value count inside another count needs a name.")
-	}
-	own := len(n.subject.value.Items())
-	iterations := own
-	for _, outer := range around {
-		if outer.subject != nil {
-			iterations = min(iterations*max(1, len(outer.subject.value.Items())), maxIterations+1)
-		}
-	}
-	if iterations > maxIterations { // The documentation does not say how Azure adds up nested counts.
-		c.problems.add(n.subject.at, own <= maxIterations, "Azure allows a value count %d iterations, including those of the counts around it.", maxIterations)
-	}
-}
-
-func (c *checker) checkFieldCount(n *count) {
-	if n.field == nil {
-		return
-	}
-	c.checkField(n.field, n.subject.at)
-	if !strings.HasSuffix(n.field.name, everyMember) {
-		c.problems.warnf(n.subject.at, "A field count takes an alias that ends with %s.", everyMember)
-	}
-	key := fold(n.field.name)
-	if c.fieldCounts[key]++; c.fieldCounts[key] == maxCountsPerArray+1 {
-		c.problems.errorf(n.at, "The rule counts this array more than the %d times that Azure allows.", maxCountsPerArray)
-	}
-}
-
 func (c *checker) checkExpression(x *expression, at *place, around []*count) {
 	switch {
 	case x.escaped:
@@ -175,11 +130,11 @@ func (c *checker) checkExpression(x *expression, at *place, around []*count) {
 	case x.kind != call:
 	case x.function == nil && isForbidden(x.name):
 		c.problems.errorf(at, "A policy rule may not call %s(), except inside a deployment's template.", abridge(x.name))
-	case x.function == nil && len(c.problems.Warnings()) < maxProblems:
-		c.problems.warnf(at, "%s is not a known function.%s", quote(x.name), suggest.Hint(x.name, functionNames()))
-	case x.function == nil:
 	case x.calls("current") && len(around) == 0:
 		c.problems.errorf(at, "current() can be called only inside the where of a count.")
+	case !c.problems.hasRoom(true):
+	case x.function == nil:
+		c.problems.warnf(at, "%s is not a known function.%s", quote(x.name), suggest.Hint(x.name, functionNames()))
 	case !x.function.takesCount(len(x.args)):
 		c.problems.warnf(at, "The evaluation will fail, which denies the request: %s.", x.function.describeCount(len(x.args)))
 	case x.calls("current"):
@@ -188,25 +143,5 @@ func (c *checker) checkExpression(x *expression, at *place, around []*count) {
 		if name, ok := x.nameGivenTo("field"); ok {
 			c.checkField(parseField(name), at)
 		}
-	}
-}
-
-func (c *checker) checkCurrent(x *expression, at *place, around []*count) {
-	name, named := x.nameGivenTo("current")
-	switch {
-	case len(x.args) == 0 && len(around) > 1:
-		c.problems.warnf(at, "Inside nested counts, current() needs the name of the one that it means.")
-	case named && !slices.ContainsFunc(around, func(n *count) bool { return n.serves(name) }):
-		var names []string
-		for _, n := range around {
-			if n.ofField {
-				names = append(names, n.field.name)
-			} else {
-				names = append(names, n.indexName())
-			}
-		}
-		c.problems.warnf(at, "current(%s) is inside no count of that name.%s", quote(name), nearest(name, names))
-	case strings.Contains(name, "/"):
-		c.checkField(parseField(name), at)
 	}
 }

@@ -27,6 +27,7 @@ const (
 	maxExpressionLength    = 81920
 	maxCountsPerArray      = 5
 	maxValueCounts         = 10
+	maxParameters          = 400
 	maxIterations          = 100
 )
 

@@ -73,3 +73,13 @@ func TestAHugeWrongRuleGetsAShortAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestReasonsStaySmallWhateverTheyFind(t *testing.T) {
+	t.Parallel()
+	for name, tags := range map[string]string{"wide": "[" + repeated("1", 1000) + "]", "deep": nested("[", "", "]", 500)} {
+		v := evaluate(t, denying(t, allOf(`{"field":"tags","exists":true}`, 4000)), policyrule.Input{Resource: parse(t, `{"tags":`+tags+`}`)})
+		if len(v.Reasons) > 100 || !strings.HasPrefix(v.Reasons[len(v.Reasons)-1].Message, "And ") || (v.Reasons[0].Found.Text() != "") != (name == "deep") {
+			t.Errorf("%s: %d reasons, of which the first found %.20s", name, len(v.Reasons), v.Reasons[0].Found)
+		}
+	}
+}

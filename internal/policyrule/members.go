@@ -28,7 +28,7 @@ func (p *parser) object(v value, at *place, noun string, known []string) (found 
 		m := member{spelling(known, f.Key), f.Value, at.key(f.Key)}
 		switch i := slices.IndexFunc(found, func(earlier member) bool { return earlier.key == m.key }); {
 		case m.key == "":
-			if unknown++; unknown <= maxProblems {
+			if unknown++; p.problems.hasRoom(false) {
 				p.problems.errorf(m.at, "%s is not a key of %s.%s", quote(f.Key), noun, nearest(f.Key, known))
 			}
 		case i >= 0:

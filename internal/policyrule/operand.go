@@ -13,6 +13,9 @@ const strayBracket = `It starts with "[[", which makes it a plain string. Only a
 // startsLikeCall matches a string that was surely meant as an expression.
 var startsLikeCall = regexp.MustCompile(`^\s*\[\s*[A-Za-z]\w*\(`)
 
+// isCall tells an expression from a string that merely has brackets, such as a list that was encoded twice.
+func isCall(v value) bool { return isExpression(v.Text()) && startsLikeCall.MatchString(v.Text()) }
+
 // operand reads a JSON value, any string or key of which may be an expression.
 func (p *parser) operand(v value, at *place) *expression {
 	if !holdsString(v, func(s string) bool { return strings.HasPrefix(strings.TrimSpace(s), "[") }) {

@@ -24,9 +24,6 @@ var (
 func CheckDeclarations(declarations policyjson.Value) Problems {
 	var p parser
 	for _, f := range declarations.Fields() {
-		if len(p.problems) >= 2*maxProblems {
-			break
-		}
 		at := top.key(f.Key)
 		found, _ := p.object(f.Value, at, "a parameter", declarationKeys)
 		written, fallback, allowed := found.get(typeField), found.get("defaultValue"), found.get("allowedValues")
@@ -61,7 +58,7 @@ func declaredAs(name string, declaration value) string {
 // typeMismatch says what a value is, if it does not fit the declared type. Otherwise it is "".
 func typeMismatch(declaration, v value) string {
 	switch declared := typeOf(declaration); {
-	case declared == "" || isMissing(v) || isExpression(v.Text()) && startsLikeCall.MatchString(v.Text()):
+	case declared == "" || isMissing(v) || isCall(v):
 	case v.Kind() != parameterKinds[declared]:
 		return v.Kind().String()
 	case declared == integerType && floatOf(v) != float64(int64(floatOf(v))) && !anInteger.accepts(v):

@@ -83,17 +83,13 @@ type Verdict struct {
 	Reasons []Reason
 }
 
-// Reason is a condition that decided a verdict, or something else that did, which has only a Place and a Message.
-type Reason struct {
-	Place, Field, Operator string
-	Found, Expected        policyjson.Value
-	Message                string
-}
-
 // CheckParameters refuses plain values that no assignment of the policy could hold.
 func (p *Policy) CheckParameters(values policyjson.Value) error {
 	if !isMissing(values) && values.Kind() != policyjson.Object {
 		return fmt.Errorf("expected an object of values by name, but this is %s", values.Kind())
+	}
+	if len(values.Fields()) > maxParameters {
+		return fmt.Errorf("there are more than the %d that Azure allows even a set", maxParameters)
 	}
 	declarations := p.definition.Parameters
 	var used []string
@@ -123,36 +119,20 @@ func (p *Policy) Evaluate(in Input) (Verdict, error) {
 		if given := e.get(in.Parameters, name); !isMissing(given) {
 			return given, nil
 		}
-		if fallback := e.get(p.definition.Parameters, name).Get("defaultValue"); !isMissing(fallback) {
+		switch fallback := e.get(e.get(p.definition.Parameters, name), "defaultValue"); {
+		case isMissing(fallback):
+			return value{}, lacks("The parameter %s has no default. Supply it in options.parameters.", quote(name))
+		case isCall(fallback):
+			return value{}, lacks("The default of the parameter %s is an expression. Supply its value in options.parameters.", quote(name))
+		default:
 			return fallback, nil
 		}
-		return value{}, lacks("The parameter %s has no default. Supply it in options.parameters.", quote(name))
 	}
 	v := (&judgement{e, p, in.Related}).verdict()
 	if e.exhausted() {
 		return Verdict{}, errTooMuchWork
 	}
 	v.Denied = v.Denied || v.Result == Error
-	v.Reasons = make([]Reason, len(e.reasons))
-	for i, r := range e.reasons {
-		v.Reasons[i] = r.describe()
-	}
+	v.Reasons = describeAll(e.reasons)
 	return v, nil
-}
-
-func (r reason) describe() Reason {
-	described := Reason{Place: r.at.String(), Field: r.field, Found: r.found, Expected: r.expected, Message: r.note}
-	if r.leaf != nil {
-		described.Operator = r.leaf.operator.name
-		described.Message = "The condition does not hold."
-		if r.truth == yes {
-			described.Message = "The condition holds."
-		}
-	}
-	if r.truth == undecided {
-		described.Message = r.err.Error()
-	} else if r.truth == failed {
-		described.Message = "The evaluation fails: " + r.err.Error() + "."
-	}
-	return described
 }

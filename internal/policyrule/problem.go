@@ -46,14 +46,19 @@ func (ps Problems) describe(warnings bool) []string {
 // maxProblems of each severity are kept, so that a huge, wholly wrong input gets a short answer.
 const maxProblems = 50
 
-func (ps *Problems) add(at *place, warning bool, format string, args ...any) {
+// hasRoom also spares the search for a nearest word, where the problem would be dropped.
+func (ps *Problems) hasRoom(warning bool) bool {
 	kept := 0
 	for _, p := range *ps {
 		if p.Warning == warning {
 			kept++
 		}
 	}
-	if kept < maxProblems {
+	return kept < maxProblems
+}
+
+func (ps *Problems) add(at *place, warning bool, format string, args ...any) {
+	if ps.hasRoom(warning) {
 		*ps = append(*ps, Problem{Place: at.String(), Warning: warning, Message: fmt.Sprintf(format, args...)})
 	}
 }

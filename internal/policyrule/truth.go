@@ -25,17 +25,6 @@ func truthOf(b bool) truth {
 	return no
 }
 
-// reason is a Reason whose strings have not been made, since most are dropped.
-type reason struct {
-	at              *place
-	leaf            *condition
-	field           string
-	found, expected value
-	truth           truth
-	err             error
-	note            string // For a reason that is not a condition.
-}
-
 // conclude records a leaf's outcome, which an error overrides.
 func (e *evaluator) conclude(r reason, err error) truth {
 	if r.err = err; err != nil {

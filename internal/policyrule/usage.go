@@ -36,7 +36,11 @@ func ReferenceUsage(references []policyjson.Reference) Usage {
 
 // Undeclared returns the parameters that are used but not declared.
 func (u Usage) Undeclared(declarations policyjson.Value) []string {
-	return slices.DeleteFunc(slices.Clone(u.names), declarations.Has)
+	declared := map[string]bool{}
+	for _, name := range declarations.Keys() {
+		declared[fold(name)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(u.names), func(name string) bool { return declared[fold(name)] })
 }
 
 // Unused returns the parameters that are declared and certainly not used.

@@ -30,6 +30,7 @@ func TestWhatARuleAppliesTo(t *testing.T) {
 	}{
 		"another type":                        {"All", `{"allOf":[{"value":"[div(1,0)]","equals":1},` + isWidget + `]}`, child, notApplicable},
 		"other conditions pass, even negated": {"All", `{"allOf":[` + isWidget + `,{"not":` + always + `}]}`, widgetJSON, doesNot},
+		"a type that is not known":            {"All", `{"allOf":[{"field":"type","equals":"[parameters('t')]"},` + never + `]}`, widgetJSON, unknown},
 		"a name alone":                        {"All", otherName, widgetJSON, doesNot},
 		"a name with only a type":             {"All", `{"allOf":[` + isWidget + `,` + otherName + `]}`, widgetJSON, doesNot},
 		"a name with more":                    {"All", `{"allOf":[` + isWidget + `,` + otherName + `,` + always + `]}`, widgetJSON, notApplicable},
@@ -115,6 +116,17 @@ func TestPlainParameterValuesAreChecked(t *testing.T) {
 	} {
 		if got := fmt.Sprint(c.policy.CheckParameters(parse(t, c.values))); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", c.values, got, c.want)
+		}
+	}
+}
+
+func TestDefaultsFillInUnlessTheyAreExpressions(t *testing.T) {
+	t.Parallel()
+	for fallback, want := range map[string]policyrule.Result{"w-01": holds, "[w-01]": doesNot, "[concat('w-01')]": unknown} {
+		d := denying(t, `{"field":"name","equals":"[parameters('p')]"}`)
+		d.Parameters = parse(t, fmt.Sprintf(`{"P":{"type":"String","defaultValue":%q}}`, fallback))
+		if v := evaluate(t, d, widget(t)); v.Result != want {
+			t.Errorf("%s: got %+v, want %s", fallback, v, want)
 		}
 	}
 }
