@@ -55,10 +55,11 @@ func (r reason) describe() Reason {
 			described.Message = "The condition holds."
 		}
 	}
-	if r.truth == undecided {
+	if r.err != nil {
 		described.Message = r.err.Error()
-	} else if r.truth == failed {
-		described.Message = "The evaluation fails: " + r.err.Error() + "."
+	}
+	if r.truth == failed {
+		described.Message = "The evaluation fails: " + described.Message + "."
 	}
 	return described
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -162,7 +163,10 @@ func BenchmarkThousandCalls(b *testing.B) {
 		  }).denied ? true : tobool("not denied")]
 		}`)
 	w.Init()
+	var cpu time.Duration
 	for b.Loop() {
-		w.Plan()
+		process := w.Plan().Process
+		cpu += process.UserTime() + process.SystemTime()
 	}
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 }
