@@ -97,19 +97,18 @@ func (s *Store[T]) AwaitClaims(ctx context.Context, limit time.Duration, objects
 }
 
 // AwaitClaimsOrLull returns once all the objects are claimed, or the apply has done nothing else for the lull. It leaves
-// time for the caller's own writes.
-func (s *Store[T]) AwaitClaimsOrLull(ctx context.Context, lull time.Duration, objects ...T) {
-	if len(objects) == 0 {
-		return
-	}
+// time for the caller's own writes. It reports whether another operation has failed, which may keep a claim from coming.
+func (s *Store[T]) AwaitClaimsOrLull(ctx context.Context, lull time.Duration, objects ...T) (runFailed bool) {
 	ctx, cancel := context.WithTimeout(ctx, Within(ctx, HierarchyCacheTime))
 	defer cancel()
 	_ = s.client.run.awaitQuiet(ctx, quiet{lull: lull, spacing: applySpacing}, func() bool { // The limit is no failure.
+		runFailed = s.client.run.failed
 		return !slices.ContainsFunc(objects, func(object T) bool {
 			_, claimed := s.claimed[s.ID(object).Key()]
 			return !claimed
 		})
 	})
+	return runFailed
 }
 
 // Offer says that the object's holder is giving it up. Remove or Withdraw must follow.

@@ -30,10 +30,7 @@ func applyList(ctx context.Context, op *groupOperation, before, wanted groupStat
 		return report.Failure("move", move, err, explain(err)...)
 	})
 	op.Report(diags)
-	if !wanted.onRemove.keep {
-		store.AwaitClaimsOrLull(ctx, handOverWait, associationsIn(wanted.Name, lost)...)
-	}
-	unreleased, diags := release(ctx, op, wanted.Name, wanted.onRemove, 0, lost...)
+	unreleased, diags := evict(ctx, op, wanted, lost)
 	op.Report(diags)
 	if len(gained)+len(lost) > 0 {
 		op.NoteWrite()

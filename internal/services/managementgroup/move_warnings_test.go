@@ -129,6 +129,20 @@ func TestAListWaitsForATakerThatStartsLateButWarnsOfOneThatWaitsForIt(t *testing
 	expectVisits(t, tenant, sub1, root, "Dependant")
 }
 
+func TestAListKeepsASubscriptionWhoseTakerAFailureHoldsBack(t *testing.T) {
+	tenant, w := setUp(t)
+	w.Write(group("From", subscriptionIDs(sub0)))
+	w.Apply()
+
+	tenant.ResetLog()
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: "/Refused", Status: http.StatusBadRequest, Code: "BadRequest"})
+	w.Write(group("From", subscriptionIDs()) + group("Refused") + group("To", subscriptionIDs(sub0), "depends_on = ["+groupType+".Refused]"))
+	w.TryApply().ExpectError("Cannot release subscription "+sub0, "another change in this apply has failed")
+	tenant.ClearFaults()
+	w.Apply()
+	expectVisits(t, tenant, sub0, "To")
+}
+
 func TestAnObstacleThatThePlanRemovesIsNoWarning(t *testing.T) {
 	tenant, w := setUp(t)
 	const role = `
