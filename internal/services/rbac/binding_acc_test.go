@@ -26,5 +26,5 @@ func TestAccRoleBinding(t *testing.T) {
 		step("first", plancheck.ResourceActionCreate),
 		step("second", plancheck.ResourceActionUpdate),
 		{ResourceName: bindingAddress, ImportState: true, ImportStateId: scope + "|Reader", ImportStateVerify: true, ImportStateVerifyIgnore: []string{"principal_type"}},
-	}})
+	}}, "own role assignment")
 }

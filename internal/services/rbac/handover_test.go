@@ -104,7 +104,7 @@ func TestARenamedKeyLeavesExactlyItsRoleAssignmentInEitherOrder(t *testing.T) {
 		tenant.Inject(armsim.Fault{Method: http.MethodDelete, Times: 1, Before: func(armsim.Request) { <-refused }})
 
 		w.Write(assignment("new", subscription, "Reader", principal(0)))
-		w.Apply()
+		w.Apply().ExpectWarning("This plan passes")
 		expectHistory(t, tenant, "-"+reader(1))
 		expectStateMatches(t, tenant, w)
 	})

@@ -148,7 +148,8 @@ func TestResultsAreStreamedSoALimitEndsTheWalk(t *testing.T) {
 	for n := 3; n < 100; n++ {
 		e.Place(armsim.SubscriptionGUID(n), "Corp")
 	}
-	result := query(newWorkspace(t, e.Env()), fmt.Sprintf("list %q \"first\" {\n provider = azscope\n limit = 1\n}\n", lockType)).ExpectSuccess()
+	result := query(newWorkspace(t, e.Env()), fmt.Sprintf("list %q \"first\" {\n provider = azscope\n limit = 1\n}\n", lockType)).ExpectSuccess().
+		ExpectWarning("stops at its limit of 1")
 	expectFound(t, result, lockType, "first", e.ids(lockType, at(shared)))
 	if reads := len(e.Reads()); reads > 30 {
 		t.Errorf("the first of the locks of 100 subscriptions took %d requests", reads)

@@ -35,7 +35,12 @@ func tenantWithTop(t *testing.T, behaviour armsim.Behaviour) (*armsim.Tenant, *a
 	tenant.AddGroup(top, "")
 	tenant.Settle()
 	tenant.ResetLog()
-	return tenant, acctest.NewWorkspace(t, tenant.Env(), acctest.Options{})
+	w := acctest.NewWorkspace(t, tenant.Env(), acctest.Options{})
+	// These tests let go of objects, and interrupt applies, in whatever order Terraform picks.
+	for _, text := range []string{"will move from", "This plan passes", "own role assignment", "Could not read back"} {
+		w.AllowWarning(text)
+	}
+	return tenant, w
 }
 
 func loseTheAnswer(tenant *armsim.Tenant, method string) {
