@@ -121,6 +121,12 @@ mock_data "azscope_management_group_id" {
   }
 }
 
+mock_data "azscope_policy_aliases" {
+  defaults = {
+    id = "/providers/Microsoft.Management/managementGroups/mock"
+  }
+}
+
 mock_data "azscope_policy_assignments" {
   defaults = {
     id = "/providers/Microsoft.Management/managementGroups/mock"
