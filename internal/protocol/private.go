@@ -30,6 +30,8 @@ type Private struct {
 	HandOvers []string `json:"azscope_hand_overs,omitempty"`
 	// PriorSeen is set if the provider planned a replacement, and so checked what it deletes. A taint or -replace does not.
 	PriorSeen bool `json:"azscope_prior_seen,omitempty"`
+	// RoleEntered is set by a plan that has said which role it gives, so that the create half of its replacement does not.
+	RoleEntered bool `json:"azscope_role_entered,omitempty"`
 	// Destination is where an update's plan said that what it gives up would go, in case -replace deletes it instead.
 	Destination *string `json:"azscope_destination,omitempty"`
 }

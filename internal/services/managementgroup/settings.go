@@ -48,6 +48,7 @@ func settingsResource(lifecycle.Name) lifecycle.Resource[hierarchy.Settings] {
 			}
 		},
 		ParseID: parseSettingsID,
+		Import:  importSettings,
 		Advice:  settingsAdvice,
 		Want:    wantSettings,
 		Plan:    planSettings,
@@ -82,6 +83,15 @@ func parseSettingsID(value string) (hierarchy.Settings, error) {
 	return hierarchy.Settings{Root: resourceid.ManagementGroup(tenant)}, nil
 }
 
+// importSettings refuses any other GUID, since settings that Azure does not find read as the defaults.
+func importSettings(ctx context.Context, client *azure.Client, at hierarchy.Settings) (hierarchy.Settings, error) {
+	tree := hierarchy.For(client)
+	if root, err := tree.Root(ctx); err == nil && !root.Equal(at.Root) {
+		return at, fmt.Errorf("only the tenant root group has hierarchy settings: expected the signed-in tenant's ID, %s", root)
+	}
+	return tree.Settings.Read(ctx, at)
+}
+
 // wantSettings plans Azure's default for an argument that is left out, so that drift in it shows.
 func wantSettings(plan *protocol.Plan) attribute.Map {
 	wanted := attribute.Map{}
@@ -96,7 +106,13 @@ func wantSettings(plan *protocol.Plan) attribute.Map {
 
 func planSettings(ctx context.Context, c *lifecycle.Change[hierarchy.Settings]) {
 	before := c.Before()
-	if c.Changes(defaultGroupAttribute) && (!c.Destroying() || !before.DefaultGroup.Equal(before.Root)) {
+	changesGroup := c.Changes(defaultGroupAttribute)
+	if c.Creating() {
+		changesGroup = attribute.IsSet(c.Config, defaultGroupAttribute)
+	} else if c.Destroying() {
+		changesGroup = !before.DefaultGroup.Equal(before.Root)
+	}
+	if changesGroup {
 		meetDefaultGroupChange(c.Plan, "")
 	}
 	if !c.Destroying() {

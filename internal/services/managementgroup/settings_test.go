@@ -80,6 +80,8 @@ func TestHierarchySettingsThatSomeoneElseSetMustBeImported(t *testing.T) {
 	importing := settings(`default_management_group_id = "B"`) + "import {\n to = " + settingsAddress + "\n id = %q\n}\n"
 	w.Write(importing, "B")
 	w.TryPlan().ExpectError("expected the tenant ID")
+	w.Write(importing, armsim.DefaultSubscription)
+	w.TryPlan().ExpectError("expected the signed-in tenant's ID", root)
 	w.Write(importing, strings.ToUpper(root))
 	w.Apply().ExpectEmpty()
 	w.ExpectAttributes(settingsAddress, map[string]string{"id": settingsID})
@@ -116,4 +118,12 @@ func TestADefaultGroupThatDoesNotExistChangesNothing(t *testing.T) {
 	w.Write(settings(`default_management_group_id = "Missing"`))
 	w.TryApply().ExpectError("Check that management group Missing exists")
 	expectSettings(t, tenant, root, false)
+}
+
+func TestNewSettingsThatLeaveTheDefaultGroupOutDoNotWarnOfChangingIt(t *testing.T) {
+	_, w := setUp(t)
+	w.Write(association("this", sub0, "C"))
+	w.Apply()
+	w.Write(settings(restricted))
+	w.Plan().ExpectNoWarning("old or the new default group").AllowWarning("will move")
 }

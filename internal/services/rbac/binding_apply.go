@@ -5,8 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hashicorp/go-cty/cty"
+
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
 )
 
@@ -63,7 +66,7 @@ func applyBinding(ctx context.Context, op *assignmentOperation, before binding) 
 	if isExclusive(op.Planned) {
 		r.adopt(ctx, func(a roles.Assignment) bool { return listed.has(a) && shownOthers.has(a) })
 	}
-	after.assignments = append(after.assignments, r.add(ctx, listed)...)
+	after.assignments = append(after.assignments, r.add(ctx, listed, len(leaving) > 0)...)
 
 	if op.Failed() {
 		before.assignments, before.leftovers = nil, nil
@@ -122,7 +125,11 @@ func (r *bindingApply) recordFailure(ctx context.Context, b binding) {
 		if b.common.Role == "" {
 			b.common = roles.Assignment{Scope: held[0].Scope, Role: held[0].Role}
 		}
-		b.record(ctx, r.op, r.op.Planned)
+		planned := r.op.Planned
+		if b.common.Role != r.want.Role { // The binding that it replaces had another role, whose name is looked up.
+			planned = attribute.With(planned, attribute.Map{roleNameAttribute: cty.NullVal(cty.String)})
+		}
+		b.record(ctx, r.op, planned)
 	}
 }
 

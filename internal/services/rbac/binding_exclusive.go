@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hashicorp/go-cty/cty"
-
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
@@ -73,19 +71,25 @@ func (o otherHolders) warnOfLeft(common roles.Assignment, left []string, warn fu
 	warn("Other holders are left alone by "+describeBinding(common), report.SomeBullets(left...), advice)
 }
 
-// confirmRemovable gives the other holders that the plan is to show as removed. The listing may be stale, so it reads
-// singly any that state does not know.
+// confirmRemovable gives the other holders that the plan is to show as removed. The listing may still have one that was
+// just deleted, so it reads singly any that is new to state and that the plan would show or warn of.
 func confirmRemovable(ctx context.Context, op *assignmentOperation, b binding, others []roles.Assignment) []roles.Assignment {
-	sorted, known := lookupsOf(op.Client).sortOthers(ctx, others), newPrincipalSet(b.others)
-	sorted.warnOfLeft(b.common, sorted.undecided, op.Warn)
-	return lifecycle.Each(op, sorted.removable, func(op *assignmentOperation, a roles.Assignment) []roles.Assignment {
-		if !known.has(a) {
+	l, known := lookupsOf(op.Client), newPrincipalSet(b.others)
+	sorted := l.sortOthers(ctx, others)
+	removable := newPrincipalSet(principalsOf(sorted.removable))
+	existing := lifecycle.Each(op, others, func(op *assignmentOperation, a roles.Assignment) []roles.Assignment {
+		if !known.has(a) && (removable.has(a) || sorted.doubt == nil && len(sorted.undecided) > 0) {
 			if _, err := op.Store.Read(ctx, a); errors.Is(err, azure.ErrGone) {
 				return nil
 			}
 		}
 		return []roles.Assignment{a}
 	})
+	if len(existing) < len(others) {
+		sorted = l.sortOthers(ctx, existing)
+	}
+	sorted.warnOfLeft(b.common, sorted.undecided, op.Warn)
+	return sorted.removable
 }
 
 // removeOthers deletes the assignments of the principals that the plan showed, and returns those that it failed to.
@@ -118,33 +122,30 @@ func (p *bindingPlan) checkOthers(ctx context.Context) {
 }
 
 // roleGiver is a resource that is configured to give a role at a scope.
-type roleGiver struct {
-	// These tell the two plans of one binding's replacement from two bindings.
-	principals          cty.Value
-	exclusive, creating bool
-}
+type roleGiver struct{}
 
-// checkExclusive fails a plan in which an exclusive binding and another resource give one role at one scope.
+// checkExclusive fails a plan in which an exclusive binding and another resource give one role at one scope. A scope or
+// role that is unknown may turn out unchanged, and by then the apply would delete the other's assignment.
 func (p *assignmentPlan) checkExclusive(exclusive bool) {
-	if p.Applying || !attribute.Known(p.Config, "scope", p.roleBy) {
+	want, known := p.After(), attribute.Known(p.Config, "scope", p.roleBy)
+	if p.Applying || p.Private.RoleEntered || !known && (p.Creating() || len(p.changed) > 0) {
 		return
 	}
-	want, ledger, own := p.After(), lifecycle.LedgerOf[roleGiver](p.Client), roleGiver{exclusive: exclusive, creating: p.Creating()}
-	anyGiver := p.Store.KeysOf(assignmentTo(want, "any"))
-	exclusiveGiver := p.Store.KeysOf(assignmentTo(want, exclusiveAttribute))
+	if p.Private.RoleEntered = true; !known {
+		want = p.old
+	}
+	ledger := lifecycle.LedgerOf[roleGiver](p.Client)
+	sharedKeys, exclusiveKeys := p.Store.KeysOf(assignmentTo(want, "shared")), p.Store.KeysOf(assignmentTo(want, exclusiveAttribute))
 	var rivals []roleGiver
 	if exclusive {
-		own.principals = p.Config.GetAttr(principalsAttribute)
-		rivals = ledger.Enter(own, exclusiveGiver...)
-		rivals = append(rivals, ledger.Entries(anyGiver...)...)
+		rivals = append(ledger.Enter(roleGiver{}, exclusiveKeys...), ledger.Entries(sharedKeys...)...)
 	} else {
-		ledger.Enter(own, anyGiver...)
-		rivals = ledger.Entries(exclusiveGiver...)
+		ledger.Enter(roleGiver{}, sharedKeys...)
+		rivals = ledger.Entries(exclusiveKeys...)
 	}
-	if slices.ContainsFunc(rivals, func(rival roleGiver) bool {
-		return !exclusive || !own.creating || rival.creating || !rival.exclusive || !rival.principals.RawEquals(own.principals)
-	}) {
-		p.Fail("scope", fmt.Sprintf("Role %s at %s is given by an exclusive binding and by another resource", cmp.Or(want.RoleName, want.Role), want.Scope),
-			"The binding would remove what the other creates, at every apply. List all the principals in the binding, or turn exclusive off.")
+	if len(rivals) > 0 {
+		p.Fail("scope", fmt.Sprintf("Role %s at %s is given by an exclusive binding and by another resource", cmp.Or(want.RoleName, want.Role), want.Scope), report.Paragraphs(
+			"The binding would remove what the other creates, at every apply. List all the principals in the binding, or turn exclusive off.",
+			"Until the apply, an unknown scope or role counts as unchanged, and an unknown exclusive as true."))
 	}
 }

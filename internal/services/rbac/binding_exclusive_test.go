@@ -119,14 +119,46 @@ func TestAnExclusiveBindingMustBeAloneInGivingItsRole(t *testing.T) {
 	w.Write(alone + assignment("below", group, "Reader", principal(1)) + assignment("owner", subscription, "Owner", principal(1)))
 	w.Apply()
 	tenant.ResetLog()
+	// Terraform plans a replacement twice, and applies ignore_changes only the first time.
+	w.Write(readers(users(0, 2), exclusive, "lifecycle { ignore_changes = [principal_ids] }"))
 	w.Plan("-replace=" + bindingAddress)
 
 	for _, rival := range []string{
 		assignment("rival", strings.ToUpper(subscription), roleID(armsim.ReaderRole), principal(1)),
 		bindingOf("rival", subscription, "reader", users(1)),
-		bindingOf("rival", subscription, "Reader", users(1), exclusive),
+		bindingOf("rival", subscription, "Reader", users(0), exclusive),
 	} {
 		w.Write(alone + rival)
 		w.TryPlan().AllowWarning("removes the other holders").ExpectError("given by an exclusive binding and by another resource")
 	}
+}
+
+func TestAValueThatIsUnknownHidesNoRivalOfAnExclusiveBinding(t *testing.T) {
+	_, w := start(t, armsim.Instant())
+	const unknown = "${terraform_data.late.output}"
+	rival := assignment("rival", subscription, "Reader", principal(1))
+	w.Write(readers(users(0)) + rival)
+	w.Apply()
+	for _, config := range []string{
+		later("late", subscription, 1) + bindingOf("this", unknown, "Reader", users(0), exclusive) + rival,
+		later("late", "true", 1) + readers(users(0), "exclusive = terraform_data.late.output") + rival,
+		later("late", "Reader", 1) + readers(users(0), exclusive) + assignment("rival", subscription, unknown, principal(1)),
+	} {
+		w.Write(config)
+		w.TryPlan().ExpectError("given by an exclusive binding and by another resource")
+	}
+}
+
+func TestAnExclusiveBindingDoesNotWarnOfAHolderThatOnlyAStaleListingHas(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(readers(users(0), exclusive))
+	w.Apply()
+	removed := addReader(tenant, 1)
+	stale, err := tenant.Do(armsim.CallerID, http.MethodGet, subscription+strings.TrimSuffix(assignments, "/")+"?api-version=2022-04-01", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	tenant.RemoveRoleAssignment(removed.Name)
+	tenant.Inject(armsim.Fault{Match: func(r armsim.Request) bool { return strings.HasSuffix(r.Path, "/roleAssignments") }, Status: http.StatusOK, Body: string(stale)})
+	w.Plan().ExpectEmpty().ExpectNoWarning()
 }

@@ -131,7 +131,7 @@ func TestABindingRefusesAPrincipalThatAlreadyHasTheRole(t *testing.T) {
 	// The way out takes the listed holder, and leaves the other.
 	tenant.ResetLog()
 	w.Write(readers(users(0, 1, 2)) + importBlock(bindingAddress, id))
-	w.Apply()
+	w.Apply().ExpectWarning("not listed keep the role", principal(9))
 	expectWrites(t, tenant, 2, 0)
 	w.ExpectAttributes(bindingAddress, map[string]string{"principal_ids": users(0, 1, 2), "other_principal_ids": users(9)})
 	w.Plan().ExpectEmpty()
@@ -160,6 +160,7 @@ func TestGoingFromACountListToABindingWritesNothing(t *testing.T) {
 			expectBindingHoldsAll(t, tenant, w)
 
 			w.Write(readers(users(0, 1), `description = "Audit"`))
+			w.Plan("-refresh=false").ExpectWarning("not listed keep the role", principal(2), "with refresh on")
 			w.Apply().ExpectWarning("deletes imported role assignments", principal(2))
 			expectReaders(t, tenant, 0, 1)
 		})
@@ -214,4 +215,26 @@ func TestABindingGivesUpTheCallersOwnAccessLast(t *testing.T) {
 	w.Write(owners("renamed", principal(1)))
 	w.Apply().ExpectWarning("gives up the signed-in identity's own role assignment")
 	expectHistory(t, tenant, "+"+ownerAccess(principal(1)), "-"+ownerAccess(principal(0)), "-"+ownerAccess(pipeline))
+}
+
+func TestARefusedBindingOffersNoImportThatWouldFailOrLoseAnAssignment(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	addReader(tenant, 0)
+	tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: group, RoleID: armsim.ReaderRole, PrincipalID: principal(1), PIM: armsim.PIMActivation})
+	w.Write(bindingOf("this", subscription, "Contributor", users(0)))
+	w.Apply()
+	w.Write(readers(users(0)) + bindingOf("activated", group, "Reader", users(1)))
+	if failed := w.TryApply().ExpectError(principal(0), "in no state").ExpectError(principal(1), "Privileged Identity Management"); strings.Contains(failed.Output, "import {") {
+		t.Errorf("an import is offered:\n%s", failed.Output)
+	}
+}
+
+func TestAFailedReplacementOfABindingRecordsTheRoleThatItStillHas(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(readers(users(0)))
+	w.Apply()
+	tenant.Inject(refusePuts(armsim.ContributorRole))
+	w.Write(bindingOf("this", subscription, "Contributor", users(0)))
+	w.TryApply("-replace=" + bindingAddress).ExpectError("RoleAssignmentLimitExceeded").ExpectWarning("Kept")
+	w.ExpectAttributes(bindingAddress, map[string]string{"role_definition_name": "Reader", "role_definition_id": subscription + definitions + armsim.ReaderRole})
 }

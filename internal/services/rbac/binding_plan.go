@@ -52,12 +52,14 @@ func planBinding(ctx context.Context, change *lifecycle.Change[roles.Assignment]
 	if !p.Creating() {
 		p.planPrincipals()
 		p.planOthers()
+		p.warnOfLeftOut()
 	}
 	p.enterAssignments(ctx)
 
 	exclusive := isExclusive(p.Config)
-	if exclusive || len(p.listed) > 0 || !attribute.Known(p.Config, principalsAttribute) {
-		p.checkExclusive(exclusive)
+	mayRemove := exclusive || !p.Creating() && !attribute.Known(p.Config, exclusiveAttribute)
+	if mayRemove || len(p.listed) > 0 || !attribute.Known(p.Config, principalsAttribute) {
+		p.checkExclusive(mayRemove)
 	}
 	if exclusive && (!p.stays || !isExclusive(p.Prior)) {
 		p.Check(ctx, p.checkOthers)
@@ -185,5 +187,16 @@ func (p *bindingPlan) warnOfImported(dropped []string) {
 		p.Warn("This plan deletes imported role assignments of "+describeBinding(p.old), report.Paragraphs(
 			"An import takes everyone who has the role there, and these are not listed:", report.SomeBullets(dropped...),
 			"If they should keep the role, list them. Or remove the binding from state and use an import block, which leaves out those who are not listed."))
+	}
+}
+
+// warnOfLeftOut names those who leave principal_ids and yet keep the role. After an import that changed nothing, a plan
+// without a refresh cannot be told from the import's own, so taking a principal off the list there deletes nothing.
+func (p *bindingPlan) warnOfLeftOut() {
+	leftOut := principalsOf(slices.DeleteFunc(slices.Clone(p.before.assignments), p.listed.has))
+	if p.Private.Import == protocol.ImportedNow && len(leftOut) > 0 && !p.Applying && !isExclusive(p.Config) && attribute.Known(p.Config, principalsAttribute) {
+		p.Warn("Holders that are not listed keep the role after the import of "+describeBinding(p.old), report.Paragraphs(
+			report.SomeBullets(leftOut...),
+			"They move to other_principal_ids, and nothing is deleted. If the import was in an earlier run and they should lose the role, plan again with refresh on."))
 	}
 }

@@ -70,7 +70,7 @@ func (r *bindingApply) adopt(ctx context.Context, shown func(roles.Assignment) b
 }
 
 // add starts with the principals that already have the role, so that it makes nothing if one of those is refused.
-func (r *bindingApply) add(ctx context.Context, joining principalSet) []roles.Assignment {
+func (r *bindingApply) add(ctx context.Context, joining principalSet, alsoDeletes bool) []roles.Assignment {
 	holding := newPrincipalSet(principalsOf(r.holders))
 	contested := slices.DeleteFunc(joining.sorted(), func(principal string) bool { return !holding[principal] })
 	fresh := slices.DeleteFunc(joining.sorted(), func(principal string) bool { return holding[principal] })
@@ -88,7 +88,7 @@ func (r *bindingApply) add(ctx context.Context, joining principalSet) []roles.As
 	}
 	if len(r.refused) > 0 {
 		taken := newPrincipalSet(principalsOf(added))
-		r.reportRefused(newPrincipalSet(append(slices.DeleteFunc(contested, func(principal string) bool { return taken[principal] }), r.refused...)))
+		r.reportRefused(ctx, newPrincipalSet(append(slices.DeleteFunc(contested, func(principal string) bool { return taken[principal] }), r.refused...)), alsoDeletes)
 	}
 	return added
 }
@@ -135,17 +135,32 @@ func (r *bindingApply) abandon(principals []string) {
 	}
 }
 
-func (r *bindingApply) reportRefused(principals principalSet) {
-	importIt := "import the binding, using this resource's own address."
-	if !r.op.Prior.IsNull() {
-		importIt = "remove this resource from state with terraform state rm, and import it again at the same address."
+// reportRefused offers an import only where that would work, and would lose none of the binding's assignments.
+func (r *bindingApply) reportRefused(ctx context.Context, principals principalSet, alsoDeletes bool) {
+	pim, _ := lookupsOf(r.op.Client).pim(ctx, r.want.Scope) // Without an answer, an import takes every holder.
+	throughPIM := principalsOf(slices.DeleteFunc(slices.Clone(r.holders), func(a roles.Assignment) bool { return !principals.has(a) || !pim.Made(a) }))
+	var advice []string
+	switch {
+	case len(throughPIM) > 0:
+		advice = []string{"Nothing was deleted. These have the role through Privileged Identity Management, and an import leaves them out. " +
+			"Take them off the list, or end that access first:", report.SomeBullets(throughPIM...)}
+	case alsoDeletes:
+		advice = []string{"Nothing was deleted. Take them off the list, and apply. To manage their role assignments here, list them again after that, and the error says how to import them. " +
+			"An import now would leave the role assignments that this change deletes in Azure, and in no state."}
+	default:
+		importIt := "import the binding, using this resource's own address."
+		if !r.op.Prior.IsNull() {
+			importIt = "remove this resource from state with terraform state rm, and import it again at the same address."
+		}
+		advice = []string{
+			"Nothing was deleted. Take them off the list or, to manage their role assignments here, " + importIt + " That writes nothing, and leaves out holders that are not listed:",
+			r.op.ImportBlock(r.want),
+			"If another resource has one in state, take that out of state with a removed block that has destroy = false. " +
+				"If this is a replacement under create_before_destroy, they are this resource's own: run terraform untaint, or leave out -replace.",
+		}
 	}
 	r.op.Report(report.Failure("apply", describeBinding(r.want),
-		fmt.Errorf("a role assignment already exists there for these principals, and no resource in this apply gave it up:\n%s", report.SomeBullets(principals.sorted()...)),
-		"Nothing was deleted. Take them off the list or, to manage their role assignments here, "+importIt+" That writes nothing, and leaves out holders that are not listed:",
-		r.op.ImportBlock(r.want),
-		"If another resource has one in state, take that out of state with a removed block that has destroy = false. "+
-			"If this is a replacement under create_before_destroy, they are this resource's own: run terraform untaint, or leave out -replace."))
+		fmt.Errorf("a role assignment already exists there for these principals, and no resource in this apply gave it up:\n%s", report.SomeBullets(principals.sorted()...)), advice...))
 }
 
 // remove returns the assignments that it failed to delete.
