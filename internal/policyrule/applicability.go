@@ -42,7 +42,7 @@ func (c *condition) commonField() string {
 	return c.field.common
 }
 
-// applicabilityOf counts conditions on type, name and kind. Name or kind does not count if the rule has nothing else
+// applicabilityOf picks the conditions on type, name and kind. It leaves out name or kind if the rule tests nothing else
 // but type, since no resource could then be compliant.
 func applicabilityOf(r *rule) func(*condition) bool {
 	tested := map[string]bool{}
@@ -62,6 +62,11 @@ func readsLocation(r *rule) (reads bool) {
 		name, _ := x.nameGivenTo("field")
 		reads = reads || strings.EqualFold(name, locationField)
 	})
-	r.condition.walk(nil, func(c *condition, _ []*count) { reads = reads || c.commonField() == locationField })
-	return reads
+	return reads || r.tests(locationField)
+}
+
+// tests reports whether the rule's if has a condition on one of commonFields.
+func (r *rule) tests(common string) (found bool) {
+	r.condition.walk(nil, func(c *condition, _ []*count) { found = found || c.commonField() == common })
+	return found
 }

@@ -2,6 +2,7 @@ package policyrule
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,23 +63,31 @@ func (r Report) CheckAliases(namespace string, known Aliases) Problems {
 }
 
 func (c *checker) checkField(f *field, at *place) {
-	if f == nil || !f.isAlias() || !c.isResourceManager() || c.fieldsSeen[fold(f.name)] {
+	if f == nil || f.common != "" || !c.isResourceManager() || c.fieldsSeen[fold(f.name)] {
 		return
 	}
 	c.fieldsSeen[fold(f.name)] = true
-	if f.namespace() != "" {
+	switch tag, isTag := tagName(f.name); {
+	case f.namespace() != "":
 		c.aliases = append(c.aliases, aliasUse{f, at})
-	} else if !startsLikeCall.MatchString(f.name) && c.problems.hasRoom(true) { // A failed expression has its own warning.
+	case isTag && callsParameters.MatchString(tag):
+		c.problems.warnf(at, "A tag's name is not evaluated. To compute it, write [concat('tags[', parameters('name'), ']')].")
+	case isTag && (tag == "" || hasPrefixFold(f.name, "tags['") != strings.HasSuffix(f.name, "']")):
+		c.problems.warnf(at, "%s does not name a tag. Write tags['name'].", quote(f.name))
+	case !isTag && !startsLikeCall.MatchString(f.name) && c.problems.hasRoom(true): // A failed expression has its own warning.
 		c.problems.warnf(at, "%s is neither a field nor an alias, which begins with a resource provider's name.%s", quote(f.name), suggest.Hint(f.name, commonFields))
 	}
 }
+
+var callsParameters = regexp.MustCompile(`(?i)\bparameters\(`)
 
 func (c *checker) checkCondition(leaf *condition, around []*count) {
 	if leaf.operator == nil {
 		return
 	}
-	if leaf.field != nil {
+	if leaf.kind == fieldKey {
 		c.checkField(leaf.field, leaf.subject.at)
+		c.checkResult(leaf.subject, fieldKey, policyjson.String)
 	}
 	if leaf.count != nil && leaf.count.subject != nil {
 		c.checkCount(leaf.count, around)
@@ -86,8 +95,9 @@ func (c *checker) checkCondition(leaf *condition, around []*count) {
 	c.checkOperand(leaf)
 }
 
-// resultOf returns the kind of value that an expression is sure to give, or Absent, with a phrase that says so.
-func (c *checker) resultOf(x *expression) (policyjson.Kind, string) {
+// kindOnSaving returns the kind of a literal or of a lone parameter, which Azure checks when it saves a rule, with a
+// phrase that says so. Any other expression gives Absent.
+func (c *checker) kindOnSaving(x *expression) (policyjson.Kind, string) {
 	if name, ok := x.nameGivenTo("parameters"); ok {
 		kind := kindOf(c.Parameters.Get(name))
 		return kind, "the parameter " + quote(name) + " is " + kind.String() + "."
@@ -105,8 +115,11 @@ func (c *checker) checkOperand(leaf *condition) {
 		return
 	}
 	s, isLiteral := x.literalString()
-	switch kind, is := c.resultOf(x); {
+	switch kind, is := c.kindOnSaving(x); {
 	case kind == policyjson.Absent:
+		if kind = c.kindGiven(x); kind != policyjson.Absent && o.wants(kind) != "" {
+			c.problems.warnf(x.at, "%s takes %s, but this gives %s.", o.name, o.wants(kind), kind)
+		}
 	case kind == policyjson.Null:
 		c.problems.warnf(x.at, "An operand of null fails the evaluation, which denies the request. To test for a missing field, use exists.")
 	case o.wants(kind) != "": // Azure saves a rule that orders the wrong types, and fails when it evaluates it.
@@ -114,6 +127,7 @@ func (c *checker) checkOperand(leaf *condition) {
 	case o.operand == booleanOperand && isLiteral && !isBoolean(s):
 		c.problems.errorf(x.at, "%s takes true or false, but %s", o.name, is)
 	case o.operand == anyOperand && kind >= policyjson.Array:
+		// Microsoft's page on arrays shows Azure refusing an Array parameter here.
 		refused := x.kind == call && kind == policyjson.Array && leaf.kind == fieldKey
 		c.problems.add(x.at, !refused, "%s takes a string, but %s To test against a list, use in or notIn.", o.name, is)
 	case leaf.count != nil && o.operand == orderedOperand && kind != policyjson.Number:
@@ -140,6 +154,7 @@ func (c *checker) checkExpression(x *expression, at *place, around []*count) {
 	case x.calls("current"):
 		c.checkCurrent(x, at, around)
 	default:
+		c.checkArgumentKinds(x, at)
 		if name, ok := x.nameGivenTo("field"); ok {
 			c.checkField(parseField(name), at)
 		}

@@ -18,7 +18,9 @@ func (c *checker) checkCount(n *count, around []*count) {
 	if c.valueCounts++; c.valueCounts == maxValueCounts+1 {
 		c.problems.errorf(n.at, "The rule has more than the %d value counts that Azure allows.", maxValueCounts)
 	}
-	if kind, is := c.resultOf(n.subject); kind != policyjson.Absent && kind != policyjson.Array {
+	if kind, is := c.kindOnSaving(n.subject); kind == policyjson.Absent {
+		c.checkResult(n.subject, "A value count", policyjson.Array)
+	} else if kind != policyjson.Array {
 		c.problems.errorf(n.subject.at, "A value count takes an array, but %s", is)
 	}
 	if !countName.MatchString(n.name) {
@@ -60,9 +62,9 @@ func (c *checker) checkCurrent(x *expression, at *place, around []*count) {
 	case named && !slices.ContainsFunc(around, func(n *count) bool { return n.serves(name) }):
 		var names []string
 		for _, n := range around {
-			if n.ofField {
+			if n.field != nil {
 				names = append(names, n.field.name)
-			} else {
+			} else if !n.ofField {
 				names = append(names, n.indexName())
 			}
 		}

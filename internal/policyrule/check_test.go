@@ -35,6 +35,7 @@ func nested(open, inside, end string, n int) string {
 var checkedConditions = map[string]string{
 	`{"ALLOF":[{"Field":"NAME","NotEquals":"[Parameters('word')]"}]}`:           "",
 	`{"field":"name","equals":"x","in":null,"value":null}`:                      "",
+	`{"not":` + always + `,"field":null,"equals":null}`:                         "",
 	`{"field":"name","equals":"[[literal]"}`:                                    "",
 	`{"allOf":[` + always + `,` + always + `,{"field":"name","notEqual":"x"}]}`: `error|if.allOf[2].notEqual|Did you mean "notEquals"?`,
 	`{"field":"name","lessThan":1}`:                                             `error|if.lessThan|Did you mean "less"?`,
@@ -65,22 +66,34 @@ var checkedConditions = map[string]string{
 	`{"count":{"value":[1],"were":{}},"less":1}`:                                `error|if.count.were|Did you mean "where"?`,
 	`{"count":{},"less":1}`:                                                     "error|if.count|either field or value",
 
-	`{"field":"name","equals":"[[parameters('word')]"}`: `warning|if.equals|remove one "["`,
-	valueOf("toLowr('a')"):                              `warning|if.value|Did you mean "toLower"?`,
-	valueOf("utcNow('u')"):                              "warning|if.value|must be 0, but is 1",
-	`{"value":" [true()]","equals":1}`:                  "warning|if.value|space outside",
-	`{"value":"[true()","equals":1}`:                    "warning|if.value|does not end",
-	`{"field":"locaton","equals":1}`:                    `warning|if.field|Did you mean "location"?`,
-	valueOf("field('properties.a')"):                    "warning|if.value|neither a field nor an alias",
-	`{"field":"name","equals":null}`:                    "warning|if.equals|use exists",
-	`{"field":"name","equals":["a"]}`:                   "warning|if.equals|use in or notIn",
-	`{"field":"name","less":true}`:                      "warning|if.less|a number or a string",
-	`{"field":"name","like":"*a*"}`:                     "warning|if.like|at most",
-	`{"source":"action","like":"a"}`:                    "warning|if.source|retired",
-	`{"allOf":[]}`:                                      "warning|if.allOf|no conditions",
-	`{"count":{"field":"A.B/c/d"},"less":1}`:            "warning|if.count.field|ends with [*]",
-	`{"count":{"value":[1]},"less":"1"}`:                "warning|if.less|A count is a number",
-	`{"count":{"value":[1],"name":"a-b"},"less":1}`:     "warning|if.count.name|letters and digits",
+	`{"field":"name","equals":"[[parameters('word')]"}`:              `warning|if.equals|remove one "["`,
+	valueOf("toLowr('a')"):                                           `warning|if.value|Did you mean "toLower"?`,
+	valueOf("utcNow('u')"):                                           "warning|if.value|must be 0, but is 1",
+	`{"value":" [true()]","equals":1}`:                               "warning|if.value|space outside",
+	`{"value":"[true()","equals":1}`:                                 "warning|if.value|does not end",
+	`{"field":"locaton","equals":1}`:                                 `warning|if.field|Did you mean "location"?`,
+	valueOf("field('properties.a')"):                                 "warning|if.value|neither a field nor an alias",
+	`{"field":"name","equals":null}`:                                 "warning|if.equals|use exists",
+	`{"field":"name","equals":["a"]}`:                                "warning|if.equals|use in or notIn",
+	`{"field":"name","less":true}`:                                   "warning|if.less|a number or a string",
+	`{"field":"name","like":"*a*"}`:                                  "warning|if.like|at most",
+	`{"source":"action","like":"a"}`:                                 "warning|if.source|retired",
+	`{"field":"identity.tpye","equals":1}`:                           `warning|if.field|Did you mean "identity.type"?`,
+	`{"field":"tags['a]","equals":1}`:                                "warning|if.field|tags['name']",
+	`{"field":"tags.","equals":1}`:                                   "warning|if.field|tags['name']",
+	`{"field":"tags[parameters('word')]","equals":1}`:                "warning|if.field|concat(",
+	`{"field":"[parameters('list')]","equals":1}`:                    "warning|if.field|takes a string, but this gives an array",
+	`{"field":"name","in":"[concat('a', parameters('word'))]"}`:      "warning|if.in|takes an array, but this gives a string",
+	`{"field":"name","in":"[concat(parameters('list'), array(1))]"}`: "",
+	`{"field":"name","like":"[split('a,b', ',')]"}`:                  "warning|if.like|gives an array",
+	`{"count":{"value":"[length(parameters('list'))]"},"less":1}`:    "warning|if.count.value|gives a number",
+	valueOf("toLower(parameters('list'))"):                           "warning|if.value|argument 1 of toLower() must be a string, but is an array",
+	valueOf("and(true(), 'true')"):                                   "warning|if.value|argument 2 of and() must be a boolean",
+	valueOf("if(field('name'), add(length('a'), 1), 2)"):             "",
+	`{"allOf":[]}`:                                  "warning|if.allOf|no conditions",
+	`{"count":{"field":"A.B/c/d"},"less":1}`:        "warning|if.count.field|ends with [*]",
+	`{"count":{"value":[1]},"less":"1"}`:            "warning|if.less|A count is a number",
+	`{"count":{"value":[1],"name":"a-b"},"less":1}`: "warning|if.count.name|letters and digits",
 	`{"count":{"value":[1],"name":"port","where":` + valueOf("current('prot')") + `},"less":1}`: `warning|if.count.where.value|Did you mean "port"?`,
 }
 
@@ -122,10 +135,12 @@ func TestEachLimitAllowsItsLastAndRefusesTheNext(t *testing.T) {
 
 func TestCheckEffects(t *testing.T) {
 	t.Parallel()
-	const deploy = `{"effect":"deployIfNotExists","details":{"type":"A.B/c","roleDefinitionIds":["r"],"deployment":{"properties":{%q:{"a":"[variables('x')]"}}}}}`
+	const deploy = `{"effect":"deployIfNotExists","details":{"type":"A.B/c","roleDefinitionIds":["r"],"deployment":{"properties":{"%s":{"a":"[variables('x')]"}}}}}`
+	const details = `{"effect":"audit","details":{%s}}`
+	operation := fmt.Sprintf(details, `"operations":[{"operation":"remove","field":"tags.a",%q:%q}]`)
 	for then, want := range map[string]string{
-		fmt.Sprintf(deploy, "template"):        "",
-		fmt.Sprintf(deploy, "parameters"):      "error|then.details.deployment.properties.parameters.a|may not call variables()",
+		fmt.Sprintf(deploy, "template"):                 "",
+		fmt.Sprintf(deploy, `template":{},"parameters`): "error|then.details.deployment.properties.parameters.a|may not call variables()",
 		`{}`:                                   "error|then|needs an effect",
 		`{"efect":"deny"}`:                     `error|then.efect|Did you mean "effect"?`,
 		`{"effect":"Modify"}`:                  "error|then.details|needs details with operations",
@@ -134,18 +149,42 @@ func TestCheckEffects(t *testing.T) {
 		`{"effect":"append","details":{}}`:     "error|then.details|an array",
 		`{"effect":"deployIfNotExists","details":{"type":"A.B/c"}}`:                                                "error|then.details|needs details with deployment",
 		`{"effect":"auditIfNotExists","details":{"type":"A.B/c","existenceCondition":{"field":"name","equal":1}}}`: `error|then.details.existenceCondition.equal|"equals"`,
-		`{"effect":"denny"}`:                                                                   `warning|then.effect|Did you mean "deny"?`,
-		`{"effect":"[parameters('odd')]"}`:                                                     `warning|then.effect|The default of the parameter "odd" is not a known effect`,
-		`{"effect":"[parameters('mixed')]"}`:                                                   "warning|then.details|modify needs details",
-		`{"effect":"[[parameters('word')]"}`:                                                   `warning|then.effect|remove one "["`,
-		`{"effect":"modify","details":{"operations":[]}}`:                                      "warning|then.details|roleDefinitionIds",
-		`{"effect":"audit","details":{"existanceCondition":{}}}`:                               `warning|then.details.existanceCondition|"existenceCondition"`,
-		`{"effect":"append","details":[{"field":"tags.a"}]}`:                                   "warning|then.details[0]|needs a value",
-		`{"effect":"audit","details":{"operations":[{"operation":"remov","field":"tags.a"}]}}`: `warning|then.details.operations[0].operation|"remove"`,
+		`{"effect":"denny"}`:                 `warning|then.effect|Did you mean "deny"?`,
+		`{"effect":"[parameters('odd')]"}`:   `warning|then.effect|The default of the parameter "odd" is not a known effect`,
+		`{"effect":"[parameters('mixed')]"}`: "warning|then.details|modify needs details",
+		`{"effect":"[[parameters('word')]"}`: `warning|then.effect|remove one "["`,
+		`{"effect":"modify","details":{"operations":[{"operation":"remove","field":"tags.a"}]}}`: "warning|then.details|roleDefinitionIds",
+		`{"effect":"audit","details":{"existanceCondition":{}}}`:                                 `warning|then.details.existanceCondition|"existenceCondition"`,
+		`{"effect":"[parameters('list')]"}`:                                                      "warning|then.effect|gives an array",
+		`{"effect":"mutate"}`:                                                                    "warning|then.effect|resource provider mode",
+		`{"effect":"append","details":[]}`:                                                       "warning|then.details|no changes",
+		`{"effect":"denyAction","details":{"actionNames":["write"]}}`:                            "warning|then.details.actionNames[0]|delete",
+		`{"effect":"manual","details":{"defaultState":"Complaint"}}`:                             `warning|then.details.defaultState|Did you mean "Compliant"?`,
+		fmt.Sprintf(details, `"existenceScope":"Subscrption"`):                                   `warning|then.details.existenceScope|Did you mean "Subscription"?`,
+		fmt.Sprintf(details, `"conflictEffect":"audti"`):                                         `warning|then.details.conflictEffect|Did you mean "audit"?`,
+		fmt.Sprintf(details, `"conflictEffect":"[parameters('word')]"`):                          "",
+		fmt.Sprintf(details, `"type":["A.B/c"]`):                                                 "warning|then.details.type|Expected a string",
+		fmt.Sprintf(details, `"operations":{"operation":"add"}`):                                 "warning|then.details.operations|Expected an array",
+		fmt.Sprintf(details, `"deployment":{"template":{}}`):                                     "warning|then.details.deployment|properties.template",
+		fmt.Sprintf(operation, "conditon", "[true()]"):                                           `warning|then.details.operations[0].conditon|Did you mean "condition"?`,
+		fmt.Sprintf(operation, "condition", "[empty(field('name'))]"):                            "warning|then.details.operations[0].condition|may not call field()",
+		`{"effect":"append","details":[{"field":"tags.a"}]}`:                                     "warning|then.details[0]|needs a value",
+		`{"effect":"audit","details":{"operations":[{"operation":"remov","field":"tags.a"}]}}`:   `warning|then.details.operations[0].operation|"remove"`,
 	} {
 		d := definition(t, always, then)
 		d.Parameters = parse(t, declarations)
 		expectOne(t, then, d.Check().Problems, want)
+	}
+}
+
+func TestAMistypedPartOfTheRuleIsNamed(t *testing.T) {
+	t.Parallel()
+	for rule, want := range map[string]string{
+		`{"if":` + always + `,"than":{}}`: `error|than|Did you mean "then"?`,
+		`{"policyRule":{}}`:               "error||take properties.policyRule",
+		`{"if":` + always + `}`:           `error||needs "if" and "then"`,
+	} {
+		expectOne(t, rule, policyrule.Definition{Rule: parse(t, rule)}.Check().Problems, want)
 	}
 }
 

@@ -71,7 +71,7 @@ func appendIdentity(out []byte, v value) []byte {
 	counted := func(s string) { out = append(append(strconv.AppendInt(out, int64(len(s)), 10), ':'), s...) }
 	out = append(out, '0'+byte(v.Kind()))
 	if _, whole := integerOf(v); v.Kind() == policyjson.Number && !whole {
-		counted(strconv.FormatFloat(floatOf(v), 'g', -1, 64))
+		counted(strconv.FormatFloat(floatOf(v), 'f', -1, 64))
 	} else {
 		counted(v.Scalar())
 	}

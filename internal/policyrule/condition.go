@@ -88,7 +88,7 @@ func (p *parser) condition(v value, at *place, depth int) *condition {
 		p.problems.errorf(at, "A condition needs one of field, value, count, allOf, anyOf and not.")
 	case len(subjects) > 1:
 		p.problems.errorf(at, "A condition has one subject, but this has %s. Make each a condition, inside allOf or anyOf.", subjects.names())
-	case slices.Contains(logicalKeys, subjects[0].key) && len(operators) > 0:
+	case slices.Contains(logicalKeys, subjects[0].key) && len(operators) > 0 && !isMissing(operators[0].value):
 		p.problems.errorf(at, "%s cannot stand beside %s. Put it in a condition of its own.", operators.names(), subjects[0].key)
 	case slices.Contains(logicalKeys, subjects[0].key):
 		return p.logical(subjects[0], at, depth)
@@ -180,5 +180,8 @@ func (c *count) serves(name string) bool {
 	if !c.ofField {
 		return strings.EqualFold(c.indexName(), name)
 	}
-	return c.field == nil || hasPrefixFold(name, c.field.name)
+	if c.field == nil { // Its alias is computed, so any alias may be it.
+		return strings.Contains(name, "/")
+	}
+	return hasPrefixFold(name, c.field.name)
 }

@@ -1,29 +1,30 @@
 package policyrule
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-// change finds whether append, or modify's add, meets a different value, which denies the request.
+// change finds whether append or modify denies the request: a change fails to evaluate, or adds to a field that has
+// another value.
 func (j *judgement) change(effect string) (_ Result, denied bool) {
-	additions, at := j.rule.details.written, j.rule.details.at
+	changes, at, conflictDenies := j.rule.details.written, j.rule.details.at, true
 	if effect == modify {
-		onConflict, err := j.detail(additions.Get("conflictEffect"))
+		onConflict, err := j.detail(changes.Get(conflictEffectKey))
+		name := spelling(detailWords[conflictEffectKey], cmp.Or(onConflict.Text(), deny))
+		if err == nil && name == "" {
+			err = lacks("The conflictEffect is not audit, deny or disabled.")
+		}
 		if err != nil {
-			return j.stop(at.key("conflictEffect"), err), false
+			return j.stop(at.key(conflictEffectKey), err), false
 		}
-		if !isMissing(onConflict) && !strings.EqualFold(onConflict.Text(), deny) {
-			return NonCompliant, false
-		}
-		additions, at = additions.Get("operations"), at.key("operations")
+		changes, at, conflictDenies = changes.Get(operationsKey), at.key(operationsKey), name == deny
 	}
-	for i, addition := range additions.Items() {
-		if effect == modify && !strings.EqualFold(addition.Get("operation").Text(), "add") {
-			continue
-		}
+	for i, change := range changes.Items() {
+		mayClash := conflictDenies && (effect == appendEffect || strings.EqualFold(change.Get("operation").Text(), "add"))
 		r := reason{at: at.item(i), note: "The field already has another value, which denies the request."}
-		if clash, err := j.clashes(addition, &r); err != nil {
+		if clash, err := j.tryChange(change, mayClash, &r); err != nil {
 			return j.stop(r.at, err), false
 		} else if clash {
 			j.reasons = append(j.reasons, r)
@@ -33,26 +34,43 @@ func (j *judgement) change(effect string) (_ Result, denied bool) {
 	return NonCompliant, false
 }
 
-func (j *judgement) clashes(addition value, r *reason) (bool, error) {
-	name, err := j.detail(addition.Get(fieldKey))
-	if r.field = name.Text(); err != nil || strings.HasSuffix(r.field, everyMember) {
-		return false, err
+// tryChange asks for nothing that is lacking, unless that decides whether the change denies the request.
+func (j *judgement) tryChange(change value, mayClash bool, r *reason) (clash bool, err error) {
+	condition, conditionErr := j.detail(change.Get("condition"))
+	if conditionErr != nil && !isLack(conditionErr) || strings.EqualFold(condition.Scalar(), "false") {
+		return false, conditionErr
 	}
-	f := parseField(r.field)
-	if f.isAlias() && f.namespace() == "" { // No resource has a value there, and Check warns of it.
+	if r.expected, err = j.detail(change.Get(valueKey)); err != nil && !isLack(err) {
+		return false, cmp.Or(conditionErr, err)
+	}
+	if !mayClash {
 		return false, nil
 	}
-	values, _, err := j.read(f, j.evaluated)
-	if values = slices.DeleteFunc(values, isMissing); len(values) == 0 {
+	switch held, readErr := j.valuesHeld(change, r); {
+	case len(held) == 0:
+		return false, readErr
+	case err != nil:
 		return false, err
-	}
-	if condition, err := j.detail(addition.Get("condition")); err != nil || strings.EqualFold(condition.Scalar(), "false") {
-		return false, err
-	}
-	r.expected, err = j.detail(addition.Get(valueKey))
-	return slices.ContainsFunc(values, func(v value) bool {
+	case slices.ContainsFunc(held, func(v value) bool {
 		r.found = v
 		t, _ := j.compare(operatorNamed("equals"), v, r.expected)
 		return t != yes
-	}), err
+	}):
+		return true, conditionErr
+	}
+	return false, nil
+}
+
+// valuesHeld returns what the resource already has where a change would write. A new member of an array meets nothing.
+func (j *judgement) valuesHeld(change value, r *reason) ([]value, error) {
+	name, err := j.detail(change.Get(fieldKey))
+	if r.field = name.Text(); err != nil || strings.HasSuffix(r.field, everyMember) {
+		return nil, err
+	}
+	f := parseField(r.field)
+	if f.isAlias() && f.namespace() == "" { // No resource has a value there, and Check warns of it.
+		return nil, nil
+	}
+	values, _, err := j.read(f, j.evaluated)
+	return slices.DeleteFunc(values, isMissing), err
 }

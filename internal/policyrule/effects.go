@@ -20,19 +20,16 @@ const (
 
 var (
 	resourceManagerEffects = []string{appendEffect, "audit", auditIfNotExists, deny, denyAction, deployIfNotExists, disabled, manual, modify}
-	effects                = append(slices.Clip(resourceManagerEffects), "addToNetworkGroup", "auditAction", "enforceOPAConstraint", "enforceRegoPolicy", "enforceSetting", "mutate")
+	providerModeEffects    = []string{"addToNetworkGroup", "enforceOPAConstraint", "enforceRegoPolicy", "enforceSetting", "mutate"}
+	// Microsoft's list of effects omits auditAction, which a built-in definition uses.
+	effects = slices.Concat(resourceManagerEffects, providerModeEffects, []string{"auditAction"})
 
 	neededDetails = map[string][]string{
 		auditIfNotExists:  {typeField},
 		deployIfNotExists: {typeField, "deployment"},
-		modify:            {"operations"},
+		modify:            {operationsKey},
 		denyAction:        {"actionNames"},
 	}
-	detailKeys = []string{
-		typeField, nameField, "resourceGroupName", "existenceScope", existenceKey, "evaluationDelay", "roleDefinitionIds", "deploymentScope",
-		"deployment", "operations", "conflictEffect", "actionNames", "cascadeBehaviors", "defaultState",
-	}
-	modifyOperations = []string{"add", "addOrReplace", "remove"}
 )
 
 // checkEffects checks the effect that the rule has as it stands, and then any other that its parameter allows.
@@ -41,6 +38,7 @@ func (c *checker) checkEffects() {
 	if x == nil || x.escaped {
 		return
 	}
+	c.checkResult(x, "The effect", policyjson.String)
 	if name, ok := x.literalString(); ok {
 		c.checkEffect(name, "The effect "+quote(name), true)
 	} else if parameter, ok := x.nameGivenTo("parameters"); ok {
@@ -67,6 +65,8 @@ func (c *checker) checkEffect(name, subject string, certain bool) {
 	effect, d := spelling(effects, name), c.rule.details
 	if effect == "" {
 		c.problems.warnf(c.rule.effect.at, "%s is not a known effect.%s", subject, nearest(name, resourceManagerEffects))
+	} else if c.isResourceManager() && slices.Contains(providerModeEffects, effect) {
+		c.problems.warnf(c.rule.effect.at, "%s needs a resource provider mode, such as Microsoft.Kubernetes.Data.", subject)
 	}
 	if !c.isResourceManager() || isExpression(d.written.Text()) {
 		return
@@ -78,37 +78,5 @@ func (c *checker) checkEffect(name, subject string, certain bool) {
 		c.problems.add(d.at, !certain, "The effect %s needs details with %s.", effect, strings.Join(missing, " and "))
 	} else if policyjson.NeedsIdentity(effect) && d.written.Get("roleDefinitionIds").IsEmpty() {
 		c.problems.warnf(d.at, "The effect %s needs roleDefinitionIds, or its assignment's identity is given no role.", effect)
-	}
-}
-
-func (c *checker) checkDetails() {
-	d := c.rule.details
-	for _, key := range d.written.Keys()[:min(len(d.written.Fields()), maxProblems)] {
-		if spelling(detailKeys, key) == "" {
-			c.problems.warnf(d.at.key(key), "%s is not a known key of the details.%s", quote(key), nearest(key, detailKeys))
-		}
-	}
-	for i, addition := range d.written.Items() {
-		c.checkChange(addition, d.at.item(i), true)
-	}
-	for i, operation := range d.written.Get("operations").Items() {
-		at, name := d.at.key("operations").item(i), operation.Get("operation").Text()
-		if operation.Kind() == policyjson.Object && spelling(modifyOperations, name) == "" && !isExpression(name) {
-			c.problems.warnf(at.key("operation"), "%s is not a known operation.%s", quote(name), nearest(name, modifyOperations))
-		}
-		c.checkChange(operation, at, hasPrefixFold(name, "add"))
-	}
-}
-
-// checkChange checks an item of append's details, or one of modify's operations.
-func (c *checker) checkChange(change value, at *place, needsValue bool) {
-	switch name := change.Get(fieldKey).Text(); {
-	case isExpression(change.Text()):
-	case name == "":
-		c.problems.warnf(at, "It needs a field.")
-	case needsValue && !change.Has(valueKey):
-		c.problems.warnf(at, "It needs a value.")
-	case !strings.HasPrefix(name, "["):
-		c.checkField(parseField(name), at.key(fieldKey))
 	}
 }

@@ -92,6 +92,8 @@ func TestConditions(t *testing.T) {
 		"field() in a count is an array of one":  {`{"count":{"field":"@words[*]","where":{"value":"[length(field('@words[*]'))]","equals":1}},"equals":2}`, holds},
 		"a nested count sees one member":         {`{"count":{"field":"@rules[*]","where":{"count":{"field":"@rules[*].from[*]"},"equals":2}},"equals":1}`, holds},
 		"a value count's default name":           {`{"count":{"value":[1,2],"where":{"value":"[current('default')]","equals":2}},"equals":1}`, holds},
+		"a value's name inside a computed count": {`{"count":{"value":[1],"name":"n","where":{"count":{"field":"[concat('@words', '[*]')]","where":{"value":"[current('n')]","equals":1}},"equals":2}},"equals":1}`, holds},
+		"contains has no case":                   {`{"allOf":[{"field":"name","contains":"W-"},{"field":"tags","containsKey":"ENV"}]}`, holds},
 		"an expression inside an array":          {`{"field":"name","in":["[concat('w-', '01')]"]}`, holds},
 		"a doubled bracket is a literal":         {`{"value":"[[x]","match":"[[?]"}`, holds},
 		"the ID gives the resource group":        {`{"value":"[resourceGroup().name]","equals":"rg-a"}`, holds},

@@ -42,6 +42,11 @@ func (l *lack) Error() string { return l.message }
 
 func lacks(format string, args ...any) error { return &lack{fmt.Sprintf(format, args...)} }
 
+func isLack(err error) bool {
+	_, found := errors.AsType[*lack](err)
+	return found
+}
+
 // maxWork bounds an evaluation's time and memory, which nested counts and functions could multiply without end.
 // A unit is one value visited, or bytesPerUnit of a string.
 const (
@@ -138,7 +143,7 @@ func (e *evaluator) call(x *expression) (value, error) {
 	if err == nil {
 		err = e.checkSize(result)
 	}
-	if _, unknown := errors.AsType[*lack](err); err != nil && !unknown && f.name != "parameters" {
+	if err != nil && !isLack(err) && f.name != "parameters" {
 		err = fmt.Errorf("%s(): %w", f.name, err)
 	}
 	return result, err

@@ -4,12 +4,22 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 )
+
+func checksExistence(effect string) bool {
+	return effect == auditIfNotExists || effect == deployIfNotExists
+}
 
 // exists looks among the related resources for one that passes the existence condition.
 func (j *judgement) exists() Result {
 	d := j.rule.details
+	j.afterWrite = true
 	wantedType, err := j.detail(d.written.Get(typeField))
+	if j.related.IsZero() && j.seeksItself(wantedType.Text()) {
+		j.related = policyjson.NewArray(j.evaluated.body)
+	}
 	if err == nil && j.related.IsZero() {
 		err = lacks("The rule looks for a related %s. Supply options.related: those that exist, or [] for none.", cmp.Or(wantedType.Text(), "resource"))
 	}
@@ -42,6 +52,17 @@ func (j *judgement) exists() Result {
 		j.reasons = slices.DeleteFunc(j.reasons, func(r reason) bool { return r.truth != t })
 	}
 	return resultOf(t, NonCompliant, Compliant)
+}
+
+// seeksItself reports whether the details name the evaluated resource, which is how a rule checks one of its own settings.
+func (j *judgement) seeksItself(wantedType string) bool {
+	written := j.rule.details.written
+	if wantedType == "" || !j.evaluated.is(wantedType) || written.Has("resourceGroupName") {
+		return false
+	}
+	wanted, _ := j.detail(written.Get(nameField))
+	own, _ := j.evaluated.fullName()
+	return own.Text() != "" && strings.EqualFold(wanted.Text(), own.Text())
 }
 
 // hasWantedName compares the last segments, which is all that ARM writes of a child's name. A related resource with no

@@ -113,9 +113,16 @@ func (f *function) describeCount(given int) string {
 
 func (f *function) checkArguments(args []value) error {
 	for i, arg := range args {
-		if wanted := f.takes[min(i, len(f.takes)-1)]; !wanted.accepts(arg) {
-			return fmt.Errorf("argument %d of %s() must be %s, but is %s", i+1, f.name, wanted.noun, arg.Kind())
+		if err := f.checkArgument(i, arg); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (f *function) checkArgument(i int, arg value) error {
+	if wanted := f.takes[min(i, len(f.takes)-1)]; !wanted.accepts(arg) {
+		return fmt.Errorf("argument %d of %s() must be %s, but is %s", i+1, f.name, wanted.noun, arg.Kind())
 	}
 	return nil
 }

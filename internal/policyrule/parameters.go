@@ -114,7 +114,7 @@ func CheckReference(reference policyjson.Reference, setDeclarations, declaration
 	values := ResolveParameterValues(reference, setDeclarations, value{})
 	problems := CheckParameterValues(declarations, values)
 	for _, f := range values.Fields() {
-		name, passedOn := soleParameter(f.Value.Get(valueKey))
+		name, passedOn := SoleParameter(f.Value.Get(valueKey))
 		given, wanted := setDeclarations.Get(name), declarations.Get(f.Key)
 		if passedOn && kindOf(given) != kindOf(wanted) && kindOf(given) != policyjson.Absent && kindOf(wanted) != policyjson.Absent {
 			problems = append(problems, fmt.Sprintf("The parameter %s, but the set's %s.", declaredAs(f.Key, wanted), declaredAs(name, given)))
@@ -129,7 +129,7 @@ func (d Definition) CheckEffectOverride(effect string) string {
 	if spelling(effects, effect) == "" {
 		return "Its value is not a known effect." + nearest(effect, resourceManagerEffects)
 	}
-	name, _ := soleParameter(d.Rule.Get("then", "effect"))
+	name, _ := SoleParameter(d.Rule.Get("then", "effect"))
 	allowed := d.Parameters.Get(name, "allowedValues")
 	if allowed.IsEmpty() || slices.ContainsFunc(allowed.Items(), func(v value) bool { return strings.EqualFold(v.Text(), effect) }) {
 		return ""

@@ -37,8 +37,8 @@ type Policy struct {
 	definition Definition
 	rule       *rule
 	// applicability picks the leaves that decide whether the rule applies to a resource.
-	applicability func(*condition) bool
-	readsLocation bool
+	applicability            func(*condition) bool
+	readsLocation, testsType bool
 }
 
 // Parse fails for a rule that is malformed or past Azure's limits. Check finds more than that.
@@ -47,7 +47,7 @@ func Parse(d Definition) (*Policy, error) {
 	if errs := problems.Errors(); len(errs) > 0 {
 		return nil, errors.New(strings.Join(errs, "\n"))
 	}
-	return &Policy{definition: d, rule: r, applicability: applicabilityOf(r), readsLocation: readsLocation(r)}, nil
+	return &Policy{definition: d, rule: r, applicability: applicabilityOf(r), readsLocation: readsLocation(r), testsType: r.tests(typeField)}, nil
 }
 
 // Input is a resource, and whatever else a rule may ask about.
@@ -119,7 +119,12 @@ func (p *Policy) Evaluate(in Input) (Verdict, error) {
 		if given := e.get(in.Parameters, name); !isMissing(given) {
 			return given, nil
 		}
-		switch fallback := e.get(e.get(p.definition.Parameters, name), "defaultValue"); {
+		declarations := p.definition.Parameters
+		declared := e.get(declarations, name)
+		switch fallback := e.get(declared, "defaultValue"); {
+		case declared.IsZero() && !declarations.IsEmpty():
+			e.spend(len(declarations.Fields()) * len(abridge(name))) // The search for the nearest name.
+			return value{}, lacks("%s Correct the rule, or declare it.", noSuchParameter(name, declarations.Keys()))
 		case isMissing(fallback):
 			return value{}, lacks("The parameter %s has no default. Supply it in options.parameters.", quote(name))
 		case isCall(fallback):
@@ -128,11 +133,10 @@ func (p *Policy) Evaluate(in Input) (Verdict, error) {
 			return fallback, nil
 		}
 	}
-	v := (&judgement{e, p, in.Related}).verdict()
+	v := (&judgement{evaluator: e, Policy: p, related: in.Related}).verdict()
 	if e.exhausted() {
 		return Verdict{}, errTooMuchWork
 	}
-	v.Denied = v.Denied || v.Result == Error
 	v.Reasons = describeAll(e.reasons)
 	return v, nil
 }

@@ -35,12 +35,17 @@ type parser struct {
 // parseRule leaves the details alone under a resource provider mode, where another service defines them.
 func parseRule(v value, withDetails bool) (*rule, Problems) {
 	p, r := &parser{}, &rule{}
-	if !v.Has("if") || !v.Has("then") {
-		p.problems.errorf(top, `A rule needs "if" and "then" at its top. From an exported definition, take properties.policyRule.`)
+	var parts members
+	if v.Has("if") || v.Has("then") {
+		parts, _ = p.object(v.Without("$schema"), top, "a rule", []string{"if", "then"})
+	}
+	condition, then := parts.get("if"), parts.get("then")
+	if len(parts) < 2 {
+		if p.problems.Errors() == nil { // A mistyped key has its own error.
+			p.problems.errorf(top, `A rule needs "if" and "then" at its top. From an exported definition, take properties.policyRule.`)
+		}
 		return r, p.problems
 	}
-	parts, _ := p.object(v.Without("$schema"), top, "a rule", []string{"if", "then"})
-	condition, then := parts.get("if"), parts.get("then")
 	r.condition = p.conditions(condition.value, condition.at, maxIfConditions)
 
 	parts, ok := p.object(then.value, then.at, `"then"`, []string{"effect", "details"})

@@ -1,7 +1,6 @@
 package policyrule
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -29,7 +28,7 @@ func truthOf(b bool) truth {
 func (e *evaluator) conclude(r reason, err error) truth {
 	if r.err = err; err != nil {
 		r.truth = failed
-		if _, unknown := errors.AsType[*lack](err); unknown {
+		if isLack(err) {
 			r.truth = undecided
 		}
 	}
@@ -40,23 +39,24 @@ func (e *evaluator) conclude(r reason, err error) truth {
 // test evaluates a condition, and leaves in e.reasons the leaves that decided it.
 func (e *evaluator) test(c *condition) truth { return e.combine(c, true, nil) }
 
-// combine works through the logical operators. A leaf that counts rejects is taken to pass, which is how Azure judges
-// whether a rule applies; passing is false under an odd number of nots.
-func (e *evaluator) combine(c *condition, passing bool, counts func(*condition) bool) truth {
+// combine works through the logical operators. Where matters is given, a leaf that it rejects is not evaluated but
+// taken to favour the rule, which is how Azure judges whether a rule applies. passing is such a leaf's truth: false
+// under an odd number of nots.
+func (e *evaluator) combine(c *condition, passing bool, matters func(*condition) bool) truth {
 	if e.spend(2); e.exhausted() {
 		return failed
 	}
 	switch c.kind {
 	case notKey:
-		t := e.combine(c.children[0], !passing, counts)
+		t := e.combine(c.children[0], !passing, matters)
 		if t <= yes {
 			return truthOf(t == no)
 		}
 		return t
 	case allOfKey, anyOfKey:
-		return e.until(truthOf(c.kind == anyOfKey), len(c.children), func(i int) truth { return e.combine(c.children[i], passing, counts) })
+		return e.until(truthOf(c.kind == anyOfKey), len(c.children), func(i int) truth { return e.combine(c.children[i], passing, matters) })
 	}
-	if counts != nil && !counts(c) {
+	if matters != nil && !matters(c) {
 		return truthOf(passing)
 	}
 	r := reason{at: c.at, leaf: c}

@@ -77,8 +77,8 @@ func (u *Usage) note(x *expression, _ *place) {
 	}
 }
 
-// soleParameter returns the name from a value that is just [parameters('name')].
-func soleParameter(v value) (string, bool) {
+// SoleParameter returns the name from a value that is just [parameters('name')].
+func SoleParameter(v value) (string, bool) {
 	if isExpression(v.Text()) {
 		if x, _, err := parseExpression(v.Text()); err == nil {
 			return x.nameGivenTo("parameters")
@@ -90,7 +90,7 @@ func soleParameter(v value) (string, bool) {
 // Resolve replaces a value that is just [parameters('name')] with that parameter's value, or else its default.
 // Any other value, and a parameter with neither, comes back as it is.
 func Resolve(v, declarations, values policyjson.Value) policyjson.Value {
-	if name, ok := soleParameter(v); ok {
+	if name, ok := SoleParameter(v); ok {
 		for _, candidate := range []value{values.Get(name, valueKey), declarations.Get(name, "defaultValue")} {
 			if !isMissing(candidate) {
 				return candidate

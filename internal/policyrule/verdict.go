@@ -11,6 +11,8 @@ type judgement struct {
 	*evaluator
 	*Policy
 	related value
+	// afterWrite is set once the existence check begins. Azure has accepted the request by then, so no error can deny it.
+	afterWrite bool
 }
 
 func (j *judgement) note(result Result, at *place, note string) Result {
@@ -43,6 +45,7 @@ func (j *judgement) verdict() Verdict {
 	default:
 		v.Result, v.Denied = j.apply(v.Effect, deleting)
 	}
+	v.Denied = v.Denied || v.Result == Error && !j.afterWrite
 	return v
 }
 
@@ -56,12 +59,23 @@ func (j *judgement) leftOut(effect string) Result {
 	case outOfScope != "":
 		return j.note(NotApplicable, top.key("mode"), outOfScope)
 	}
-	switch applies := j.combine(j.rule.condition, true, j.applicability); {
-	case applies == no && j.evaluated.typeName == "":
-		return j.note(NotApplicable, top, "The resource has no type, which ARM always writes. Supply it.")
+	const noType = "The resource has no type, which ARM always writes. Supply it."
+	applies := j.combine(j.rule.condition, true, j.applicability)
+	inDoubt := applies == undecided || j.definition.isIndexed() && j.evaluated.mayBeUnindexed()
+	if reasons := j.reasons; inDoubt && applies != no && checksExistence(effect) { // A false if settles it either way.
+		if j.reasons = nil; j.test(j.rule.condition) == no {
+			return NotApplicable
+		}
+		j.reasons = reasons
+	}
+	switch typeless := j.evaluated.typeName == ""; {
+	case typeless && applies == no: // Public test cases expect no effect.
+		return j.note(NotApplicable, top, noType)
+	case typeless && j.testsType:
+		return j.stop(top, lacks(noType))
 	case applies == no || applies == undecided:
 		return resultOf(applies, NotApplicable, "")
-	case j.definition.isIndexed() && j.evaluated.mayBeUnindexed():
+	case inDoubt:
 		return j.stop(top.key("mode"), lacks("The mode Indexed covers only types that have tags and a location, and the resource has "+
 			"neither. If its type has them, supply its location. If not, the rule needs the mode All."))
 	}
@@ -72,7 +86,7 @@ func (j *judgement) leftOut(effect string) Result {
 func (j *judgement) apply(effect string, deleting bool) (_ Result, denied bool) {
 	t := j.test(j.rule.condition)
 	switch {
-	case effect == auditIfNotExists || effect == deployIfNotExists:
+	case checksExistence(effect):
 		if t == yes {
 			return j.exists(), false
 		}

@@ -43,6 +43,8 @@ func TestWhatARuleAppliesTo(t *testing.T) {
 		"a deployment":                        {"All", always, `{"type":"Microsoft.Resources/deployments"}`, notApplicable},
 		"a management group":                  {"All", always, `{"type":"Microsoft.Management/managementGroups"}`, notApplicable},
 		"a provider mode":                     {"Microsoft.Kubernetes.Data", always, widgetJSON, unknown},
+		"a resource with no type":             {"All", isWidget, `{"name":"w"}`, notApplicable},
+		"is not taken for another type":       {"All", `{"not":` + isWidget + `}`, `{"name":"w"}`, unknown},
 		"fullName comes from the ID":          {"All", `{"field":"fullName","equals":"one/d"}`, child, holds},
 		"fullName needs the ID":               {"All", `{"field":"fullName","equals":"d"}`, `{"type":"My.Sql/servers/dbs","name":"d"}`, unknown},
 	} {
@@ -59,29 +61,50 @@ func TestEffects(t *testing.T) {
 	const (
 		existence = `{"effect":"AuditIfNotExists","details":{"type":"My.Logs/settings","name":"w/main",
 			"existenceCondition":{"field":"My.Logs/settings/target","equals":"[field('name')]"}}}`
-		add = `{"effect":"modify","details":{%s"operations":[{"operation":%q,"field":"tags.env","value":"dev"}]}}`
+		add      = `{"effect":"modify","details":{%s"operations":[{"operation":%q,"field":"tags.env","value":"dev"}]}}`
+		replace  = `{"effect":"modify","details":{"operations":[{"operation":"addOrReplace","field":"tags.env","value":%q,"condition":"[%t()]"}]}}`
+		sameType = `{"effect":"deployIfNotExists","details":{"type":"My.Things/widgets","name":%q,"existenceCondition":{"field":"@on","equals":true}}}`
 	)
 	for name, c := range map[string]struct{ condition, then, related, context, want string }{
-		"audit":                        {then: `{"effect":"Audit"}`, want: "audit non_compliant false"},
-		"a failure denies under audit": {condition: `{"value":"[int('')]","equals":1}`, then: `{"effect":"audit"}`, want: "audit error true"},
-		"disabled evaluates nothing":   {condition: `{"value":"[int('')]","equals":1}`, then: `{"effect":"Disabled"}`, want: "disabled not_applicable false"},
-		"an unknown effect":            {then: `{"effect":"block"}`, want: "block unknown false"},
-		"an effect with no value":      {then: `{"effect":"[parameters('e')]"}`, want: " unknown false"},
-		"manual":                       {then: `{"effect":"manual"}`, want: "manual unknown false"},
-		"manual's default state":       {then: `{"effect":"manual","details":{"defaultState":"Non-compliant"}}`, want: "manual non_compliant false"},
-		"denyAction allows a write":    {then: `{"effect":"denyAction"}`, want: "denyAction non_compliant false"},
-		"denyAction denies a delete":   {then: `{"effect":"denyAction"}`, context: `{"request":{"method":"delete"}}`, want: "denyAction non_compliant true"},
-		"deny allows a delete":         {then: `{"effect":"deny"}`, context: `{"request":{"method":"DELETE"}}`, want: "deny not_applicable false"},
-		"append sets a field":          {then: `{"effect":"append","details":[{"field":"tags.new","value":"x"},{"field":"@words[*]","value":"z"}]}`, want: "append non_compliant false"},
-		"append meets the same value":  {then: `{"effect":"append","details":[{"field":"tags.env","value":"Prod"}]}`, want: "append non_compliant false"},
-		"append meets another value":   {then: `{"effect":"append","details":[{"field":"@size","value":6}]}`, want: "append non_compliant true"},
-		"add meets another value":      {then: fmt.Sprintf(add, "", "add"), want: "modify non_compliant true"},
-		"a conflict is only audited":   {then: fmt.Sprintf(add, `"conflictEffect":"audit",`, "add"), want: "modify non_compliant false"},
-		"addOrReplace replaces it":     {then: fmt.Sprintf(add, "", "addOrReplace"), want: "modify non_compliant false"},
-		"existence with a false if":    {condition: never, then: existence, want: "auditIfNotExists not_applicable false"},
-		"related is not given":         {then: existence, want: "auditIfNotExists unknown false"},
-		"nothing is related":           {then: existence, related: `[]`, want: "auditIfNotExists non_compliant false"},
-		"field() reads the original":   {then: existence, related: `[{"properties":{"target":"no"}},{"name":"main","properties":{"target":"w-01"}}]`, want: "auditIfNotExists compliant false"},
+		"audit":                           {then: `{"effect":"Audit"}`, want: "audit non_compliant false"},
+		"a failure denies under audit":    {condition: `{"value":"[int('')]","equals":1}`, then: `{"effect":"audit"}`, want: "audit error true"},
+		"disabled evaluates nothing":      {condition: `{"value":"[int('')]","equals":1}`, then: `{"effect":"Disabled"}`, want: "disabled not_applicable false"},
+		"an unknown effect":               {then: `{"effect":"block"}`, want: "block unknown false"},
+		"an effect with no value":         {then: `{"effect":"[parameters('e')]"}`, want: " unknown false"},
+		"manual":                          {then: `{"effect":"manual"}`, want: "manual unknown false"},
+		"manual's default state":          {then: `{"effect":"manual","details":{"defaultState":"Non-compliant"}}`, want: "manual non_compliant false"},
+		"denyAction allows a write":       {then: `{"effect":"denyAction"}`, want: "denyAction non_compliant false"},
+		"denyAction denies a delete":      {then: `{"effect":"denyAction"}`, context: `{"request":{"method":"delete"}}`, want: "denyAction non_compliant true"},
+		"deny allows a delete":            {then: `{"effect":"deny"}`, context: `{"request":{"method":"DELETE"}}`, want: "deny not_applicable false"},
+		"append sets a field":             {then: `{"effect":"append","details":[{"field":"tags.new","value":"x"},{"field":"@words[*]","value":"z"}]}`, want: "append non_compliant false"},
+		"append meets the same value":     {then: `{"effect":"append","details":[{"field":"tags.env","value":"Prod"}]}`, want: "append non_compliant false"},
+		"append meets another value":      {then: `{"effect":"append","details":[{"field":"@size","value":6}]}`, want: "append non_compliant true"},
+		"add meets another value":         {then: fmt.Sprintf(add, "", "add"), want: "modify non_compliant true"},
+		"a conflict is only audited":      {then: fmt.Sprintf(add, `"conflictEffect":"audit",`, "add"), want: "modify non_compliant false"},
+		"addOrReplace replaces it":        {then: fmt.Sprintf(add, "", "addOrReplace"), want: "modify non_compliant false"},
+		"existence with a false if":       {condition: never, then: existence, want: "auditIfNotExists not_applicable false"},
+		"related is not given":            {then: existence, want: "auditIfNotExists unknown false"},
+		"nothing is related":              {then: existence, related: `[]`, want: "auditIfNotExists non_compliant false"},
+		"field() reads the original":      {then: existence, related: `[{"properties":{"target":"no"}},{"name":"main","properties":{"target":"w-01"}}]`, want: "auditIfNotExists compliant false"},
+		"a value that fails denies":       {then: fmt.Sprintf(replace, "[split(field('name'), '-')[2]]", true), want: "modify error true"},
+		"unless its operation is skipped": {then: fmt.Sprintf(replace, "[split(field('name'), '-')[2]]", false), want: "modify non_compliant false"},
+		"a replacement need not be known": {then: fmt.Sprintf(replace, "[utcNow()]", true), want: "modify non_compliant false"},
+		"a new member that fails denies":  {then: `{"effect":"append","details":[{"field":"@words[*]","value":"[int('')]"}]}`, want: "append error true"},
+		"a skipped add needs no alias": {
+			then: `{"effect":"modify","details":{"operations":[{"operation":"add","field":"@unlisted","value":1,"condition":"[false()]"}]}}`,
+			want: "modify non_compliant false",
+		},
+		"an unknown conflictEffect": {then: fmt.Sprintf(add, `"conflictEffect":"denny",`, "add"), want: "modify unknown false"},
+		"an existence check fails after the write": {
+			then: `{"effect":"auditIfNotExists","details":{"type":"A.B/c","existenceCondition":{"value":1,"less":"2"}}}`, related: `[{}]`,
+			want: "auditIfNotExists error false",
+		},
+		"its if fails before": {condition: `{"value":1,"less":"2"}`, then: existence, want: "auditIfNotExists error true"},
+		"a false if needs no type": {
+			condition: `{"allOf":[{"field":"type","equals":"[parameters('t')]"},` + never + `]}`, then: existence, want: "auditIfNotExists not_applicable false",
+		},
+		"the resource is its own related one": {then: fmt.Sprintf(sameType, "[field('name')]"), want: "deployIfNotExists compliant false"},
+		"a sibling is not":                    {then: fmt.Sprintf(sameType, "w-02"), want: "deployIfNotExists unknown false"},
 		"another name or type": {
 			then: existence, related: `[{"name":"other","properties":{"target":"w-01"}},{"type":"My.Logs/other","properties":{"target":"w-01"}}]`,
 			want: "auditIfNotExists non_compliant false",
@@ -128,5 +151,14 @@ func TestDefaultsFillInUnlessTheyAreExpressions(t *testing.T) {
 		if v := evaluate(t, d, widget(t)); v.Result != want {
 			t.Errorf("%s: got %+v, want %s", fallback, v, want)
 		}
+	}
+}
+
+func TestAnUndeclaredParameterIsNotAskedFor(t *testing.T) {
+	t.Parallel()
+	d := denying(t, `{"field":"name","equals":"[parameters('wrod')]"}`)
+	d.Parameters = parse(t, declarations)
+	if v := evaluate(t, d, widget(t)); v.Result != unknown || !strings.Contains(v.Reasons[0].Message, `Did you mean "word"?`) {
+		t.Errorf("got %+v", v)
 	}
 }

@@ -135,10 +135,9 @@ func (e *evaluation) definition(definition *Policy, value policyrule.Lookup, arg
 	}
 	marked := markedParameters(definition)
 	for _, argument := range arguments.Fields() {
-		for _, name := range markedBySet {
-			if strings.EqualFold(argument.Value.Get("value").Text(), "[parameters('"+name+"')]") {
-				marked = append(marked, argument.Key)
-			}
+		name, passedOn := policyrule.SoleParameter(argument.Value.Get("value"))
+		if passedOn && slices.ContainsFunc(markedBySet, func(other string) bool { return strings.EqualFold(other, name) }) {
+			marked = append(marked, argument.Key)
 		}
 	}
 	scopes := []string{e.scope}

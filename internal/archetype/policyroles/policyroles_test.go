@@ -50,7 +50,7 @@ func TestNeeds(t *testing.T) {
 		Members: []policyjson.Reference{
 			member("send", `{"target": {"value": "[concat('`+strings.TrimSuffix(logs, "logs")+`', parameters('GROUP'))]"}}`),
 			member("send", `{"target": {"value": "[resourceGroup().id]"}}`),
-			member("read", `{"from": {"value": "[parameters('source')]"}}`),
+			member("read", `{"from": {"value": "[Parameters( 'source' )]"}}`),
 			member("gone", ""),
 		},
 	}}
