@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,7 +72,10 @@ func NewPlan(options Options) (*Plan, error) {
 	var failures []error
 	var outcomes []string
 	for _, cli := range options.CLIs {
-		p := planner{Options: options, loader: loader, cli: cli, existing: map[string][]byte{}, wanted: map[string][]byte{}, overriddenMaps: map[string]bool{}}
+		p := planner{
+			Options: options, loader: loader, cli: cli,
+			existing: map[string][]byte{}, wanted: map[string][]byte{}, private: map[string]bool{}, overriddenMaps: map[string]bool{},
+		}
 		plan, err := p.plan()
 		if err != nil {
 			failures, outcomes = append(failures, err), append(outcomes, fmt.Sprintf("With -cli %s: %v", cli.Name, err))
@@ -99,6 +103,8 @@ type planner struct {
 	source string
 	// existing and wanted are the generated files, by path.
 	existing, wanted map[string][]byte
+	// private has the path of each wanted file that only its owner may read.
+	private map[string]bool
 	// overriddenMaps has the path of each module whose providers map is to gain azscope.
 	overriddenMaps map[string]bool
 	notes          []string
@@ -181,9 +187,12 @@ func (p *planner) toAdopt(m *tfconfig.Module) []*tfconfig.Resource {
 	})
 }
 
-// takesPart is true of a module with a block to adopt in it or beneath it.
+// takesPart is true of a module that needs generated files, or calls one that does. Copied provider blocks outlive the
+// last adopted block, because the deletes of its objects still need them.
 func (p *planner) takesPart(m *tfconfig.Module) bool {
-	return slices.ContainsFunc(m.All(), func(m *tfconfig.Module) bool { return len(p.toAdopt(m)) > 0 })
+	return slices.ContainsFunc(m.All(), func(m *tfconfig.Module) bool {
+		return len(p.toAdopt(m)) > 0 || p.existing[filepath.Join(m.Dir, additionsFile)] != nil && len(blocksToCopy(m)) > 0
+	})
 }
 
 func isAzurerm(source string) bool {

@@ -30,8 +30,9 @@ type Change struct {
 	Path    string
 	Content []byte
 
-	absolute string
-	previous []byte
+	absolute              string
+	previous              []byte
+	isPrivate, wasPrivate bool
 }
 
 func (c Change) equal(other Change) bool {
@@ -82,6 +83,7 @@ func (p *planner) changes(root *tfconfig.Module) []Change {
 		for _, name := range []string{additionsFile, overridesFile} {
 			path := filepath.Join(dir, name)
 			change := Change{Path: filepath.ToSlash(path), Content: p.wanted[path], absolute: p.loader.Abs(path), previous: p.existing[path]}
+			change.isPrivate, change.wasPrivate = p.private[path], isPrivate(change.absolute)
 			switch {
 			case bytes.Equal(tfconfig.Clean(change.previous), change.Content):
 			case change.Content == nil:
@@ -101,13 +103,13 @@ var ErrPartlyWritten = errors.New("some files could not be put back as they were
 // Apply makes every change, or takes back those that it has made.
 func (p *Plan) Apply() error {
 	for i, change := range p.Changes {
-		err := replaceFile(change.absolute, change.Content)
+		err := replaceFile(change.absolute, change.Content, change.isPrivate)
 		if err == nil {
 			continue
 		}
 		err = fmt.Errorf("changing %s: %w", change.Path, err)
 		for _, made := range slices.Backward(p.Changes[:i]) {
-			if failed := replaceFile(made.absolute, made.previous); failed != nil {
+			if failed := replaceFile(made.absolute, made.previous, made.wasPrivate); failed != nil {
 				return errors.Join(err, failed, ErrPartlyWritten)
 			}
 		}
@@ -117,15 +119,24 @@ func (p *Plan) Apply() error {
 }
 
 // replaceFile never leaves half a file, which might hold a provider block with half its settings.
-func replaceFile(path string, content []byte) error {
+func replaceFile(path string, content []byte, private bool) error {
 	if content == nil {
 		return os.Remove(path)
 	}
 	partial := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d", filepath.Base(path), os.Getpid()))
 	defer os.Remove(partial)
-	const asUmaskAllows fs.FileMode = 0o666
-	if err := os.WriteFile(partial, content, asUmaskAllows); err != nil {
+	mode := fs.FileMode(0o666) // The umask narrows it.
+	if private {
+		mode = 0o600
+	}
+	if err := os.WriteFile(partial, content, mode); err != nil {
 		return err
 	}
 	return os.Rename(partial, path)
+}
+
+// isPrivate is true of a file that not everyone may read.
+func isPrivate(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&0o004 == 0
 }

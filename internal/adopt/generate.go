@@ -35,17 +35,24 @@ variable "` + guard + `" {
 const refetch = "Run azscope-adopt -undo, terraform get, azscope-adopt, and then init"
 
 func (p *planner) generate(root *tfconfig.Module) {
-	// Once the last adopted block is deleted, its objects' deletes still need the root's provider blocks.
 	if p.takesPart(root) || p.wasAdopted(root) {
 		p.generateModule(root)
 	}
 }
 
-// wasAdopted also goes by the lock file, since a pipeline may run -undo before init.
+// wasAdopted is true if state may hold adopted objects whose blocks are gone. Without the root's provider blocks, the
+// CLIs would delete those under an empty default configuration. A pipeline runs -undo first, so the lock file counts
+// too, unless the user's own azscope resources explain it and have settled what the default configuration is.
 func (p *planner) wasAdopted(root *tfconfig.Module) bool {
 	lock, _ := os.ReadFile(p.loader.Abs(".terraform.lock.hcl")) // There may be none.
-	isRequired := slices.ContainsFunc(root.All(), func(m *tfconfig.Module) bool { return m.Required[p.localName(m)].Source != "" })
-	return len(p.existing) > 0 || !isRequired && bytes.Contains(lock, []byte(`/azscope"`))
+	return len(p.existing) > 0 || bytes.Contains(lock, []byte(`/azscope"`)) && !slices.ContainsFunc(root.All(), usesDefaultAzscope)
+}
+
+func usesDefaultAzscope(m *tfconfig.Module) bool {
+	return slices.ContainsFunc(m.Resources, func(r *tfconfig.Resource) bool {
+		found, err := m.Resolve(r)
+		return err == nil && isAzscope(found.Source) && found.Module.Parent == nil && (found.Block == nil || found.Block.Alias == "")
+	})
 }
 
 // generateModule returns the aliases that the module must be passed.

@@ -77,7 +77,11 @@ func (p *planner) checkTests(root *tfconfig.Module) {
 	for _, file := range files {
 		blocks := map[tfconfig.Ref]hcl.Range{}
 		for _, block := range file.Providers {
-			blocks[tfconfig.Ref{Name: block.Name, Alias: block.Alias}] = block.Range
+			source := root.SourceOf(block.Name)
+			changesNothing := isAzurerm(source) && !block.IsMock && len(p.settings(block))+len(p.settings(root.Block(source, block.Alias))) == 0
+			if !changesNothing {
+				blocks[tfconfig.Ref{Name: block.Name, Alias: block.Alias}] = block.Range
+			}
 		}
 		expectTwins(blocks, "Give it a matching provider or mock_provider block for azscope")
 		for _, run := range file.Calls {

@@ -3,6 +3,7 @@ package adopt
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,17 +19,13 @@ var unrelatedToSignIn = []string{"partner_id", "disable_correlation_request_id",
 // the same values, and what it leaves out comes from the same ARM_* variables.
 func (p *planner) copyProviders(m *tfconfig.Module, name string) string {
 	var copies strings.Builder
-	for _, block := range m.Providers {
-		isChild := m.Parent != nil
-		if !isAzurerm(m.SourceOf(block.Name)) || isChild && block.IsEmpty() {
-			continue
-		}
+	for _, block := range blocksToCopy(m) {
 		p.checkOneName(m, block)
-		body := p.copyArguments(block)
+		body := p.copyArguments(block, filepath.Join(m.Dir, additionsFile))
 		switch {
 		case m.Block(m.SourceOf(name), block.Alias) != nil: // The user's own block stands, if it proves to be the same.
 			continue
-		case body == "" && isChild: // An empty block would ask the caller for a configuration.
+		case body == "" && m.Parent != nil: // An empty block would ask the caller for a configuration.
 			body = "features {}\n"
 		case body == "" && block.Alias == "": // The root module implies it.
 			continue
@@ -41,7 +38,14 @@ func (p *planner) copyProviders(m *tfconfig.Module, name string) string {
 	return copies.String()
 }
 
-func (p *planner) copyArguments(block *tfconfig.Provider) string {
+// blocksToCopy are the module's own configurations of azurerm. In a child module, an empty block is none.
+func blocksToCopy(m *tfconfig.Module) []*tfconfig.Provider {
+	return slices.DeleteFunc(slices.Clone(m.Providers), func(block *tfconfig.Provider) bool {
+		return !isAzurerm(m.SourceOf(block.Name)) || m.Parent != nil && block.IsEmpty()
+	})
+}
+
+func (p *planner) copyArguments(block *tfconfig.Provider, destination string) string {
 	const unknown = "azscope does not know %s, so it cannot be sure to sign in as azurerm does. Remove it, if it has no effect"
 	for _, name := range slices.Sorted(maps.Keys(block.Blocks)) {
 		if !slices.Contains(p.Azscope.NoEffect, name) {
@@ -57,9 +61,14 @@ func (p *planner) copyArguments(block *tfconfig.Provider) string {
 		switch {
 		case i < 0 && name != "for_each":
 			p.fail(tfconfig.Errorf(argument.Range, unknown, "the argument "+name))
-		case i >= 0 && known[i].Sensitive && isLiteral(argument.Source):
-			p.note("%s: %s is written out, and so is its copy in %s. Put it in a variable, or keep that file out of version control.",
-				tfconfig.At(argument.Range), name, additionsFile)
+		case i >= 0 && known[i].Sensitive:
+			if isPrivate(p.loader.Abs(argument.Range.Filename)) {
+				p.private[destination] = true
+			}
+			if isLiteral(argument.Source) {
+				p.note("%s: %s is written out, and so is its copy in %s. Put it in a variable, or keep that file out of version control.",
+					tfconfig.At(argument.Range), name, additionsFile)
+			}
 		}
 		fmt.Fprintf(&body, "%s = %s\n", name, argument.Source)
 	}

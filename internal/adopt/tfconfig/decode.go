@@ -118,6 +118,7 @@ func (d *decoder) requirements(block *hcl.Block) {
 
 func (d *decoder) provider(block *hcl.Block) {
 	given := &Provider{Name: block.Labels[0], Arguments: map[string]Argument{}, Blocks: map[string]hcl.Range{}, Range: block.DefRange}
+	given.IsMock = block.Type == "mock_provider"
 	if alias := d.argument(block.Body, "alias"); alias != nil {
 		var isString bool
 		if given.Alias, isString = constantString(alias.Expr); !isString || !hclsyntax.ValidIdentifier(given.Alias) {

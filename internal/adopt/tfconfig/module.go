@@ -40,6 +40,7 @@ type Requirement struct {
 // Provider is a provider block.
 type Provider struct {
 	Name, Alias string
+	IsMock      bool
 	// Arguments has for_each too, and in JSON the nested blocks.
 	Arguments map[string]Argument
 	// Blocks has the types of the nested blocks.

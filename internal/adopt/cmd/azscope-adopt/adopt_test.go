@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,7 @@ const (
 	aliasedCopy = `provider "azscope" { alias = "a" tenant_id = "aliased" }`
 	guardSet    = "azscope_adopted = true"
 	guard       = `variable "azscope_adopted"`
+	lockEntry   = `provider "terraform.local/azscope/azscope" {}`
 	manifest    = `{"Modules":[{"Key":"m","Source":"example/m/azurerm","Dir":".terraform/modules/m"}]}`
 )
 
@@ -38,7 +40,7 @@ func TestWhatIsWritten(t *testing.T) {
 		},
 		"nothing to adopt": {given: files{"main.tf": defaultBlock + `resource "azurerm_resource_group" "r" {}`}},
 		"a block that is adopted by hand": {
-			given: files{"main.tf": requiring(ownSource) + defaultBlock + `resource "azurerm_management_group" "g" { provider = azscope }`},
+			given: files{"main.tf": requiring(ownSource) + defaultBlock + adopted, ".terraform.lock.hcl": lockEntry},
 		},
 		"expressions are copied as they are": {
 			given: files{"main.tf": group + "provider \"azurerm\" {\n client_id = (var.a\n ? local.b : null) # Why.\n tenant_id = <<-END\n  ${var.t}\n  END\n}\n"},
@@ -123,6 +125,10 @@ func TestWhatIsWritten(t *testing.T) {
 			want:  files{overrides: adopted},
 		},
 		"one of each type, as azurerm takes it": {given: files{"main.tf": acctest.Estate(t)}, want: files{overrides: `resource "azurerm_role_assignment"`}},
+		"a test whose provider block has no settings, like the root's": {
+			given: files{"main.tf": group, "tests/a.tftest.hcl": "provider \"azurerm\" {\n features {}\n}"},
+			want:  files{overrides: adopted},
+		},
 		"a test that mocks both providers": {
 			given: files{"main.tf": group, "tests/a.tftest.hcl": "mock_provider \"azurerm\" {}\nmock_provider \"azscope\" {}"},
 			want:  files{overrides: adopted},
@@ -194,9 +200,22 @@ func TestItFollowsLaterEdits(t *testing.T) {
 
 func TestProviderBlocksOutliveTheLastAdoptedBlockAcrossAnUndo(t *testing.T) {
 	t.Parallel()
-	f := newFolder(t, files{"main.tf": defaultBlock, ".terraform.lock.hcl": `provider "terraform.local/azscope/azscope" {}`})
+	aliasedOwn := `provider "azscope" { alias = "own" }` + "\n" + `resource "azscope_management_group" "own" { provider = azscope.own }`
+	for _, own := range []string{"", requiring(ownSource), requiring(ownSource) + aliasedOwn} {
+		f := newFolder(t, files{"main.tf": defaultBlock + own, ".terraform.lock.hcl": lockEntry})
+		f.succeed()
+		expectAll(t, f.read()[additions], defaultCopy)
+	}
+}
+
+func TestAModulesOwnProviderBlockOutlivesItsLastAdoptedBlock(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t, files{"main.tf": calling("m", "./m"), "m/main.tf": defaultBlock + group})
 	f.succeed()
-	expectAll(t, f.read()[additions], defaultCopy)
+	f.write(files{"m/main.tf": defaultBlock})
+	f.succeed()
+	expectAll(t, f.read()["m/"+additions], defaultCopy)
+	f.succeed("-check")
 }
 
 func TestCheckNoticesThatInitReplacedAModule(t *testing.T) {
@@ -237,4 +256,28 @@ func TestASecretIsNamedAndNeverPrinted(t *testing.T) {
 	if strings.Contains(output, "hunter2") || strings.Contains(output, "oidc_token") {
 		t.Errorf("it printed:\n%s", output)
 	}
+}
+
+func TestTheCopyOfASecretIsAsPrivateAsItsFile(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no such permissions")
+	}
+	// Only their owner may read the files that a folder writes.
+	f := newFolder(t, files{"main.tf": group + `provider "azurerm" { client_secret = trimspace("hunter2") }`})
+	expectPrivate := func() {
+		t.Helper()
+		info, err := os.Stat(filepath.Join(f.dir, additions))
+		check(t, err)
+		if info.Mode().Perm() != 0o600 {
+			t.Errorf("the copy's mode is %v", info.Mode())
+		}
+	}
+	f.succeed()
+	expectPrivate()
+
+	// The same holds when it is put back, after a write that fails.
+	f.write(files{"main.tf": defaultBlock + aliasedBlock + aliasedGroup, fmt.Sprintf(".%s.%d/kept", overrides, os.Getpid()): ""})
+	expectAll(t, f.fail(), "changing "+overrides)
+	expectPrivate()
 }

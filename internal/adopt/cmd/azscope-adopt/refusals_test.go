@@ -80,6 +80,9 @@ func TestItStopsWithNothingWritten(t *testing.T) {
 			files{"main.tf": aliasedGroup + aliasedBlock + "import {\n to = azurerm_management_group.g[each.key]\n provider = azurerm.a\n}"}, "main.tf:8: an import block's provider",
 		},
 		"a test mocks only azurerm": {files{"main.tf": group, "tests/a.tftest.hcl": `mock_provider "azurerm" {}`}, "tests/a.tftest.hcl:1: this test replaces azurerm's"},
+		"a test leaves out the root's settings": {
+			files{"main.tf": group + defaultBlock, "a.tftest.hcl": `provider "azurerm" {}`}, "a.tftest.hcl:1: this test replaces azurerm's",
+		},
 		"a test's run passes only azurerm": {
 			files{"main.tf": group, "a.tftest.hcl": "run \"r\" {\n providers = { azurerm = azurerm.mock }\n}"}, "a.tftest.hcl:2: this test replaces azurerm's",
 		},

@@ -88,7 +88,7 @@ func TestEveryObjectKeepsItsSubscriptionAndIdentityThereAndBack(t *testing.T) {
 		t.Run(cli.Name, func(t *testing.T) {
 			t.Parallel()
 			e := newEstate(t, cli)
-			e.Init()
+			e.Run("get").ExpectSuccess()
 			e.succeed()
 			e.Init()
 			e.Apply().ExpectNoWarning()
@@ -129,7 +129,7 @@ func TestAnotherRootModuleCannotUseAnAdoptedModuleUnawares(t *testing.T) {
 	expectAll(t, folder{t: t, dir: filepath.Join(w.Dir, "other")}.succeed(), "../shared is outside this root module")
 
 	w.Write("module \"shared\" {\n source = \"./shared\"\n name = \"this\"\n}\n")
-	w.TryPlan().ExpectError("Run azscope-adopt in the root module")
+	w.TryPlan("-target=module.shared.azurerm_policy_definition.this").ExpectError("Run azscope-adopt in the root module")
 	folder{t: t, dir: w.Dir}.succeed()
 	w.Plan().ExpectChanges(map[string]string{"module.shared.azurerm_policy_definition.this": "create"})
 	folder{t: t, dir: filepath.Join(w.Dir, "other")}.succeed("-check")
