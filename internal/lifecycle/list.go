@@ -74,8 +74,11 @@ func (r *Resource[T]) searchProblem(found hierarchy.Found[T]) diag.Diagnostics {
 	case errors.Is(found.Err, hierarchy.ErrDescendantsHidden):
 		return report.Warning(fmt.Sprintf("Cannot list the scopes under %s", found.Scope), "Only the management groups and subscriptions that the signed-in identity "+
 			"can see are searched, and nothing shows which are missing. Give it Reader on this group, or set scope to one that it can read.", found.Err.Error())
+	case errors.Is(found.Err, hierarchy.ErrUnusableID):
+		return report.Warning("Cannot list every "+subject, "The results leave out what no resource could import, such as an object whose name starts or ends with a space. "+
+			"To manage one, create it again under another name.", found.Err.Error())
 	case errors.Is(found.Err, azure.ErrHidden):
-		return report.Warning("Cannot list "+subject, "The results leave that scope out. Unless it has just been deleted, give the signed-in identity Reader on it.", found.Err.Error())
+		return report.Warning("Cannot list "+subject, "The results leave that scope out. Unless it has just been deleted or transferred, give the signed-in identity Reader on it.", found.Err.Error())
 	default:
 		return report.Failure("list", subject, found.Err)
 	}

@@ -33,7 +33,7 @@ func ServeListSource[T any](build func(Name) Resource[T], name Name, source List
 				Type: schema.TypeList, Computed: true, Elem: &schema.Resource{Schema: source.Fields},
 				Description: "What was found, in the same order on every read.",
 			},
-			"unreadable_scopes": attribute.ComputedStrings("The scopes that were left out, in whole or in part, because the signed-in identity cannot read them. Each is also a warning."),
+			"unreadable_scopes": attribute.ComputedStrings("The scopes that were left out, in whole or in part, usually because the signed-in identity cannot read them. A warning gives the cause for each."),
 		}),
 		ReadContext: protocol.Operation(func(ctx context.Context, d *schema.ResourceData, client *azure.Client) (diags diag.Diagnostics) {
 			search := searchIn(d.GetRawConfig())

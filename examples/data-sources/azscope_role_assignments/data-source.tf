@@ -26,4 +26,9 @@ check "role_assignments_are_managed" {
       if !contains(local.managed_role_assignments, found.name)
     ]))
   }
+
+  assert {
+    condition     = length(data.azscope_role_assignments.actual.unreadable_scopes) == 0
+    error_message = "These scopes could not be checked: ${join(", ", data.azscope_role_assignments.actual.unreadable_scopes)}"
+  }
 }

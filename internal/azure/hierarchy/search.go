@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
@@ -36,12 +37,31 @@ type Found[T any] struct {
 	Scope   resourceid.ID
 	Objects []T
 	// Err wraps azure.ErrHidden if the search can go on without the scope, and also ErrDescendantsHidden if what could
-	// not be listed is the scopes under it.
+	// not be listed is the scopes under it. With ErrUnusableID, Objects are the scope's others.
 	Err error
 }
 
 // ErrDescendantsHidden means that a search goes on with only those scopes under a group that the caller can see.
 var ErrDescendantsHidden = errors.New("its descendants cannot be listed")
+
+// ErrUnusableID means that a search leaves out objects whose IDs no resource could import.
+var ErrUnusableID = errors.New("these IDs cannot be used")
+
+// Unusable returns ErrUnusableID with the IDs, unless all are of inherited objects.
+func (s Search) Unusable(ids []string) error {
+	own := slices.DeleteFunc(slices.Sorted(slices.Values(ids)), func(id string) bool { return !strings.HasPrefix(strings.ToLower(id), s.Scope.Key()+"/") })
+	if len(own) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%w: %q", ErrUnusableID, slices.Compact(own))
+}
+
+// ParseListed reads an ID from one of Azure's lists. A space at its end is part of the name there, so that the trimmed
+// ID would be another object's.
+func ParseListed(listed string) (id resourceid.ID, usable bool) {
+	id, err := resourceid.Parse(listed)
+	return id, err == nil && listed == strings.TrimSpace(listed)
+}
 
 // Walk lists the objects of each management group and subscription in a search, since no list of Azure's covers a
 // group's descendants. list is given a search of one group alone, or of a subscription or part of one. What it returns
@@ -72,13 +92,16 @@ func WalkScopes[T any](ctx context.Context, c *Client, search Search, list func(
 			if found.Scope = n.id; n.id.Equal(top) {
 				found.Err = hiddenIf(azure.IsForbidden, c.WithAccessRetry(ctx, top, visit))
 			} else {
-				// The list of descendants is cached, and may name a scope that has since been deleted.
-				found.Err = hiddenIf(azure.IsMissingOrForbidden, visit(ctx))
+				found.Err = hiddenIf(isOutOfReach, visit(ctx))
 			}
 			return found
 		})(yield)
 	}
 }
+
+// isOutOfReach allows for the list of descendants being cached: it may name a scope that has since been deleted, or a
+// subscription that has gone to another tenant.
+func isOutOfReach(err error) bool { return azure.IsMissingOrForbidden(err) || azure.IsOtherTenant(err) }
 
 func hiddenIf(hides func(error) bool, err error) error {
 	if hides(err) && !errors.Is(err, azure.ErrHidden) {

@@ -87,18 +87,25 @@ func (c *Client) delete(ctx context.Context, at Lock) error {
 
 // list takes in the locks below the scope.
 func (c *Client) list(ctx context.Context, scope resourceid.ID) ([]Lock, error) {
+	locks, _, err := c.listWithUnusable(ctx, scope)
+	return locks, err
+}
+
+// listWithUnusable also returns the IDs that it leaves out.
+func (c *Client) listWithUnusable(ctx context.Context, scope resourceid.ID) (locks []Lock, unusable []string, err error) {
 	models, err := azure.List[managementlocks.ManagementLockObject](ctx, c.azure,
 		azure.Request{Method: http.MethodGet, Path: scope.EscapedPath() + "/providers/" + azure.LockType, APIVersion: "2020-05-01"})
 	if err != nil {
-		return nil, fmt.Errorf("listing the locks of %s: %w", scope, err)
+		return nil, nil, fmt.Errorf("listing the locks of %s: %w", scope, err)
 	}
-	var locks []Lock
 	for _, model := range models {
-		if id, err := resourceid.Parse(pointer.From(model.Id)); err == nil {
+		if id, usable := hierarchy.ParseListed(pointer.From(model.Id)); usable {
 			locks = append(locks, lockOf(id, model))
+		} else {
+			unusable = append(unusable, pointer.From(model.Id))
 		}
 	}
-	return locks, nil
+	return locks, unusable, nil
 }
 
 // Over lists the locks at and above an object.

@@ -1,6 +1,7 @@
 package locks
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
@@ -14,6 +15,7 @@ func Find(ctx context.Context, client *azure.Client, search hierarchy.Search) it
 		if _, inSubscription := at.Scope.Subscription(); !inSubscription {
 			return nil, nil // A management group cannot be locked.
 		}
-		return For(client).list(ctx, at.Scope)
+		locks, unusable, err := For(client).listWithUnusable(ctx, at.Scope)
+		return locks, cmp.Or(err, at.Unusable(unusable))
 	})
 }

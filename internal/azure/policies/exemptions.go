@@ -74,8 +74,8 @@ func (c *Exemptions) get(ctx context.Context, at Exemption) (Exemption, error) {
 	return Exemption{at.ID, body.Properties}, err
 }
 
-// List returns the exemptions at a management group or, at any other scope, also those above and below it.
-func (c *Exemptions) List(ctx context.Context, scope resourceid.ID) ([]Exemption, error) {
+// list returns the exemptions at a management group or, at any other scope, also those above and below it.
+func (c *Exemptions) list(ctx context.Context, scope resourceid.ID) (exemptions []Exemption, unusableIDs []string, err error) {
 	request := exemptionRequest(http.MethodGet, scope.EscapedPath()+"/providers/"+ExemptionType)
 	if scope.Kind() == resourceid.KindManagementGroup {
 		request.Query = url.Values{"$filter": {atExactScope}}
@@ -84,19 +84,23 @@ func (c *Exemptions) List(ctx context.Context, scope resourceid.ID) ([]Exemption
 		exemptionBody
 		Name string
 	}](ctx, c.policy.azure, request)
-	var exemptions []Exemption
 	for _, body := range bodies {
-		listed, _ := resourceid.Parse(body.ID) // Azure mixes the casing of an ID, but not of the name.
-		if id, err := resourceid.Build(listed.Scope(), ExemptionType, body.Name); err == nil {
+		listed, usable := hierarchy.ParseListed(body.ID) // Azure mixes the casing of an ID, but not of the name.
+		if id, err := resourceid.Build(listed.Scope(), ExemptionType, body.Name); usable && err == nil {
 			exemptions = append(exemptions, Exemption{id, body.Properties})
+		} else {
+			unusableIDs = append(unusableIDs, body.ID)
 		}
 	}
-	return exemptions, err
+	return exemptions, unusableIDs, err
 }
 
-// sharedList is List once a run, for plans. Callers must not change the result.
+// sharedList is list once a run, for plans. Callers must not change the result.
 func (c *Exemptions) sharedList(ctx context.Context, scope resourceid.ID) ([]Exemption, error) {
-	return c.listings.Get(ctx, scope.Key(), func(ctx context.Context) ([]Exemption, error) { return c.List(ctx, scope) })
+	return c.listings.Get(ctx, scope.Key(), func(ctx context.Context) ([]Exemption, error) {
+		exemptions, _, err := c.list(ctx, scope)
+		return exemptions, err
+	})
 }
 
 // Under finds the exemptions at and below a scope, for a plan. The error says why there may be more.

@@ -1,6 +1,7 @@
 package policies
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -23,8 +24,17 @@ func (k Kind) Find(ctx context.Context, client *azure.Client, search hierarchy.S
 		} else if at.Recursive {
 			filter = unfiltered // This takes in resource groups and resources.
 		}
-		objects, err := c.fetchList(ctx, k, at.Scope, filter)
-		return slices.DeleteFunc(objects, Object.isAzuresOwn), err
+		listed, err := c.fetchList(ctx, k, at.Scope, filter)
+		var objects []Object
+		var unusable []string
+		for _, object := range slices.DeleteFunc(listed, Object.isAzuresOwn) {
+			if _, usable := hierarchy.ParseListed(object.ID); usable {
+				objects = append(objects, object)
+			} else {
+				unusable = append(unusable, object.ID)
+			}
+		}
+		return objects, cmp.Or(err, at.Unusable(unusable))
 	})
 }
 
@@ -36,6 +46,7 @@ func (o Object) isAzuresOwn() bool {
 // FindExemptions yields the policy exemptions in a search, expired ones too.
 func FindExemptions(ctx context.Context, client *azure.Client, search hierarchy.Search) iter.Seq[hierarchy.Found[Exemption]] {
 	return hierarchy.Walk(ctx, hierarchy.For(client), search, Exemption.ResourceID, func(ctx context.Context, at hierarchy.Search) ([]Exemption, error) {
-		return ExemptionsFor(client).List(ctx, at.Scope)
+		exemptions, unusable, err := ExemptionsFor(client).list(ctx, at.Scope)
+		return exemptions, cmp.Or(err, at.Unusable(unusable))
 	})
 }

@@ -44,7 +44,8 @@ func generateBinding(ctx context.Context, client *azure.Client, state cty.Value)
 func generateAccess(ctx context.Context, client *azure.Client, state cty.Value) attribute.Map {
 	none := cty.NullVal(cty.String)
 	arguments := attribute.Map{roleNameAttribute: none}
-	if name := roles.BuiltInName(ctx, client, guidIn(attribute.StringOf(state, roleIDAttribute))); name != "" {
+	names, _ := roles.BuiltInNames(ctx, client) // Failing that, the ID does as well.
+	if name := names[guidIn(attribute.StringOf(state, roleIDAttribute))]; name != "" {
 		arguments[roleNameAttribute], arguments[roleIDAttribute] = cty.StringVal(name), none
 	}
 	if _, err := parsePrincipalType(attribute.StringOf(state, "principal_type")); err != nil {

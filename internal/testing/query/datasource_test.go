@@ -66,6 +66,15 @@ output "policy" {
 	}
 }
 
+func TestRoleNamesAreNotLeftEmptyByAFailure(t *testing.T) {
+	t.Parallel()
+	tenant := acctest.Simulated(t, armsim.Instant())
+	tenant.Inject(armsim.Fault{Path: "roleDefinitions", Status: http.StatusBadRequest, Code: "Surprise"})
+	w := newWorkspace(t, tenant.Env())
+	w.Write(`data "azscope_role_assignments" "all" {}`)
+	w.TryPlan().ExpectError("listing the roles", "Surprise")
+}
+
 func TestTheExampleCheckReportsARoleAssignmentMadeOutsideTerraform(t *testing.T) {
 	for _, cli := range []acctest.CLI{acctest.Terraform, acctest.OpenTofu} {
 		t.Run(cli.Name, func(t *testing.T) {
@@ -80,6 +89,9 @@ func TestTheExampleCheckReportsARoleAssignmentMadeOutsideTerraform(t *testing.T)
 				Scope: armsim.SubscriptionID(armsim.DefaultSubscription) + "/resourceGroups/rg", RoleID: armsim.OwnerRole, PrincipalID: armsim.PrincipalID,
 			})
 			w.Plan().ExpectEmpty().ExpectWarning("made outside Terraform", "Owner for "+armsim.PrincipalID, outside.Name).ExpectNoWarning("Reader for")
+
+			tenant.Inject(armsim.Fault{Path: "roleAssignmentScheduleInstances", Status: http.StatusForbidden, Code: "AuthorizationFailed"})
+			w.Plan().ExpectWarning("could not be checked", armsim.DefaultSubscription).AllowWarning("Cannot list")
 		})
 	}
 }

@@ -65,14 +65,30 @@ func TestAScopeThatCannotBeReadIsAWarningThatNamesIt(t *testing.T) {
 	e := newEstate(t)
 	e.Inject(armsim.Fault{Path: corp + authorization, Status: http.StatusForbidden, Code: "AuthorizationFailed"})
 	e.Inject(armsim.Fault{Path: shared + authorization, Status: http.StatusNotFound, Code: "SubscriptionNotFound"})
+	e.Inject(armsim.Fault{Path: spare + authorization, Status: http.StatusUnauthorized, Code: "InvalidAuthenticationTokenTenant"})
 	types := []string{roleAssignmentType, roleType, policyAssignmentType, definitionType, setType}
 	result := query(newWorkspace(t, e.Env()), lists("all", "", types...)).ExpectSuccess()
 	for _, typeName := range types {
-		result.ExpectWarning(typeName+" at "+corp, "AuthorizationFailed").ExpectWarning(typeName+" at "+shared, "SubscriptionNotFound")
-		expectFound(t, result, typeName, "all", e.ids(typeName, within(root, platform, spare, app)))
+		result.ExpectWarning(typeName+" at "+corp, "AuthorizationFailed").ExpectWarning(typeName+" at "+shared, "SubscriptionNotFound").
+			ExpectWarning(typeName+" at "+spare, "InvalidAuthenticationTokenTenant")
+		expectFound(t, result, typeName, "all", e.ids(typeName, within(root, platform, app)))
 	}
-	if len(result.Warnings) != 2*len(types) {
-		t.Errorf("want two warnings for each list:\n%s", result.Output)
+	if len(result.Warnings) != 3*len(types) {
+		t.Errorf("want three warnings for each list:\n%s", result.Output)
+	}
+}
+
+func TestAnObjectWhoseIDCannotBeImportedIsAWarningThatNamesIt(t *testing.T) {
+	t.Parallel()
+	e := newEstate(t)
+	e.AddLock(armsim.ManagementLock{Scope: spare, Name: "last ", Level: armsim.CanNotDelete})
+	e.putPolicy(corp+authorization+"policyAssignments/ first", `{"properties": {"policyDefinitionId": %q}}`, platform+authorization+"policySetDefinitions/tags")
+	e.putPolicy(appGroup+authorization+"policyExemptions/ first", `{"properties": {"policyAssignmentId": %q, "exemptionCategory": "Waiver"}}`, app+authorization+"policyAssignments/regions")
+	types := []string{lockType, policyAssignmentType, exemptionType}
+	result := query(newWorkspace(t, e.Env()), lists("all", "", types...)).ExpectSuccess().
+		ExpectWarning("every "+lockType+" at "+spare, `/last "`).ExpectWarning("every "+policyAssignmentType+" at "+corp, `/ first"`).ExpectWarning("every "+exemptionType+" at "+app, `/ first"`)
+	for _, typeName := range types {
+		expectFound(t, result, typeName, "all", e.ids(typeName, anywhere))
 	}
 }
 
@@ -94,8 +110,12 @@ func TestRoleAssignmentsWhenPIMDoesNotAnswer(t *testing.T) {
 	e := newEstate(t)
 	w := newWorkspace(t, e.Env())
 	e.Inject(armsim.Fault{Path: app + authorization + "roleAssignmentScheduleInstances", Status: http.StatusForbidden, Code: "AuthorizationFailed"})
-	refused := query(w, lists("all", "", roleAssignmentType)).ExpectSuccess().ExpectWarning(roleAssignmentType+" at "+app, "Privileged Identity Management")
-	expectFound(t, refused, roleAssignmentType, "all", e.ids(roleAssignmentType, within(root, platform, corp, shared)))
+	e.Inject(armsim.Fault{Path: corp + authorization + "roleAssignmentScheduleInstances", Status: http.StatusBadRequest, Code: "InsufficientPermissions"})
+	refused := query(w, lists("all", "", roleAssignmentType)).ExpectSuccess()
+	for _, scope := range []string{app, corp} {
+		refused.ExpectWarning(roleAssignmentType+" at "+scope, "cannot be told from those that PIM made")
+	}
+	expectFound(t, refused, roleAssignmentType, "all", e.ids(roleAssignmentType, within(root, platform, shared)))
 
 	e.ClearFaults()
 	e.Adjust(func(b *armsim.Behaviour) { b.NoPIMLicence = true })
