@@ -20,6 +20,7 @@ import (
 
 const (
 	referenceIDsArgument = "policy_definition_reference_ids"
+	selectorsArgument    = "resource_selectors"
 	maxResourceSelectors = 10
 )
 
@@ -38,7 +39,7 @@ func Exemptions() map[string]protocol.Resource {
 }
 
 func (e exemption) build() lifecycle.Resource[policies.Exemption] {
-	selectors := selectorFields()["resource_selectors"]
+	selectors := selectorFields()[selectorsArgument]
 	selectors.Description, selectors.MaxItems = "Narrows the exemption to the resources that match one of these blocks.", maxResourceSelectors
 	return lifecycle.Resource[policies.Exemption]{
 		Description: "Exempts a management group, subscription, resource group or resource from a policy assignment, or from some of an assigned set's references. " +
@@ -55,7 +56,7 @@ func (e exemption) build() lifecycle.Resource[policies.Exemption] {
 			"metadata":     attribute.OptionalString("A JSON object. Removing it, or one of its keys, is an update.", validJSON(policyjson.Metadata)),
 			"assignment_scope_validation": attribute.OptionalString("`DoNotValidate` allows a scope outside the assignment's, to exempt a subscription before it moves there. Default: `Default`.",
 				validUnlessEmpty("scope validation", parseScopeValidation)),
-			"resource_selectors": selectors,
+			selectorsArgument: selectors,
 		},
 		Spellings: lifecycle.Spellings{
 			Strings: map[string]func(string) string{
@@ -100,7 +101,7 @@ func (e exemption) expand(values cty.Value) policies.Exemption {
 		DisplayName:       attribute.StringOf(values, "display_name"),
 		Description:       attribute.StringOf(values, "description"),
 		Metadata:          jsonOf(values, "metadata"),
-		ResourceSelectors: attribute.Each(attribute.Blocks(values, "resource_selectors"), resourceSelectorOf),
+		ResourceSelectors: attribute.Each(attribute.Blocks(values, selectorsArgument), resourceSelectorOf),
 		ScopeValidation:   validation,
 	}}
 }
@@ -114,7 +115,7 @@ func (e exemption) flatten(object policies.Exemption, _ cty.Value) attribute.Map
 		"display_name":                attribute.StringValue(p.DisplayName),
 		"description":                 attribute.StringValue(p.Description),
 		"metadata":                    jsonValue(p.Metadata),
-		"resource_selectors":          attribute.ListValue(p.ResourceSelectors, resourceSelectorValue),
+		selectorsArgument:             attribute.ListValue(p.ResourceSelectors, resourceSelectorValue),
 		"assignment_scope_validation": attribute.StringValue(p.ScopeValidation),
 	})
 }
@@ -125,7 +126,11 @@ func parseExpiry(value string) (time.Time, error) {
 	if err != nil {
 		return instant, fmt.Errorf("%q is not an instant: give a date, a time and a zone, as in 2030-03-31T00:00:00Z", value)
 	}
-	return instant.UTC().Truncate(100 * time.Nanosecond), nil
+	// The zero time stands for no expiry, and JSON has no year past 9999.
+	if instant = instant.UTC().Truncate(100 * time.Nanosecond); instant.Year() <= 1 || instant.Year() > 9999 {
+		return instant, fmt.Errorf("%q is in the year %d, in UTC. For no expiry, leave expires_on out", value, instant.Year())
+	}
+	return instant, nil
 }
 
 func formatInstant(instant time.Time) string {

@@ -3,6 +3,7 @@ package policy
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
@@ -13,37 +14,44 @@ import (
 
 // planExemption also checks an exemption that is unchanged, since one that has stopped applying shows no drift.
 func planExemption(ctx context.Context, c *lifecycle.Change[policies.Exemption]) {
-	if c.Destroying() || c.Applying {
+	if c.Destroying() {
 		return
 	}
 	p, subject := c.After().Properties, c.Subject()
-	if !p.ExpiresOn.IsZero() && p.ExpiresOn.Before(time.Now()) {
-		c.Warn("The expiry of "+subject+" has passed", fmt.Sprintf("It expired at %s, and exempts nothing. Move expires_on, or remove the exemption.", formatInstant(p.ExpiresOn)))
-	}
+	// These two run during apply too, where a list that was unknown may turn out empty and so widen the exemption.
 	if c.Changes() && attribute.IsSet(c.Config, referenceIDsArgument) && attribute.Known(c.Config, referenceIDsArgument) && len(p.ReferenceIDs) == 0 {
 		c.Warn("An empty list of reference IDs makes "+subject+" cover the whole assignment",
 			"Azure takes no reference ID to mean every one. If that is meant, leave "+referenceIDsArgument+" out or make it null. To exempt from nothing, remove the exemption.")
 	}
-	if c.Changes("resource_selectors") {
-		checkSelectors(c, p.ResourceSelectors)
+	if c.Changes(selectorsArgument) {
+		checkSelectors(c)
+	}
+	if !c.Applying && !p.ExpiresOn.IsZero() && p.ExpiresOn.Before(time.Now()) {
+		c.Warn("The expiry of "+subject+" has passed", fmt.Sprintf("It expired at %s, and exempts nothing. Move expires_on, or remove the exemption.", formatInstant(p.ExpiresOn)))
 	}
 	if c.Changes() || c.Refreshed {
 		c.CheckAfterOthers(ctx, func(ctx context.Context) bool { return checkExemptionTarget(ctx, c, p) })
 	}
 }
 
-func checkSelectors(c *lifecycle.Change[policies.Exemption], blocks []policies.ResourceSelector) {
+func checkSelectors(c *lifecycle.Change[policies.Exemption]) {
 	const maxValues = 50
-	refuse := func(detail string) { c.Fail("resource_selectors", "Azure would refuse "+c.Subject(), detail) }
-	for _, block := range blocks {
-		kinds := attribute.Each(block.Selectors, func(selector policies.Selector) string { return selector.Kind })
-		if containsFold(kinds, "resourceLocation") && containsFold(kinds, "resourceWithoutLocation") {
-			refuse("One block cannot select by both resourceLocation and resourceWithoutLocation. Give each its own.")
-		}
-		for _, selector := range block.Selectors {
-			if count := max(len(selector.In), len(selector.NotIn)); count > maxValues {
-				refuse(fmt.Sprintf("A selector has %d values, and the limit is %d.", count, maxValues))
+	refuse := func(detail string) { c.Fail(selectorsArgument, "Invalid resource selector in "+c.Subject(), detail) }
+	for _, block := range attribute.Blocks(c.Planned, selectorsArgument) {
+		var kinds []string
+		for _, values := range attribute.Blocks(block, "selectors") {
+			selector := selectorOf(values)
+			kinds = append(kinds, selector.Kind)
+			switch count := max(len(selector.In), len(selector.NotIn)); {
+			case count > maxValues:
+				refuse(fmt.Sprintf("A selector has %d values, and Azure's limit is %d.", count, maxValues))
+			case count == 0 && values.IsWhollyKnown() && !strings.EqualFold(selector.Kind, "resourceWithoutLocation"):
+				refuse(fmt.Sprintf("A %s selector has no value in either in or not_in, and Azure might take that to exempt every resource. "+
+					"Give it a value. To exempt nothing, remove the exemption.", selector.Kind))
 			}
+		}
+		if containsFold(kinds, "resourceLocation") && containsFold(kinds, "resourceWithoutLocation") {
+			refuse("Azure does not let one block select by both resourceLocation and resourceWithoutLocation. Give each its own.")
 		}
 	}
 }

@@ -71,6 +71,25 @@ func TestThePlanWarnsOfAnExemptionThatExemptsNothingOrEverything(t *testing.T) {
 	f.Plan().ExpectEmpty().ExpectWarning("/orphan", "does not exist", ofTLS).ExpectWarning("/expired", "has passed").ExpectNoWarning("/empty")
 }
 
+func TestAListThatTurnsOutEmptyDoesNotWidenAnExemptionInSilence(t *testing.T) {
+	f := startAssigned(t, armsim.Instant())
+	// Its dependants are planned once the provider has started to apply.
+	config := exemptionOf("first", subscription, ofTLS) + `
+resource "terraform_data" "late" {
+  input      = { ids = ["tls"], regions = ["westeurope"] }
+  depends_on = [azscope_policy_exemption.first]
+}
+` + exemptionOf("ids", subscription, ofBaseline, "policy_definition_reference_ids = terraform_data.late.output.ids") +
+		exemptionOf("regions", subscription, ofBaseline, "resource_selectors {\n selectors {\n kind = \"resourceLocation\"\n in = terraform_data.late.output.regions\n}\n}")
+	f.Write(config)
+	f.Apply().ExpectNoWarning()
+
+	f.Write(config + exemptionOf("new", subscription, ofBaseline, "policy_definition_reference_ids = terraform_data.late.output.ids"))
+	f.edit(`["tls"]`, "[]", `["westeurope"]`, "[]", `name = "first"`, "name = \"first\"\n description = \"Changed\"")
+	f.TryApply().ExpectWarning("/ids", "cover the whole assignment").ExpectWarning("/new", "cover the whole assignment").ExpectError("/regions", "has no value")
+	f.expectStored(subscription+exemptions+"regions", "westeurope")
+}
+
 // controls is a set with the given references, and its assignment.
 func controls(references ...string) string {
 	var blocks strings.Builder
@@ -151,9 +170,10 @@ func TestBadExemptionsAreRefusedAtPlanTime(t *testing.T) {
 	f := startAssigned(t, armsim.Instant())
 	f.Write(exemptionOf("date", subscription, ofTLS, `expires_on = "2099-01-01"`) + exemptionOf("target", subscription, armsim.BaselineSet) +
 		exemptionOf(strings.Repeat("n", 65), subscription, ofTLS) + exemptionOf("tenant", "/", ofTLS) +
+		exemptionOf("zero", subscription, ofTLS, `expires_on = "0001-01-01T00:00:00Z"`) + exemptionOf("far", subscription, ofTLS, `expires_on = "9999-12-31T23:59:59-05:00"`) +
 		attached("azscope_policy_exemption", "category", subscription, ofTLS, `exemption_category = "Waived"`))
 	f.TryPlan().ExpectError("a date, a time and a zone").ExpectError("not the ID of a policy assignment").ExpectError("65 characters").
-		ExpectError("is the tenant").ExpectError("neither Waiver nor Mitigated")
+		ExpectError("is the tenant").ExpectError("neither Waiver nor Mitigated").ExpectError("the year 1,").ExpectError("the year 10000")
 
 	f.Write(exemptionOf("e", subscription, ofTLS, `resource_selectors {
 		selectors { kind = "resourceWithoutLocation" }

@@ -30,6 +30,9 @@ func (r remediation) plan(ctx context.Context, c *lifecycle.Change[remediations.
 		return
 	}
 	c.SetUnknown(slices.Collect(maps.Keys(statusFields()))...)
+	if !c.Creating() && !attribute.Known(c.Planned, "triggers") {
+		c.SetUnknown("triggers") // If the map turns out the same it stays as in state, whose null and empty entries may differ.
+	}
 
 	task := c.After()
 	if scope, _ := r.scope.parse(attribute.StringOf(c.Planned, r.scope.name)); scope.Kind() == resourceid.KindManagementGroup && task.DiscoveryMode == remediations.Rescan {

@@ -64,11 +64,13 @@ func TestATaskRunsAgainOnlyWhenThePlanSaysSo(t *testing.T) {
 
 func TestAnUnknownArgumentThatTurnsOutTheSameRunsNothing(t *testing.T) {
 	f := startAssigned(t, awkward())
-	f.Write(remediationOf("fix", subscription, "terraform_data.late.output", "triggers = { of = terraform_data.late.output }") +
+	f.Write(remediationOf("fix", subscription, "terraform_data.late.output", "triggers = { of = terraform_data.late.output, none = null }") +
+		remediationOf("blank", subscription, ofTLS, `triggers = { of = trimprefix(terraform_data.late.output, "`+ofTLS+`") }`) +
 		fmt.Sprintf("resource \"terraform_data\" \"late\" { input = %q }", ofTLS))
 	f.Apply()
 	f.Apply("-replace=terraform_data.late").ExpectWarning("This plan runs", "turns out to differ")
 	f.expectRuns(fixID, 1)
+	f.expectRuns(subscription+remediations+"blank", 1)
 }
 
 func TestAnImportedTaskDoesNotRunAgain(t *testing.T) {
