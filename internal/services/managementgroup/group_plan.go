@@ -31,16 +31,22 @@ func planGroup(ctx context.Context, change *lifecycle.Change[hierarchy.Group]) {
 	plan := change.Plan
 	before, wanted := groupStateIn(plan.Prior), groupStateIn(plan.Planned)
 	checkUnknownName(plan, before.Group, wanted.Group)
+	if wanted.Name != "" && (plan.Replacing() || plan.Changes("parent_management_group_id")) {
+		lifecycle.LedgerOf[plannedParent](plan.Client).Enter(plannedParent{wanted.Parent, !attribute.IsSet(plan.Config, "parent_management_group_id")}, wanted.Name.Key())
+	}
 	if plan.Destroying() || plan.Replacing() {
 		if !plan.Destroying() && !attribute.Known(plan.Config, "name") {
 			plan.Warn(fmt.Sprintf("Management group %s will be deleted", before.Name), "Its name is not known until apply, so it is replaced, even if the name turns out the same. "+
 				"Azure deletes the policies and role assignments at it too. To keep it, make the name known, as by applying what it comes from first, with -target.")
 		}
 		warnOfDeletion(ctx, plan, before)
+		// Terraform drops the warnings of a replacement's second plan, so the new group's list is checked in the first.
+		arriving := subscriptionsIn(plan.Config, "subscription_ids")
+		if wanted.Parent.Equal(before.Parent) {
+			arriving = without(arriving, before.Subscriptions)
+		}
+		warnOfArrivals(ctx, plan, wanted, arriving)
 		return
-	}
-	if wanted.Name != "" && plan.Changes("parent_management_group_id") {
-		lifecycle.LedgerOf[plannedParent](plan.Client).Enter(plannedParent{wanted.Parent, !attribute.IsSet(plan.Config, "parent_management_group_id")}, wanted.Name.Key())
 	}
 	switch {
 	case plan.Creating() && wanted.Name != "":

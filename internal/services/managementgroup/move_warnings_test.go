@@ -175,3 +175,18 @@ func TestARenameWarnsOfWhatItsChildrenMayLose(t *testing.T) {
 	w.Write(config, "New")
 	w.Plan().ExpectWarning("Replacing management group Old may leave", sub0, "loses 1 enforced policy assignment: deny", "create_before_destroy")
 }
+
+func TestARenameSaysWhatItsNewListLosesAndGains(t *testing.T) {
+	tenant, w := setUp(t)
+	const config = "resource \"azscope_management_group\" \"this\" {\n name = %q\n %s\n %s\n}"
+	w.Write(config, "Old", parent("C"), subscriptionIDs(sub1))
+	w.Apply()
+	governed(t, tenant)
+	tenant.Place(sub0, "A")
+	w.AllowWarning(sub1 + " will move from Old")
+
+	w.Write(config, "New", parent("C"), subscriptionIDs(sub0, sub1))
+	w.Plan().ExpectWarning("Moving from A to New changes", losesPolicies, losesRole)
+	w.Write(config, "New", parent("B"), subscriptionIDs(sub1))
+	w.Plan().ExpectWarning("Moving from Old to New changes", gainsPolicy)
+}

@@ -9,6 +9,8 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 )
 
+const newForm = "shows every reference as changed"
+
 var changedLine = regexp.MustCompile(`(?m)^\s+[-+~] `)
 
 func TestDroppingOneKeyedReferenceShowsOnlyThat(t *testing.T) {
@@ -66,7 +68,7 @@ func TestSwitchingToOrFromKeyedReferencesIsNoChange(t *testing.T) {
 
 	blocks, array, keyed := forms("second")
 	f.Write(keyed)
-	f.Apply().ExpectChanges(all("update", setAddress))
+	f.Apply().ExpectChanges(all("update", setAddress)).ExpectWarning(newForm, "changes z")
 	f.ExpectAttributes(setAddress, map[string]string{"policy_definition_reference": "[]"})
 	expectEmptyPlans(blocks, array)
 
@@ -76,11 +78,29 @@ func TestSwitchingToOrFromKeyedReferencesIsNoChange(t *testing.T) {
 
 	blocks, _, _ = forms("third")
 	f.Write(blocks + `output "version" { value = azscope_policy_set_definition.s.policy_definition_reference[0].version }`)
-	f.Apply()
+	f.Apply().ExpectWarning(newForm, "changes z")
 	f.expectStored(subscription+sets+"s", "third")
 	if version := f.Output("version"); version != "1.*.*" {
 		t.Errorf("the version is read back as %q", version)
 	}
+}
+
+func TestTheFirstEditInANewFormSaysWhatReallyChanges(t *testing.T) {
+	f := start(t)
+	f.put(platform+definitions+"tag", tagDefinition)
+	config := func(tags, form string) string {
+		return setOf(`policy_definitions = jsonencode(`+form+`)`) + `locals {
+		  references = { for id, tag in ` + tags + ` : id => {
+		    policyDefinitionReferenceId = id
+		    policyDefinitionId          = "` + platform + definitions + `tag"
+		    parameters                  = { tag = { value = tag } }
+		  } }
+		}`
+	}
+	f.Write(config(`{ dropped = "a", edited = "b", kept = "c" }`, "values(local.references)"))
+	f.Apply()
+	f.Write(config(`{ added = "d", edited = "secret", kept = "c" }`, "local.references"))
+	f.Plan().ExpectWarning(newForm, "removes dropped", "adds added", "changes edited").ExpectNoWarning("kept").ExpectNoWarning("secret")
 }
 
 func TestKeyedReferencesAreNamedByKey(t *testing.T) {

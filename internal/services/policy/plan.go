@@ -94,11 +94,7 @@ func (c change) doubt(format string, args ...any) { c.caution([]string{fmt.Sprin
 
 // caution warns of what Azure may refuse, or refuses as things stand but the same apply may yet put right.
 func (c change) caution(problems []string) {
-	const listed = 20
-	if len(problems) > listed {
-		problems = append(problems[:listed:listed], fmt.Sprintf("And %d more.", len(problems)-listed))
-	}
 	if len(problems) > 0 {
-		c.Warn("Azure may refuse "+c.subject(), report.Bullets(problems...))
+		c.Warn("Azure may refuse "+c.subject(), report.SomeBullets(problems...))
 	}
 }

@@ -85,6 +85,7 @@ func (set) check(ctx context.Context, c change) {
 		c.checkGroups()
 	}
 	c.checkDeclarations(ctx)
+	c.explainNewForm()
 	c.checkExemptedReferences(ctx)
 	c.Check(ctx, func(ctx context.Context) { c.caution(c.referenceProblems(ctx)) })
 }
