@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: generate.sh [--check]
-# Generates and validates docs/. With --check it works on a copy, and fails if that ends up different.
+# Generates and validates docs/, except docs/contributing, which is edited in place.
+# With --check it works on a copy, and fails if that ends up different.
 source "$(dirname "$0")/../lib.sh"
 cd "$root"
 
@@ -27,3 +28,4 @@ flags=(--provider-dir "$project" --provider-name azscope --providers-schema "$sc
 quietly "$scratch/tfplugindocs" generate "${flags[@]}" --website-source-dir scripts/docs/templates
 quietly "$scratch/tfplugindocs" validate "${flags[@]}"
 diff -ru docs "$project/docs" || fail "docs/ is out of date. Edit the schema, examples/ or scripts/docs/templates, then run make docs"
+quietly go test ./scripts/docs
