@@ -11,14 +11,18 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
-// concurrentReads keeps a large set's members from queueing behind each other's latency.
+// concurrentReads keeps a large set's definitions from queueing behind each other's latency.
 const concurrentReads = 16
 
 // ErrNotFound is what a Reader returns for a definition or set that does not exist.
 var ErrNotFound = errors.New("no such policy")
 
-// Reader fetches a definition or set that was not given.
-type Reader func(context.Context, Reference) (*Policy, error)
+// Reader fetches the definitions and sets that were not given.
+type Reader interface {
+	// Expect announces the next reads, so that one request may serve many.
+	Expect(context.Context, []Reference)
+	Read(context.Context, Reference) (*Policy, error)
+}
 
 // Catalog holds the definitions and sets that some assignments use.
 type Catalog struct {
@@ -36,30 +40,30 @@ func (c Catalog) find(ref Reference) *Policy {
 }
 
 // Load reads, once each, whatever the assignments use beyond the given policies, which are keyed by ID.
-// Any failure but ErrNotFound is an error: a grant left out because of it would be taken away.
-func Load(ctx context.Context, assignments map[string]Assignment, given map[string]*Policy, read Reader) (Catalog, error) {
+// Any failure but ErrNotFound is an error: a role assignment left out because of it would be taken away.
+func Load(ctx context.Context, assignments map[string]Assignment, given map[string]*Policy, reader Reader) (Catalog, error) {
 	c := Catalog{given: map[string]*Policy{}, read: map[Reference]*Policy{}}
 	for id, policy := range given {
 		c.given[resourceid.Key(id)] = policy
 	}
-	var assigned, members []Reference
+	var assigned, referenced []Reference
 	for _, key := range slices.Sorted(maps.Keys(assignments)) {
 		assigned = append(assigned, assignments[key].Policy)
 	}
-	if err := c.readMissing(ctx, assigned, read); err != nil {
+	if err := c.readMissing(ctx, assigned, reader); err != nil {
 		return c, err
 	}
 	for _, ref := range assigned {
 		if policy := c.find(ref); policy != nil {
-			for _, member := range policy.Members {
-				members = append(members, Reference{member.DefinitionID, member.Version})
+			for _, reference := range policy.References {
+				referenced = append(referenced, Reference{reference.DefinitionID, reference.Version})
 			}
 		}
 	}
-	return c, c.readMissing(ctx, members, read)
+	return c, c.readMissing(ctx, referenced, reader)
 }
 
-func (c Catalog) readMissing(ctx context.Context, refs []Reference, read Reader) error {
+func (c Catalog) readMissing(ctx context.Context, refs []Reference, reader Reader) error {
 	var missing []Reference
 	for _, ref := range refs {
 		if _, asked := c.read[ref.key()]; !asked && c.find(ref) == nil {
@@ -67,12 +71,13 @@ func (c Catalog) readMissing(ctx context.Context, refs []Reference, read Reader)
 			missing = append(missing, ref)
 		}
 	}
+	reader.Expect(ctx, missing)
 	found := make([]*Policy, len(missing))
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.SetLimit(concurrentReads)
 	for i, ref := range missing {
 		reads.Go(func() (err error) {
-			if found[i], err = read(ctx, ref); errors.Is(err, ErrNotFound) {
+			if found[i], err = reader.Read(ctx, ref); errors.Is(err, ErrNotFound) {
 				return nil
 			}
 			return err

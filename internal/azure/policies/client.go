@@ -23,6 +23,7 @@ type Client struct {
 	tree   *hierarchy.Client
 	stores map[Kind]*azure.Store[Object]
 
+	builtIns   map[Kind]*builtIns
 	referenced azure.Memo[string, Object]
 	probes     azure.Memo[string, probe]
 	listings   azure.Memo[listingKey, []Object]
@@ -35,6 +36,7 @@ type Client struct {
 func For(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
 		c := &Client{azure: client, tree: hierarchy.For(client), stores: map[Kind]*azure.Store[Object]{}}
+		c.builtIns = map[Kind]*builtIns{Definition: {readSingly: map[string]bool{}}, Set: {readSingly: map[string]bool{}}}
 		for kind, notFound := range map[Kind]string{Definition: "PolicyDefinitionNotFound", Set: "PolicySetDefinitionNotFound", Assignment: "PolicyAssignmentNotFound"} {
 			c.stores[kind] = azure.NewStore(client, azure.Kind[Object]{
 				Noun:     kind.Noun(),
@@ -104,14 +106,10 @@ type listingKey struct {
 }
 
 func (c *Client) listingKey(kind Kind, scope resourceid.ID, filter string) listingKey {
-	key := listingKey{kind: kind, scope: scope.Key(), filter: filter}
-	if scope.Kind() != resourceid.KindTenant {
-		key.generation = c.generation.Load()
-	}
-	return key
+	return listingKey{kind: kind, scope: scope.Key(), filter: filter, generation: c.generation.Load()}
 }
 
-// list is fetched once, and again only after this run has written something. Built-ins never change.
+// list is fetched once, and again only after this run has written something.
 func (c *Client) list(ctx context.Context, kind Kind, scope resourceid.ID, filter string) ([]Object, error) {
 	return c.listings.Get(ctx, c.listingKey(kind, scope, filter), func(ctx context.Context) ([]Object, error) {
 		return c.fetchList(ctx, kind, scope, filter)
@@ -119,6 +117,10 @@ func (c *Client) list(ctx context.Context, kind Kind, scope resourceid.ID, filte
 }
 
 func (c *Client) fetchList(ctx context.Context, kind Kind, scope resourceid.ID, filter string) ([]Object, error) {
+	return fetchListOf[Object](ctx, c, kind, scope, filter)
+}
+
+func fetchListOf[T Object | listedBuiltIn](ctx context.Context, c *Client, kind Kind, scope resourceid.ID, filter string) ([]T, error) {
 	request, err := c.request(ctx, http.MethodGet, scope.EscapedPath()+"/providers/"+string(kind))
 	if err != nil {
 		return nil, err
@@ -126,7 +128,7 @@ func (c *Client) fetchList(ctx context.Context, kind Kind, scope resourceid.ID, 
 	if filter != unfiltered {
 		request.Query = url.Values{"$filter": {filter}}
 	}
-	return azure.List[Object](ctx, c.azure, request)
+	return azure.List[T](ctx, c.azure, request)
 }
 
 // AssignmentsInForce lists the assignments at a scope and above it. Callers share the result, and must not change it.

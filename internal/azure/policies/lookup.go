@@ -48,7 +48,7 @@ var stageTag = regexp.MustCompile(`(?i)^(\s*\[(preview|deprecated)\]\s*:?)+`)
 // FindByDisplayName looks among the built-ins and the custom objects at or above the scope. If no display name is the
 // given one, it compares again without their [Preview] and [Deprecated] tags, and reports retagged.
 func (c *Client) FindByDisplayName(ctx context.Context, kind Kind, scope resourceid.ID, displayName string) (found Object, retagged bool, err error) {
-	builtIn, err := c.list(ctx, kind, resourceid.ID{}, unfiltered)
+	builtIn, err := c.builtInHeaders(ctx, kind)
 	if err != nil {
 		return Object{}, false, fmt.Errorf("listing the built-ins: %w", err)
 	}
@@ -59,6 +59,9 @@ func (c *Client) FindByDisplayName(ctx context.Context, kind Kind, scope resourc
 		}
 		return pick(kind, scope, all, spell(displayName), func(o Object) string { return spell(o.Properties.DisplayName) })
 	})
+	if err == nil && IsBuiltIn(found.ResourceID()) {
+		found, err = c.Referenced(ctx, found.ResourceID(), "")
+	}
 	return found, retagged, err
 }
 

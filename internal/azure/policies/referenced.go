@@ -20,13 +20,26 @@ var ErrNoSuchVersion = errors.New("no such version")
 // Referenced reads a definition or set once for all callers, who must not change it. A version, such as 1.*.*, selects the
 // newest one that it matches, and "" the latest.
 func (c *Client) Referenced(ctx context.Context, id resourceid.ID, version string) (Object, error) {
+	if listed, ok := c.fromBuiltInListing(ctx, id); ok {
+		// A listing may be stale, so only a single read can say that a version is missing.
+		if selected, err := c.selectVersion(ctx, id, listed, version); !errors.Is(err, ErrNoSuchVersion) {
+			return selected, err
+		}
+	}
 	var err error
 	latest, outcome := c.written(id.String()) // A read may still show what came before.
 	if latest.ID == "" || outcome == azure.Deleted {
 		latest, err = c.referenced.Get(ctx, id.Key(), func(ctx context.Context) (Object, error) { return c.Get(ctx, id) })
 	}
-	if err != nil || version == "" || latest.Properties.Version == "" || policyjson.NewestVersion(version, []string{latest.Properties.Version}) != "" {
+	if err != nil {
 		return latest, err
+	}
+	return c.selectVersion(ctx, id, latest, version)
+}
+
+func (c *Client) selectVersion(ctx context.Context, id resourceid.ID, latest Object, version string) (Object, error) {
+	if version == "" || latest.Properties.Version == "" || policyjson.NewestVersion(version, []string{latest.Properties.Version}) != "" {
+		return latest, nil
 	}
 	newest := policyjson.NewestVersion(version, latest.Properties.Versions)
 	if newest == "" {

@@ -17,6 +17,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/protocol"
+	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
 func policyRolesSource() *schema.Resource {
@@ -29,9 +30,9 @@ func policyRolesSource() *schema.Resource {
 	}
 	return &schema.Resource{
 		Description: "Works out the roles that policy assignments' managed identities need: each role in a definition's `roleDefinitionIds`, " +
-			"at the assignment's scope and at every resource passed to a parameter marked `assignPermissions`. A set needs what its members do.\n\n" +
-			"Definitions that are not given, such as built-ins, are read from Azure once each. Nothing has to be deployed first, " +
-			"so the result can drive `for_each` in the first plan. A read that is refused is an error, since a shorter list would take grants away. " +
+			"at the assignment's scope and at every resource passed to a parameter marked `assignPermissions`. A set needs what its definitions do.\n\n" +
+			"Definitions that are not given, such as built-ins, are read from Azure: singly, or past a few dozen built-ins from one listing. Nothing has to be deployed first, " +
+			"so the result can drive `for_each` in the first plan. A read that is refused is an error, since a shorter list would take role assignments away. " +
 			"State holds only a digest of each argument.",
 		Schema: map[string]*schema.Schema{
 			assignmentsArgument: {
@@ -52,9 +53,9 @@ func policyRolesSource() *schema.Resource {
 			},
 			"grants": results("What the identities need. Each has the `assignment`'s key, a `role` GUID, a `scope`, and a `key` for `for_each`: "+
 				"the three joined by slashes, the scope in lower case.", map[string]string{
-				"key": "Identifies the grant.", "assignment": "The assignment's key.", "role": "The role's GUID.", "scope": "Where it is needed.",
+				"key": "Identifies the role assignment.", "assignment": "The assignment's key.", "role": "The role's GUID.", "scope": "Where it is needed.",
 			}),
-			"unevaluated": results("What could not be evaluated, so that an `assignment`'s grants may be incomplete. Each `reason` is also a warning.",
+			"unevaluated": results("What could not be evaluated, so that an `assignment`'s role assignments may be incomplete. Each `reason` is also a warning.",
 				map[string]string{"assignment": "The assignment's key.", "reason": "What could not be evaluated."}),
 		},
 		Timeouts:    attribute.ReadTimeout(),
@@ -73,16 +74,16 @@ func readPolicyRoles(ctx context.Context, d *schema.ResourceData, client *azure.
 	if diagnostics.HasError() {
 		return diagnostics
 	}
-	catalog, err := policyroles.Load(ctx, assignments, given, readerOf(policies.For(client)))
+	catalog, err := policyroles.Load(ctx, assignments, given, policyReader{policies.For(client)})
 	if err != nil {
 		return report.Failure("work out the roles for", "policy assignments", err)
 	}
-	grants, gaps := catalog.Needs(assignments)
+	roleAssignments, gaps := catalog.Needs(assignments)
 
 	var needed, unevaluated []map[string]any
 	reasons := map[string][]string{}
-	for _, grant := range grants {
-		needed = append(needed, map[string]any{"key": grant.Key(), "assignment": grant.Assignment, "role": grant.Role, "scope": grant.Scope})
+	for _, r := range roleAssignments {
+		needed = append(needed, map[string]any{"key": r.Key(), "assignment": r.Assignment, "role": r.Role, "scope": r.Scope})
 	}
 	for _, gap := range gaps {
 		unevaluated = append(unevaluated, map[string]any{"assignment": gap.Assignment, "reason": gap.Reason})
@@ -95,20 +96,28 @@ func readPolicyRoles(ctx context.Context, d *schema.ResourceData, client *azure.
 	return append(diagnostics, diag.FromErr(attribute.Set(d, attribute.Values{"grants": needed, "unevaluated": unevaluated}))...)
 }
 
-func readerOf(service *policies.Client) policyroles.Reader {
-	return func(ctx context.Context, ref policyroles.Reference) (*policyroles.Policy, error) {
-		id, err := policies.ParseID(ref.ID, policies.Definition, policies.Set)
-		if err != nil {
-			return nil, err
-		}
-		object, err := service.Referenced(ctx, id, ref.Version)
-		switch {
-		case azure.IsNotFound(err), errors.Is(err, policies.ErrNoSuchVersion):
-			return nil, policyroles.ErrNotFound
-		case err != nil:
-			return nil, fmt.Errorf("reading %s: %w", id, err)
-		}
-		p := object.Properties
-		return &policyroles.Policy{Declarations: p.Parameters, Rule: p.Rule, Members: p.References}, nil
+// policyReader reads definitions and sets from Azure.
+type policyReader struct{ client *policies.Client }
+
+func (r policyReader) Expect(ctx context.Context, refs []policyroles.Reference) {
+	r.client.Expect(ctx, attribute.Each(refs, func(ref policyroles.Reference) resourceid.ID {
+		id, _ := resourceid.Parse(ref.ID) // Read reports one that is malformed.
+		return id
+	}))
+}
+
+func (r policyReader) Read(ctx context.Context, ref policyroles.Reference) (*policyroles.Policy, error) {
+	id, err := policies.ParseID(ref.ID, policies.Definition, policies.Set)
+	if err != nil {
+		return nil, err
 	}
+	object, err := r.client.Referenced(ctx, id, ref.Version)
+	switch {
+	case azure.IsNotFound(err), errors.Is(err, policies.ErrNoSuchVersion):
+		return nil, policyroles.ErrNotFound
+	case err != nil:
+		return nil, fmt.Errorf("reading %s: %w", id, err)
+	}
+	p := object.Properties
+	return &policyroles.Policy{Declarations: p.Parameters, Rule: p.Rule, References: p.References}, nil
 }

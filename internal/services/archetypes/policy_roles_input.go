@@ -57,11 +57,11 @@ func readRoleInputs(d *schema.ResourceData) (map[string]policyroles.Assignment, 
 			return errors.Join(in("policy_rule", err), give(definition.PolicyHeader, policies.Definition, &policyroles.Policy{Rule: rule}))
 		}),
 		eachEntry(d, setsArgument, func(_ string, set archetype.PolicySetDefinition) error {
-			members, err := policyjson.ParseReferences(set.Members)
-			if err == nil && len(members) == 0 {
-				err = errors.New("a set needs at least one member")
+			references, err := policyjson.ParseReferences(set.Members)
+			if err == nil && len(references) == 0 {
+				err = errors.New("a set needs at least one policy definition reference")
 			}
-			return errors.Join(in("policy_definitions", err), give(set.PolicyHeader, policies.Set, &policyroles.Policy{Members: members}))
+			return errors.Join(in("policy_definitions", err), give(set.PolicyHeader, policies.Set, &policyroles.Policy{References: references}))
 		}),
 	)
 	return assignments, given, diagnostics
@@ -70,13 +70,13 @@ func readRoleInputs(d *schema.ResourceData) (map[string]policyroles.Assignment, 
 func parseAssignment(a archetype.PolicyAssignment) (policyroles.Assignment, error) {
 	scope, scopeErr := policies.ParseScope(a.Scope)
 	id, idErr := policies.ParseID(a.PolicyDefinitionID, policies.Definition, policies.Set)
-	arguments, argumentsErr := policyjson.ParameterValues.Parse(a.Parameters)
+	values, valuesErr := policyjson.ParameterValues.Parse(a.Parameters)
 	var versionErr error
 	if a.DefinitionVersion != "" {
 		versionErr = policyjson.CheckVersion(a.DefinitionVersion)
 	}
-	return policyroles.Assignment{Policy: policyroles.Reference{ID: id.String(), Version: a.DefinitionVersion}, Scope: scope.String(), Arguments: arguments},
-		errors.Join(in("scope", scopeErr), in("policy_definition_id", idErr), in("definition_version", versionErr), in("parameters", argumentsErr))
+	return policyroles.Assignment{Policy: policyroles.Reference{ID: id.String(), Version: a.DefinitionVersion}, Scope: scope.String(), ParameterValues: values},
+		errors.Join(in("scope", scopeErr), in("policy_definition_id", idErr), in("definition_version", versionErr), in("parameters", valuesErr))
 }
 
 // in names the attribute that an error, if any, is about.
