@@ -5,7 +5,8 @@ import "time"
 // Instant has no latency, lag or limits, and its operations finish at once.
 func Instant() Behaviour { return Behaviour{} }
 
-// Azure has Resource Manager's usual latency, token buckets and page size.
+// Azure has Resource Manager's usual latency, token buckets and page size, and the management group service's own
+// limits. Their window is unverified, and a minute is a cautious guess.
 func Azure() Behaviour {
 	return Behaviour{
 		Latency:             100 * time.Millisecond,
@@ -16,6 +17,7 @@ func Azure() Behaviour {
 		ReadBucket:          Bucket{Size: 250, RefillPerSecond: 25},
 		WriteBucket:         Bucket{Size: 200, RefillPerSecond: 10},
 		DeleteBucket:        Bucket{Size: 200, RefillPerSecond: 10},
+		GroupCounterWindow:  time.Minute,
 	}
 }
 

@@ -14,7 +14,7 @@ func frozen(size int) armsim.Bucket { return armsim.Bucket{Size: size, RefillPer
 
 func TestEachCallDrawsOnTheBucketThatAzureReports(t *testing.T) {
 	behaviour := armsim.Azure()
-	behaviour.Latency, behaviour.GroupCounterWindow = 0, time.Hour
+	behaviour.Latency = 0
 	c := start(t, behaviour)
 	const counter = remaining + "managementgroups-requests"
 	c.get(groupA).hasHeader(remaining+"tenant-reads", "249").hasHeader(counter, "59")

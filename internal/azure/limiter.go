@@ -10,10 +10,14 @@ import (
 	"time"
 )
 
+const remainingPrefix = "X-Ms-Ratelimit-Remaining-"
+
 // limiter paces all requests by a model of Resource Manager's token buckets, corrected by every answer's headers.
 type limiter struct {
 	mu      sync.Mutex
 	buckets map[bucketKey]*bucket
+
+	groupCalls, associationWrites groupCounter
 }
 
 // bucketKey names one of Azure's buckets. The subscription is empty for the tenant's.
@@ -52,28 +56,50 @@ func (k bucketKey) level() string {
 	return "subscription"
 }
 
-// admit waits until the request's bucket has a token. Call done with the answer, or with nil if there was none.
+// admit waits until the request's limits allow it. Call done with the answer, or with nil if there was none.
 func (l *limiter) admit(ctx context.Context, request *http.Request) (done func(*Response), err error) {
-	key := keyOf(request)
-	what := fmt.Sprintf("Azure's rate limit on %s %s", key.level(), key.class)
 	for ctx.Err() == nil {
-		l.mu.Lock()
-		b := l.bucket(key)
-		pause, doneBefore := b.take(time.Now()), b.done
-		l.mu.Unlock()
+		done, pause, limit := l.tryAdmit(request)
 		if pause <= 0 {
-			return func(response *Response) {
-				l.mu.Lock()
-				defer l.mu.Unlock()
-				b.correct(time.Now(), key, doneBefore, response)
-			}, nil
+			return done, nil
 		}
+		what := "Azure's rate limit on " + limit
 		logWait(ctx, pause, what)
 		if sleep(ctx, jitter(pause)) != nil {
 			return nil, fmt.Errorf("%w while waiting for %s", &endedError{ctx.Err()}, what)
 		}
 	}
 	return nil, &endedError{ctx.Err()}
+}
+
+// tryAdmit charges the request to its limits, or says how long to wait, and for which.
+func (l *limiter) tryAdmit(request *http.Request) (done func(*Response), pause time.Duration, limit string) {
+	key, counter := keyOf(request), l.groupCounterOf(request)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if counter != nil {
+		if pause := counter.pause(time.Now()); pause > 0 {
+			return nil, pause, "management groups"
+		}
+	}
+	b := l.bucket(key)
+	if pause := b.take(time.Now()); pause > 0 {
+		return nil, pause, key.level() + " " + key.class
+	}
+	doneBefore, correctCounter := b.done, func(time.Time, *Response) bool { return false }
+	if counter != nil {
+		correctCounter = counter.spend()
+	}
+	return func(response *Response) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		now := time.Now()
+		b.correct(now, key, doneBefore, response)
+		// The counter's refusal leaves the bucket open, for the policy and role requests that share it.
+		if refused := correctCounter(now, response); !refused && response != nil && response.Status == http.StatusTooManyRequests {
+			b.tokens, b.countedAt, b.closedUntil = 0, now, reopensAt(b.closedUntil, now, response)
+		}
+	}, 0, ""
 }
 
 func (l *limiter) bucket(key bucketKey) *bucket {
@@ -111,18 +137,19 @@ func (b *bucket) correct(now time.Time, key bucketKey, doneBefore int, response 
 	if response == nil {
 		return
 	}
-	const prefix = "X-Ms-Ratelimit-Remaining-"
-	if remaining, err := strconv.Atoi(response.Header.Get(prefix + key.level() + "-" + key.class)); err == nil {
+	if remaining, err := strconv.Atoi(response.Header.Get(remainingPrefix + key.level() + "-" + key.class)); err == nil {
 		// Any request that overlapped this one may have reached Azure after the header was written.
 		overlapping := b.sent - doneBefore - 1
 		b.tokens, b.countedAt, b.metered = float64(max(remaining-overlapping, 0)), now, true
-	} else if response.Header.Get(prefix+"subscription-global-"+key.class) != "" {
+	} else if response.Header.Get(remainingPrefix+"subscription-global-"+key.class) != "" {
 		b.metered = true // Subscription reads report only the bucket that all callers share, so the model stands alone.
 	}
-	if response.Status == http.StatusTooManyRequests {
-		b.tokens, b.countedAt = 0, now
-		if until := now.Add(retryAfter(response.Header)); until.After(b.closedUntil) {
-			b.closedUntil = until
-		}
+}
+
+// reopensAt obeys a refusal's Retry-After, unless an earlier one asked for longer.
+func reopensAt(closedUntil, now time.Time, refusal *Response) time.Time {
+	if until := now.Add(retryAfter(refusal.Header)); until.After(closedUntil) {
+		return until
 	}
+	return closedUntil
 }

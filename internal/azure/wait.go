@@ -90,7 +90,7 @@ func logWait(ctx context.Context, length time.Duration, what string) {
 
 // jitter keeps callers that failed together from retrying together.
 func jitter(pause time.Duration) time.Duration {
-	return pause + rand.N(pause/4+1)
+	return pause + rand.N(min(pause, longestPause)/4+1)
 }
 
 func sleep(ctx context.Context, pause time.Duration) error {

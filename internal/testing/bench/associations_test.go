@@ -22,9 +22,12 @@ func unchangedAssociations(count int) string {
 	return fmt.Sprintf("Unchanged plan, %d associations", count)
 }
 
-func writeBucketNeeds() time.Duration {
-	bucket := armsim.Azure().WriteBucket
-	return time.Duration(float64(movedAtOnce-bucket.Size)/bucket.RefillPerSecond) * time.Second
+// massMoveNeeds is the time that Azure's limits take: the write bucket's, or the windows that pass before the last moves.
+func massMoveNeeds() time.Duration {
+	const movesEachWindow = 250
+	profile := armsim.Azure()
+	bucket := time.Duration(float64(movedAtOnce-profile.WriteBucket.Size)/profile.WriteBucket.RefillPerSecond) * time.Second
+	return max(bucket, (movedAtOnce-1)/movesEachWindow*profile.GroupCounterWindow)
 }
 
 // associationsConfig puts subscription n in group (n + shift) mod 20.

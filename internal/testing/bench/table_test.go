@@ -65,7 +65,7 @@ func ratios(r result) []string {
 			r.providerCPU.Seconds()/smaller.providerCPU.Seconds(), r.providerPeak/smaller.providerPeak))
 	}
 	if r.work == massMove {
-		texts = append(texts, fmt.Sprintf("%.2f× the %s that the write bucket needs", r.elapsed.Seconds()/writeBucketNeeds().Seconds(), writeBucketNeeds()))
+		texts = append(texts, fmt.Sprintf("%.2f× the %s that Azure's limits need", r.elapsed.Seconds()/massMoveNeeds().Seconds(), massMoveNeeds()))
 	}
 	return texts
 }
