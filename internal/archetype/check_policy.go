@@ -24,12 +24,12 @@ func (r *resolver) checkDeclarations(p *policy) {
 }
 
 // checkReference checks the values that a set passes to a definition from a library, its own defaults included.
-func (r *resolver) checkReference(s *policySet, m setMember, to target) {
+func (r *resolver) checkReference(s *policySet, ref definitionReference, to target) {
 	if to.policy == nil || r.checked[&s.policy] {
 		return
 	}
-	for _, f := range m.parameters.Fields() {
-		at := Place{m.parametersAt.Source, m.parametersAt.Path + "." + f.Key}
+	for _, f := range ref.parameters.Fields() {
+		at := Place{Source: ref.parametersAt.Source, Path: ref.parametersAt.Path + "." + f.Key}
 		r.checkType(at, f.Key, to.policy.declarations.Get(f.Key), policyrule.Resolve(f.Value.Get("value"), s.declarations, policyjson.Value{}))
 	}
 }
@@ -43,7 +43,7 @@ func (r *resolver) checkType(at Place, name string, declaration, value policyjso
 
 func (r *resolver) report(within Place, problems ...policyrule.Problem) {
 	for _, p := range problems {
-		at := Place{within.Source, strings.Trim(within.Path+"."+p.Place, ".")}
-		r.problems[Problem{Place: at, Warning: p.Warning, Message: p.Message}] = struct{}{}
+		at := Place{Source: within.Source, Path: strings.Trim(within.Path+"."+p.Place, ".")}
+		r.problems.Add(Problem{Place: at, Warning: p.Warning, Message: p.Message})
 	}
 }

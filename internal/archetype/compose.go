@@ -4,19 +4,22 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
+	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
 // emptyArchetype exists in every set of libraries, as it does in ALZ.
 const emptyArchetype = "empty"
 
-type memberKey struct {
-	kind kind
+type assetKey struct {
+	kind library.Kind
 	name string // Lower case.
 }
 
 // bundle is an archetype with every change applied.
 type bundle struct {
-	members    map[memberKey]member
+	assets     map[assetKey]asset
 	own        []settings
 	extensions []settings
 }
@@ -24,31 +27,25 @@ type bundle struct {
 // indexChanges files each extension and exclusion under its archetype, and checks every archetype, used or not.
 func (r *resolver) indexChanges() {
 	c := &r.catalog
-	if c.archetypes.entries[emptyArchetype] == nil {
-		c.archetypes.entries[emptyArchetype] = &entry[*archetype]{value: &archetype{named: named{name: emptyArchetype}}, fixed: true}
+	c.archetypes.AddBuiltIn(&archetype{named: named{name: emptyArchetype}})
+	c.changes = map[string][]*library.Entry[*archetype]{}
+	files := slices.Concat(r.libraries.Files(library.KindExtension), r.libraries.Files(library.KindExclusion))
+	slices.SortStableFunc(files, func(a, b *library.File) int { return a.Library - b.Library })
+	for _, f := range files {
+		r.indexChange(f)
 	}
-	c.changes = map[string][]*entry[*archetype]{}
-	for _, lib := range r.libraries {
-		for _, k := range []kind{kindExtension, kindExclusion} {
-			for _, f := range lib.files {
-				if f.kind == k {
-					r.indexChange(f)
-				}
-			}
-		}
-	}
-	for _, name := range c.archetypes.names() {
+	for _, name := range c.archetypes.Names() {
 		r.compose(name, r.groups.first, nil)
 	}
 }
 
-func (r *resolver) indexChange(f *file) {
-	changes, _ := load(r, f, decodeArchetypes)
+func (r *resolver) indexChange(f *library.File) {
+	changes, _ := library.Load(r.libraries, f, decodeArchetypes)
 	for _, change := range changes {
-		if r.catalog.archetypes.find(change.value.name, change.value.at, r.problems) == nil {
+		if r.catalog.archetypes.Find(change.Value.name, change.Value.at) == nil {
 			continue
 		}
-		key := fold(change.value.name)
+		key := fold(change.Value.name)
 		r.catalog.changes[key] = append(r.catalog.changes[key], change)
 	}
 }
@@ -59,21 +56,21 @@ func (r *resolver) checkAgreement(a, b *archetype) {
 	values := a.settings.values()
 	for path, value := range b.settings.values() {
 		if other, ok := values[path]; ok && other != value {
-			r.problems.errorf(b.at, "This extension and the one in %s disagree about %s. Set it in one of them, or move the winner to a later library.", a.at.Source, path)
+			r.problems.Errorf(b.at, "This extension and the one in %s disagree about %s. Set it in one of them, or move the winner to a later library.", a.at.Source, path)
 		}
 	}
 }
 
 // compose builds an archetype as the group sees it. The trail holds the ALZ overrides that led here.
 func (r *resolver) compose(name string, g *group, trail []string) *bundle {
-	a := r.catalog.archetypes.entries[fold(name)].seenFrom(r, g)
-	b := &bundle{members: make(map[memberKey]member, len(a.added))}
-	if base := a.base.text(); base != "" {
+	a := r.catalog.archetypes.Get(name).For(g.forTemplates())
+	b := &bundle{assets: make(map[assetKey]asset, len(a.added))}
+	if base := a.base.AsString(); base != "" {
 		trail = append(trail, fold(name))
 		if slices.Contains(trail, fold(base)) {
 			cycle := slices.Sorted(slices.Values(trail[slices.Index(trail, fold(base)):]))
-			a.base.errorf("The base archetypes form a cycle among: %s. An override needs a name of its own.", strings.Join(cycle, ", "))
-		} else if r.catalog.archetypes.find(base, a.base.at, r.problems) != nil {
+			a.base.Errorf("The base archetypes form a cycle among: %s. An override needs a name of its own.", strings.Join(cycle, ", "))
+		} else if r.catalog.archetypes.Find(base, a.base.At) != nil {
 			b = r.compose(base, g, trail)
 		}
 	}
@@ -81,9 +78,9 @@ func (r *resolver) compose(name string, g *group, trail []string) *bundle {
 	steps := []*archetype{a}
 	changes := r.catalog.changes[fold(name)]
 	for i, change := range changes {
-		step := change.seenFrom(r, g)
+		step := change.For(g.forTemplates())
 		for j, earlier := range changes[:i] {
-			if earlier.file.library == change.file.library && (g == r.groups.first || !earlier.fixed || !change.fixed) {
+			if earlier.File.Library == change.File.Library && (g == r.groups.first || earlier.GroupReferences+change.GroupReferences > 0) {
 				r.checkAgreement(steps[1+j], step)
 			}
 		}
@@ -95,62 +92,62 @@ func (r *resolver) compose(name string, g *group, trail []string) *bundle {
 	return b
 }
 
-// applySteps adds and removes members, starting with the archetype itself, and warns of whatever changes nothing.
+// applySteps adds and removes what it lists, starting with the archetype itself, and warns of whatever changes nothing.
 func (r *resolver) applySteps(b *bundle, steps []*archetype) {
 	name := steps[0].name
-	listed := maps.Clone(b.members) // Everything that was a member at some step.
-	removedAt := map[memberKey]int{}
+	listed := maps.Clone(b.assets) // Everything that was an asset at some step.
+	removedAt := map[assetKey]int{}
 	for i, step := range steps {
 		for _, m := range step.added {
-			key := memberKey{m.kind, fold(m.name)}
-			if _, present := b.members[key]; !present && r.inCatalog(m) {
-				b.members[key] = m
+			key := assetKey{m.kind, fold(m.name)}
+			if _, present := b.assets[key]; !present && r.inCatalog(m) {
+				b.assets[key] = m
 			}
 			listed[key] = m
 			delete(removedAt, key)
 		}
 		for _, m := range step.removed {
-			key := memberKey{m.kind, fold(m.name)}
-			if _, ok := listed[key]; !ok && !r.catalog.missingLibrary {
-				r.problems.warnf(m.at, "Nothing is removed: the archetype %q does not hold the %s %q.%s", name, m.kind, m.name, nearest(m.name, memberNames(listed, m.kind)))
+			key := assetKey{m.kind, fold(m.name)}
+			if _, ok := listed[key]; !ok && !r.libraries.Incomplete() {
+				r.problems.Warnf(m.at, "Nothing is removed: the archetype %q does not hold the %s %q.%s", name, m.kind, m.name, suggest.HintOrChoices(m.name, assetNames(listed, m.kind)))
 			}
-			if _, present := b.members[key]; present {
+			if _, present := b.assets[key]; present {
 				removedAt[key] = i
 			}
-			delete(b.members, key)
+			delete(b.assets, key)
 		}
 	}
 	for i, step := range steps {
 		for _, setting := range step.settings.assignments {
-			key := memberKey{kindAssignment, fold(setting.assignment)}
+			key := assetKey{library.KindAssignment, fold(setting.assignment)}
 			if _, ok := listed[key]; !ok {
-				r.problems.warnf(setting.at, "This has no effect: the archetype %q does not hold the assignment %q.%s",
-					name, setting.assignment, nearest(setting.assignment, memberNames(listed, kindAssignment)))
+				r.problems.Warnf(setting.at, "This has no effect: the archetype %q does not hold the assignment %q.%s",
+					name, setting.assignment, suggest.HintOrChoices(setting.assignment, assetNames(listed, library.KindAssignment)))
 			} else if removal, removed := removedAt[key]; removed && removal < i {
-				r.problems.warnf(setting.at, "This has no effect: %s excludes the assignment %q. List it in policy_assignments to bring it back.",
+				r.problems.Warnf(setting.at, "This has no effect: %s excludes the assignment %q. List it in policy_assignments to bring it back.",
 					steps[removal].at.Source, setting.assignment)
 			}
 		}
 	}
 }
 
-// inCatalog reports whether a library defines the member, and reports it as a problem if not.
-func (r *resolver) inCatalog(m member) bool {
+// inCatalog reports whether a library defines the asset, and reports it as a problem if not.
+func (r *resolver) inCatalog(m asset) bool {
 	switch c := r.catalog; m.kind {
-	case kindDefinition:
-		return c.definitions.find(m.name, m.at, r.problems) != nil
-	case kindSet:
-		return c.sets.find(m.name, m.at, r.problems) != nil
-	case kindRole:
-		return c.roles.find(m.name, m.at, r.problems) != nil
+	case library.KindDefinition:
+		return c.definitions.Find(m.name, m.at) != nil
+	case library.KindSet:
+		return c.sets.Find(m.name, m.at) != nil
+	case library.KindRole:
+		return c.roles.Find(m.name, m.at) != nil
 	default:
-		return c.assignments.find(m.name, m.at, r.problems) != nil
+		return c.assignments.Find(m.name, m.at) != nil
 	}
 }
 
-func memberNames(members map[memberKey]member, k kind) []string {
+func assetNames(assets map[assetKey]asset, k library.Kind) []string {
 	var names []string
-	for key, m := range members {
+	for key, m := range assets {
 		if key.kind == k {
 			names = append(names, m.name)
 		}

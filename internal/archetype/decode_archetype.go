@@ -3,19 +3,22 @@ package archetype
 import (
 	"slices"
 	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
 )
 
-// memberKinds gives the kind that each of an archetype's four lists names.
-var memberKinds = map[string]kind{
-	"policy_assignments":     kindAssignment,
-	"policy_definitions":     kindDefinition,
-	"policy_set_definitions": kindSet,
-	"role_definitions":       kindRole,
+// assetKinds gives the kind that each of an archetype's four lists names.
+var assetKinds = map[string]library.Kind{
+	"policy_assignments":     library.KindAssignment,
+	"policy_definitions":     library.KindDefinition,
+	"policy_set_definitions": library.KindSet,
+	"role_definitions":       library.KindRole,
 }
 
-// member is an item of one of an archetype's lists.
-type member struct {
-	kind kind
+// asset is an item of one of an archetype's lists.
+type asset struct {
+	kind library.Kind
 	name string
 	at   Place
 }
@@ -25,85 +28,85 @@ type member struct {
 type archetype struct {
 	named
 	at       Place
-	base     node // The archetype that an ALZ override starts from.
-	added    []member
-	removed  []member
+	base     document.Node // The archetype that an ALZ override starts from.
+	added    []asset
+	removed  []asset
 	settings settings
 }
 
-func decodeArchetypes(n node, f *file) []*archetype {
-	if f.format == ALZ {
-		return []*archetype{decodeALZArchetype(n, f.kind)}
+func decodeArchetypes(n document.Node, f *library.File) []*archetype {
+	if f.Format == ALZ {
+		return []*archetype{decodeALZArchetype(n, f.Kind)}
 	}
 	var archetypes []*archetype
-	for _, entry := range n.entries() {
-		if entry.key != "$schema" {
+	for _, entry := range n.Entries() {
+		if entry.Key != "$schema" {
 			archetypes = append(archetypes, decodeCAFArchetype(entry, f))
 		}
 	}
 	if len(archetypes) == 0 {
-		n.warnf("The file defines nothing.")
+		n.Warnf("The file defines nothing.")
 	}
 	return archetypes
 }
 
-func decodeCAFArchetype(n node, f *file) *archetype {
-	a, k := &archetype{named: named{name: n.key}, at: n.at}, f.kind
-	if prefix := map[kind]string{kindExtension: "extend_", kindExclusion: "exclude_"}[k]; prefix != "" {
-		if !strings.HasPrefix(fold(n.key), prefix) {
-			bare := strings.TrimPrefix(strings.TrimPrefix(n.key, "extend_"), "exclude_")
-			n.errorf("The key of an %s is %s and the archetype's name. Did you mean %q?", k, prefix, prefix+bare)
+func decodeCAFArchetype(n document.Node, f *library.File) *archetype {
+	a, k := &archetype{named: named{name: n.Key}, at: n.At}, f.Kind
+	if prefix := map[library.Kind]string{library.KindExtension: "extend_", library.KindExclusion: "exclude_"}[k]; prefix != "" {
+		if !strings.HasPrefix(fold(n.Key), prefix) {
+			bare := strings.TrimPrefix(strings.TrimPrefix(n.Key, "extend_"), "exclude_")
+			n.Errorf("The key of an %s is %s and the archetype's name. Did you mean %q?", k, prefix, prefix+bare)
 			return &archetype{}
 		}
-		a.name = n.key[len(prefix):]
+		a.name = n.Key[len(prefix):]
 	}
-	field := n.fields(append(listKeys(""), "archetype_config")...)
+	field := n.Fields(append(listKeys(""), "archetype_config")...)
 	config := field("archetype_config")
-	a.settings = decodeSettings(config.at, config.fields(settingKeys...))
-	if k == kindExtension {
-		a.settings.rank = rank{f.library, fold(a.name)}
+	a.settings = decodeSettings(config.At, config.Fields(settingKeys...))
+	if k == library.KindExtension {
+		a.settings.rank = rank{f.Library, fold(a.name)}
 	}
-	if k != kindExclusion {
-		a.added = decodeMembers(field, "")
+	if k != library.KindExclusion {
+		a.added = decodeAssets(field, "")
 		return a
 	}
-	a.removed = decodeMembers(field, "")
+	a.removed = decodeAssets(field, "")
 	if !a.settings.isEmpty() {
-		config.errorf("An exclusion only removes members. Move these settings to an extension, under %q, or to overrides.", "extend_"+a.name)
+		config.Errorf("An exclusion only removes what it lists. Move these settings to an extension, under %q, or to overrides.", "extend_"+a.name)
 	}
 	return a
 }
 
-func decodeALZArchetype(n node, k kind) *archetype {
-	if k == kindArchetype {
-		field := n.fields(append(listKeys(""), "name")...)
-		return &archetype{named: named{name: field("name").requiredText()}, at: n.at, added: decodeMembers(field, "")}
+func decodeALZArchetype(n document.Node, k library.Kind) *archetype {
+	if k == library.KindArchetype {
+		field := n.Fields(append(listKeys(""), "name")...)
+		return &archetype{named: named{name: field("name").RequiredString()}, at: n.At, added: decodeAssets(field, "")}
 	}
-	field := n.fields(slices.Concat(listKeys("_to_add"), listKeys("_to_remove"), []string{"name", "base_archetype"})...)
-	field("base_archetype").requiredText()
+	field := n.Fields(slices.Concat(listKeys("_to_add"), listKeys("_to_remove"), []string{"name", "base_archetype"})...)
+	field("base_archetype").RequiredString()
 	return &archetype{
-		named:   named{name: field("name").requiredText()},
-		at:      n.at,
+		named:   named{name: field("name").RequiredString()},
+		at:      n.At,
 		base:    field("base_archetype"),
-		added:   decodeMembers(field, "_to_add"),
-		removed: decodeMembers(field, "_to_remove"),
+		added:   decodeAssets(field, "_to_add"),
+		removed: decodeAssets(field, "_to_remove"),
 	}
 }
 
 func listKeys(suffix string) []string {
 	var keys []string
-	for _, list := range sortedKeys(memberKinds) {
+	for _, list := range sortedKeys(assetKinds) {
 		keys = append(keys, list+suffix)
 	}
 	return keys
 }
 
-func decodeMembers(field func(string) node, suffix string) []member {
-	var members []member
-	for _, list := range sortedKeys(memberKinds) {
-		for _, item := range field(list + suffix).items() {
-			members = append(members, member{memberKinds[list], item.requiredText(), item.at})
+func decodeAssets(field func(string) document.Node, suffix string) []asset {
+	var assets []asset
+	for _, list := range sortedKeys(assetKinds) {
+		for _, item := range field(list + suffix).Items() {
+			assets = append(assets, asset{assetKinds[list], item.RequiredString(), item.At})
 		}
 	}
-	return members
+	return assets
 }

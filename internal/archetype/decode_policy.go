@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
@@ -18,9 +20,9 @@ const (
 
 // armBody checks the outside of an ARM resource. Besides what is read, it allows what an export from Azure or a
 // deployment template adds, none of which can be deployed.
-func armBody(n node, resourceType string, extra ...string) func(string) node {
-	field := n.fields(append(extra, "name", "type", "properties", "id", "apiVersion", "scope", "dependsOn", "systemData", "comments")...)
-	field("type").oneOf(resourceType)
+func armBody(n document.Node, resourceType string, extra ...string) func(string) document.Node {
+	field := n.Fields(append(extra, "name", "type", "properties", "id", "apiVersion", "scope", "dependsOn", "systemData", "comments")...)
+	field("type").OneOf(resourceType)
 	return field
 }
 
@@ -43,11 +45,12 @@ type definition struct {
 
 type policySet struct {
 	policy
-	members []setMember
-	groups  []PolicyGroup
+	references []definitionReference
+	groups     []PolicyGroup
 }
 
-type setMember struct {
+// definitionReference is an item of a set's policyDefinitions.
+type definitionReference struct {
 	target       reference
 	fields       map[string]any // In Azure's form, without the definition's ID.
 	parameters   policyjson.Value
@@ -56,100 +59,100 @@ type setMember struct {
 
 // reference is a definition's or a set's ID as a file spells it.
 type reference struct {
-	text string
-	id   resourceid.ID
-	at   Place
+	given string
+	id    resourceid.ID
+	at    Place
 }
 
-func decodeReference(n node, types ...string) reference {
-	text := n.requiredText()
-	id, err := resourceid.Parse(text)
-	if text != "" && (err != nil || !slices.ContainsFunc(types, id.HasType)) {
-		n.errorf("%q is not an ID of the type %s.", text, strings.Join(types, " or "))
-		text = ""
+func decodeReference(n document.Node, types ...string) reference {
+	given := n.RequiredString()
+	id, err := resourceid.Parse(given)
+	if given != "" && (err != nil || !slices.ContainsFunc(types, id.HasType)) {
+		n.Errorf("%q is not an ID of the type %s.", given, strings.Join(types, " or "))
+		given = ""
 	}
-	return reference{text: text, id: id, at: n.at}
+	return reference{given: given, id: id, at: n.At}
 }
 
-func decodePolicy(n node, resourceType string, extra ...string) (policy, func(string) node) {
+func decodePolicy(n document.Node, resourceType string, extra ...string) (policy, func(string) document.Node) {
 	field := armBody(n, resourceType)
-	property := field("properties").fields(append(extra, "displayName", "description", "policyType", "metadata", "parameters", "version", "versions")...)
-	name := field("name").requiredText()
+	property := field("properties").Fields(append(extra, "displayName", "description", "policyType", "metadata", "parameters", "version", "versions")...)
+	name := field("name").RequiredString()
 	p := policy{
-		named: named{name, property("version").text()},
-		at:    n.at,
+		named: named{name, property("version").AsString()},
+		at:    n.At,
 		header: PolicyHeader{
 			Name:        name,
 			PolicyType:  "Custom",
-			DisplayName: cmp.Or(property("displayName").text(), name),
-			Description: property("description").text(),
-			Metadata:    property("metadata").objectJSON(),
-			Parameters:  property("parameters").objectJSON(),
+			DisplayName: cmp.Or(property("displayName").AsString(), name),
+			Description: property("description").AsString(),
+			Metadata:    property("metadata").ObjectJSON(),
+			Parameters:  property("parameters").ObjectJSON(),
 		},
-		declarations: policyjson.FromNative(property("parameters").value),
-		declaredAt:   property("parameters").at,
+		declarations: policyjson.FromNative(property("parameters").Value),
+		declaredAt:   property("parameters").At,
 	}
-	if given := property("policyType").text(); given != "" && !strings.EqualFold(given, p.header.PolicyType) {
-		property("policyType").warnf("This is deployed as Custom: only Microsoft can create a policy of the type %q.", given)
+	if given := property("policyType").AsString(); given != "" && !strings.EqualFold(given, p.header.PolicyType) {
+		property("policyType").Warnf("This is deployed as Custom: only Microsoft can create a policy of the type %q.", given)
 	}
-	for _, declaration := range property("parameters").entries() {
-		as[map[string]any](declaration, "an object")
+	for _, declaration := range property("parameters").Entries() {
+		declaration.AsObject()
 	}
 	return p, property
 }
 
-func decodeDefinition(n node, _ *file) *definition {
+func decodeDefinition(n document.Node, _ *library.File) *definition {
 	p, property := decodePolicy(n, definitionType, "mode", "policyRule")
 	rule := property("policyRule")
-	d := &definition{policy: p, mode: cmp.Or(property("mode").text(), "Indexed"), ruleJSON: rule.objectJSON(), rule: policyjson.FromNative(rule.value), ruleAt: rule.at}
-	if mode, ok := findFold(resourceManagerModes, d.mode); ok {
+	d := &definition{policy: p, mode: cmp.Or(property("mode").AsString(), "Indexed"), ruleJSON: rule.ObjectJSON(), rule: policyjson.FromNative(rule.Value), ruleAt: rule.At}
+	if mode, ok := document.FindName(resourceManagerModes, d.mode); ok {
 		d.mode = mode
 	}
 	if d.ruleJSON == "" {
-		rule.errorf("A value is required.")
+		rule.Errorf("A value is required.")
 	}
 	return d
 }
 
 var resourceManagerModes = []string{"All", "Indexed"}
 
-func decodeSet(n node, _ *file) *policySet {
+func decodeSet(n document.Node, _ *library.File) *policySet {
 	p, property := decodePolicy(n, setType, "policyDefinitions", "policyDefinitionGroups")
 	s := &policySet{
-		policy:  p,
-		members: each(property("policyDefinitions"), decodeSetMember),
-		groups:  each(property("policyDefinitionGroups"), decodePolicyGroup),
+		policy:     p,
+		references: document.Each(property("policyDefinitions"), decodeDefinitionReference),
+		groups:     document.Each(property("policyDefinitionGroups"), decodePolicyGroup),
 	}
-	if len(s.members) == 0 {
-		property("policyDefinitions").errorf("A set needs at least one member.")
+	if len(s.references) == 0 {
+		property("policyDefinitions").Errorf("A set needs at least one policy definition reference.")
 	}
 	return s
 }
 
-func decodeSetMember(n node) setMember {
+func decodeDefinitionReference(n document.Node) definitionReference {
 	optional := []string{"policyDefinitionReferenceId", "definitionVersion", "parameters", "groupNames"}
-	field := n.fields(append(optional, "policyDefinitionId", "comment", "latestDefinitionVersion", "effectiveDefinitionVersion")...)
-	member := setMember{
+	field := n.Fields(append(optional, "policyDefinitionId", "comment", "latestDefinitionVersion", "effectiveDefinitionVersion")...)
+	ref := definitionReference{
 		target:       decodeReference(field("policyDefinitionId"), definitionType),
 		fields:       map[string]any{},
-		parameters:   policyjson.FromNative(field("parameters").value),
-		parametersAt: field("parameters").at,
+		parameters:   policyjson.FromNative(field("parameters").Value),
+		parametersAt: field("parameters").At,
 	}
 	for _, key := range optional {
-		if value := field(key).value; value != nil && value != "" { // Azure refuses an empty version.
-			member.fields[key] = value
+		if value := field(key).Value; value != nil && value != "" { // Azure refuses an empty version.
+			ref.fields[key] = value
 		}
 	}
-	return member
+	return ref
 }
 
-func decodePolicyGroup(n node) PolicyGroup {
-	field := n.fields("name", "displayName", "category", "description", "additionalMetadataId")
+func decodePolicyGroup(n document.Node) PolicyGroup {
+	field := n.Fields("name", "displayName", "category", "description", "additionalMetadataId")
 	return PolicyGroup{
-		Name:                 field("name").requiredText(),
-		DisplayName:          field("displayName").text(),
-		Category:             field("category").text(),
-		Description:          field("description").text(),
-		AdditionalMetadataID: field("additionalMetadataId").text(),
+		Name:                 field("name").RequiredString(),
+		DisplayName:          field("displayName").AsString(),
+		Category:             field("category").AsString(),
+		Description:          field("description").AsString(),
+		AdditionalMetadataID: field("additionalMetadataId").AsString(),
 	}
 }

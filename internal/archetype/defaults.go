@@ -1,6 +1,12 @@
 package archetype
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
+	"github.com/azscope/terraform-provider-azscope/internal/suggest"
+)
 
 // defaultValue is a name in an ALZ default values file, with the parameters that its value goes to.
 type defaultValue struct {
@@ -17,52 +23,53 @@ type route struct {
 // routedParameter is a parameter that some default value goes to, in lower case.
 type routedParameter struct{ assignment, name string }
 
-func decodeDefaults(n node, _ *file) []*defaultValue {
-	return each(n.fields("defaults")("defaults"), func(item node) *defaultValue {
-		field := item.fields("default_name", "description", "policy_assignments")
-		return &defaultValue{named: named{name: field("default_name").requiredText()}, routes: each(field("policy_assignments"), decodeRoute)}
+func decodeDefaults(n document.Node, _ *library.File) []*defaultValue {
+	return document.Each(n.Fields("defaults")("defaults"), func(item document.Node) *defaultValue {
+		field := item.Fields("default_name", "description", "policy_assignments")
+		return &defaultValue{named: named{name: field("default_name").RequiredString()}, routes: document.Each(field("policy_assignments"), decodeRoute)}
 	})
 }
 
-func decodeRoute(n node) route {
-	field := n.fields("policy_assignment_name", "parameter_names")
-	if len(field("parameter_names").items()) == 0 {
-		field("parameter_names").errorf("Name at least one parameter.")
+func decodeRoute(n document.Node) route {
+	field := n.Fields("policy_assignment_name", "parameter_names")
+	if len(field("parameter_names").Items()) == 0 {
+		field("parameter_names").Errorf("Name at least one parameter.")
 	}
-	return route{assignment: field("policy_assignment_name").requiredText(), parameters: field("parameter_names").texts(), at: n.at}
+	return route{assignment: field("policy_assignment_name").RequiredString(), parameters: field("parameter_names").Strings(), at: n.At}
 }
 
 // routeDefaults hands each given value to the parameters that the libraries route it to, and returns those routes.
-func (r *resolver) routeDefaults(given node) []route {
-	defaults := buildIndex(r, decodeDefaults, kindDefaults)
+func (r *resolver) routeDefaults(given document.Node) []route {
+	defaults := library.NewIndex(r.libraries, decodeDefaults, library.KindDefaults)
 	assignments := r.catalog.assignments
 	r.routed = map[routedParameter]bool{}
-	for _, e := range defaults.entries {
-		for _, to := range e.value.routes {
+	for _, name := range defaults.Names() {
+		e := defaults.Get(name)
+		for _, to := range e.Value.routes {
 			for _, name := range to.parameters {
 				r.routed[routedParameter{fold(to.assignment), fold(name)}] = true
 			}
-			if assignments.entries[fold(to.assignment)] == nil && !assignments.incomplete {
-				r.problems.warnf(to.at, "The default %q goes to the assignment %q, which no library has.%s", e.value.name, to.assignment, nearest(to.assignment, assignments.names()))
+			if assignments.Get(to.assignment) == nil && !assignments.Incomplete {
+				r.problems.Warnf(to.at, "The default %q goes to the assignment %q, which no library has.%s", e.Value.name, to.assignment, suggest.HintOrChoices(to.assignment, assignments.Names()))
 			}
 		}
 	}
 
 	r.defaults = map[string][]parameter{}
 	var used []route
-	for _, entry := range given.entries() {
-		e := defaults.find(entry.key, entry.at, r.problems)
-		if e == nil || !entry.isSet() {
+	for _, entry := range given.Entries() {
+		e := defaults.Find(entry.Key, entry.At)
+		if e == nil || !entry.IsSet() {
 			continue
 		}
-		if len(e.value.routes) == 0 {
-			entry.warnf("This has no effect: %s sends it to no assignment.", e.file.path)
+		if len(e.Value.routes) == 0 {
+			entry.Warnf("This has no effect: %s sends it to no assignment.", e.File.Path)
 		}
 		value := bareValue(entry)
-		for _, to := range e.value.routes {
-			used = append(used, route{assignment: to.assignment, at: entry.at})
+		for _, to := range e.Value.routes {
+			used = append(used, route{assignment: to.assignment, at: entry.At})
 			for _, name := range to.parameters {
-				r.addDefault(to.assignment, newParameter(name, value, entry.at))
+				r.addDefault(to.assignment, newParameter(name, value, entry.At))
 			}
 		}
 	}
@@ -72,7 +79,7 @@ func (r *resolver) routeDefaults(given node) []route {
 func (r *resolver) addDefault(assignment string, p parameter) {
 	for _, other := range r.defaults[fold(assignment)] {
 		if strings.EqualFold(other.name, p.name) && other.json != p.json {
-			r.problems.errorf(p.at, "This and %q give different values to the parameter %q of %q.", other.at.Path, p.name, assignment)
+			r.problems.Errorf(p.at, "This and %q give different values to the parameter %q of %q.", other.at.Path, p.name, assignment)
 		}
 	}
 	r.defaults[fold(assignment)] = append(r.defaults[fold(assignment)], p)
@@ -96,6 +103,6 @@ func (r *resolver) checkRoutesUsed(routes []route) {
 		}
 	}
 	for at, names := range unplaced {
-		r.problems.warnf(at, "The value has no effect on %s, which no group holds.", strings.Join(names, ", "))
+		r.problems.Warnf(at, "The value has no effect on %s, which no group holds.", strings.Join(names, ", "))
 	}
 }

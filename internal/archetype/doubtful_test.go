@@ -61,7 +61,7 @@ func TestInputThatWouldChangeNothing(t *testing.T) {
 	runScenarios(t, map[string]scenario{
 		"revoking a misspelt role": {
 			custom: readers, overrides: revoking("Readers"),
-			problems: []string{`warning: overrides: lab.access_control.Readers: This takes no access away: *grants "Reader"`},
+			problems: []string{`warning: overrides: lab.access_control.Readers: This takes no access away: *assigns "Reader"`},
 		},
 		"revoking by GUID what was granted by name": {
 			custom: readers, overrides: revoking(readerGUID),

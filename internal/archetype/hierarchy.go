@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
 // maxDepth is how many levels of groups Azure allows below the tenant root group.
@@ -18,8 +21,8 @@ type group struct {
 	displayName string
 	exists      bool
 	at          Place
-	parentName  node
-	archetypes  []node
+	parentName  document.Node
+	archetypes  []document.Node
 
 	parent *group
 	top    *group // Nil if its parents do not lead to one.
@@ -47,26 +50,26 @@ type architecture struct {
 }
 
 func (r *resolver) readHierarchy(in Input) *hierarchy {
-	architectures := buildIndex(r, single(decodeArchitecture), kindArchitecture)
+	architectures := library.NewIndex(r.libraries, library.Single(decodeArchitecture), library.KindArchitecture)
 	given := r.argument("hierarchy", in.Hierarchy)
 	var groups []*group
 	switch {
-	case given.isSet() == (in.Architecture != ""):
-		given.errorf("Set exactly one of hierarchy and architecture.")
-	case given.isSet():
-		for _, entry := range given.entries() {
-			if !entry.isSet() {
-				entry.errorf("A group cannot be null. Leave its key out, or write {} for a top group with no archetypes.")
+	case given.IsSet() == (in.Architecture != ""):
+		given.Errorf("Set exactly one of hierarchy and architecture.")
+	case given.IsSet():
+		for _, entry := range given.Entries() {
+			if !entry.IsSet() {
+				entry.Errorf("A group cannot be null. Leave its key out, or write {} for a top group with no archetypes.")
 			}
-			field := entry.fields("parent", "archetypes", "display_name", "exists")
-			groups = append(groups, decodeGroup(entry.key, entry, field("parent"), field))
+			field := entry.Fields("parent", "archetypes", "display_name", "exists")
+			groups = append(groups, decodeGroup(entry.Key, entry, field("parent"), field))
 		}
 		if len(groups) == 0 {
-			given.errorf("Give at least one group.")
+			given.Errorf("Give at least one group.")
 		}
 	default:
-		if e := architectures.find(in.Architecture, Place{Source: "architecture"}, r.problems); e != nil {
-			groups = e.value.groups
+		if e := architectures.Find(in.Architecture, Place{Source: "architecture"}); e != nil {
+			groups = e.Value.groups
 		}
 	}
 
@@ -78,43 +81,43 @@ func (r *resolver) readHierarchy(in Input) *hierarchy {
 	return h
 }
 
-func decodeArchitecture(n node, _ *file) *architecture {
-	field := n.fields("name", "management_groups")
-	groups := each(field("management_groups"), func(item node) *group {
-		field := item.fields("id", "parent_id", "archetypes", "display_name", "exists")
-		return decodeGroup(field("id").requiredText(), item, field("parent_id"), field)
+func decodeArchitecture(n document.Node, _ *library.File) *architecture {
+	field := n.Fields("name", "management_groups")
+	groups := document.Each(field("management_groups"), func(item document.Node) *group {
+		field := item.Fields("id", "parent_id", "archetypes", "display_name", "exists")
+		return decodeGroup(field("id").RequiredString(), item, field("parent_id"), field)
 	})
 	if len(groups) == 0 {
-		field("management_groups").errorf("Give at least one group.")
+		field("management_groups").Errorf("Give at least one group.")
 	}
-	return &architecture{named: named{name: field("name").requiredText()}, groups: groups}
+	return &architecture{named: named{name: field("name").RequiredString()}, groups: groups}
 }
 
-func decodeGroup(name string, n, parent node, field func(string) node) *group {
+func decodeGroup(name string, n, parent document.Node, field func(string) document.Node) *group {
 	parsed, err := resourceid.ParseManagementGroup(name)
 	if err != nil {
-		n.errorf("The group's name is not valid: %v.", err)
+		n.Errorf("The group's name is not valid: %v.", err)
 		parsed = resourceid.ManagementGroup(name)
 	}
 	return &group{
 		name:        string(parsed),
 		id:          parsed.ID().String(),
-		displayName: cmp.Or(field("display_name").text(), string(parsed)),
-		exists:      field("exists").boolean(),
-		at:          n.at,
+		displayName: cmp.Or(field("display_name").AsString(), string(parsed)),
+		exists:      field("exists").AsBool(),
+		at:          n.At,
 		parentName:  parent,
-		archetypes:  field("archetypes").items(),
+		archetypes:  field("archetypes").Items(),
 	}
 }
 
-func (h *hierarchy) setParent(nameOrID string, problems problemSet) {
+func (h *hierarchy) setParent(nameOrID string, problems document.ProblemSet) {
 	at := Place{Source: "parent_id"}
 	parent, err := resourceid.ParseManagementGroup(nameOrID)
 	switch {
 	case err != nil:
-		problems.errorf(at, "Expected a management group's name or ID: %v.", err)
+		problems.Errorf(at, "Expected a management group's name or ID: %v.", err)
 	case h.find(nameOrID) != nil:
-		problems.errorf(at, "%q is part of the hierarchy, so it cannot also be above it.", parent)
+		problems.Errorf(at, "%q is part of the hierarchy, so it cannot also be above it.", parent)
 	default:
 		h.parentID = parent.ID().String()
 	}
@@ -123,7 +126,7 @@ func (h *hierarchy) setParent(nameOrID string, problems problemSet) {
 	}
 	for _, g := range h.ordered {
 		if g.depth == maxDepth {
-			problems.errorf(g.at, "With %q above it, the group %q would be at level %d or deeper, and Azure allows %d below the tenant root group.",
+			problems.Errorf(g.at, "With %q above it, the group %q would be at level %d or deeper, and Azure allows %d below the tenant root group.",
 				parent, g.name, maxDepth+1, maxDepth)
 		}
 	}
@@ -147,25 +150,25 @@ func (h *hierarchy) names() []string {
 }
 
 // link joins groups to their parents, and orders those that hang from a top group.
-func (h *hierarchy) link(groups []*group, problems problemSet) {
+func (h *hierarchy) link(groups []*group, problems document.ProblemSet) {
 	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(a.name, b.name) })
 	for _, g := range groups {
 		if h.byName[fold(g.name)] != nil {
-			problems.errorf(g.at, "The group %q is listed twice.", g.name)
+			problems.Errorf(g.at, "The group %q is listed twice.", g.name)
 		}
 		h.byName[fold(g.name)] = g
 	}
 	children := map[*group][]*group{}
 	for _, g := range groups {
-		parent := g.parentName.text()
+		parent := g.parentName.AsString()
 		if parent == "" {
 			g.top, g.depth = g, 1
 			h.ordered = append(h.ordered, g)
 		} else if g.parent = h.find(parent); g.parent != nil {
 			children[g.parent] = append(children[g.parent], g)
 		} else {
-			g.parentName.errorf("The parent %q is not in the hierarchy.%s For a group above the hierarchy, leave the parent null and set parent_id.",
-				parent, nearest(parent, h.names()))
+			g.parentName.Errorf("The parent %q is not in the hierarchy.%s For a group above the hierarchy, leave the parent null and set parent_id.",
+				parent, suggest.HintOrChoices(parent, h.names()))
 		}
 	}
 	h.tops = len(h.ordered)
@@ -173,13 +176,13 @@ func (h *hierarchy) link(groups []*group, problems problemSet) {
 		parent := h.ordered[i]
 		if parent.depth == maxDepth {
 			for _, g := range children[parent] {
-				problems.errorf(g.at, "The group %q would be at level %d, and Azure allows %d below the tenant root group.", g.name, maxDepth+1, maxDepth)
+				problems.Errorf(g.at, "The group %q would be at level %d, and Azure allows %d below the tenant root group.", g.name, maxDepth+1, maxDepth)
 			}
 			continue
 		}
 		for _, g := range children[parent] {
 			if g.exists && !parent.exists {
-				problems.errorf(g.at, "The group %q is marked as existing, so it cannot sit under the new group %q.", g.name, parent.name)
+				problems.Errorf(g.at, "The group %q is marked as existing, so it cannot sit under the new group %q.", g.name, parent.name)
 			}
 			g.top, g.depth = parent.top, parent.depth+1
 			h.ordered = append(h.ordered, g)
@@ -195,7 +198,7 @@ func (h *hierarchy) link(groups []*group, problems problemSet) {
 	}
 }
 
-func reportCycles(groups []*group, problems problemSet) {
+func reportCycles(groups []*group, problems document.ProblemSet) {
 	visitedFrom := map[*group]*group{}
 	for _, start := range groups {
 		g := start
@@ -209,7 +212,7 @@ func reportCycles(groups []*group, problems problemSet) {
 		for next := g.parent; next != g; next = next.parent {
 			cycle = append(cycle, next.name)
 		}
-		problems.errorf(g.at, "The parents form a cycle: %s > %s. A top group has a null parent.", strings.Join(cycle, " > "), g.name)
+		problems.Errorf(g.at, "The parents form a cycle: %s > %s. A top group has a null parent.", strings.Join(cycle, " > "), g.name)
 	}
 }
 

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
 const archetypeKeyPrefix = "archetype:"
@@ -11,32 +14,32 @@ const archetypeKeyPrefix = "archetype:"
 // override is an entry of the overrides input.
 type override struct {
 	at        Place
-	archetype node // Its archetype_id.
+	archetype document.Node // Its archetype_id.
 	settings  settings
 	shared    bool     // Its key names an archetype, not a group.
 	groups    []*group // Those it applies to.
 }
 
 // readOverrides matches each key to its groups, and gives those groups the archetypes that their overrides ask for.
-func (r *resolver) readOverrides(given node) []*override {
+func (r *resolver) readOverrides(given document.Node) []*override {
 	var all []*override
 	byGroup, byArchetype := map[*group]*override{}, map[string]*override{}
-	for _, entry := range given.entries() {
-		field := entry.fields(append([]string{"archetype_id"}, settingKeys...)...)
-		o := &override{at: entry.at, archetype: field("archetype_id"), settings: decodeSettings(entry.at, field)}
-		if o.shared = strings.HasPrefix(fold(entry.key), archetypeKeyPrefix); o.shared {
-			name := strings.TrimSpace(entry.key[len(archetypeKeyPrefix):])
+	for _, entry := range given.Entries() {
+		field := entry.Fields(append([]string{"archetype_id"}, settingKeys...)...)
+		o := &override{at: entry.At, archetype: field("archetype_id"), settings: decodeSettings(entry.At, field)}
+		if o.shared = strings.HasPrefix(fold(entry.Key), archetypeKeyPrefix); o.shared {
+			name := strings.TrimSpace(entry.Key[len(archetypeKeyPrefix):])
 			if other := byArchetype[fold(name)]; other != nil {
-				entry.errorf("This key and %q both mean the archetype %q. Merge them.", other.at.Path, name)
+				entry.Errorf("This key and %q both mean the archetype %q. Merge them.", other.at.Path, name)
 			} else if name == "" {
-				entry.errorf("An archetype's name must follow the colon.")
-			} else if r.catalog.archetypes.find(name, entry.at, r.problems) != nil {
+				entry.Errorf("An archetype's name must follow the colon.")
+			} else if r.catalog.archetypes.Find(name, entry.At) != nil {
 				byArchetype[fold(name)] = o
 				all = append(all, o)
 			}
 		} else if g := r.groupForKey(entry); g != nil {
 			if other := byGroup[g]; other != nil {
-				entry.errorf("This key and %q both mean the group %q. Merge them.", other.at.Path, g.name)
+				entry.Errorf("This key and %q both mean the group %q. Merge them.", other.at.Path, g.name)
 			}
 			byGroup[g] = o
 			all = append(all, o)
@@ -55,23 +58,23 @@ func (r *resolver) readOverrides(given node) []*override {
 
 // selectOverrides returns a group's overrides, weakest first, and applies their archetype_id.
 func selectOverrides(g *group, own *override, byArchetype map[string]*override) []*override {
-	chosen := own != nil && own.archetype.text() != ""
+	chosen := own != nil && own.archetype.AsString() != ""
 	if chosen {
-		g.archetypes = []node{own.archetype}
+		g.archetypes = []document.Node{own.archetype}
 	}
 	var selected []*override
 	for i, archetype := range g.archetypes {
-		o := byArchetype[fold(archetype.text())]
+		o := byArchetype[fold(archetype.AsString())]
 		if o == nil {
 			continue
 		}
 		selected = append(selected, o)
-		if replacement := o.archetype.text(); replacement != "" && !chosen {
+		if replacement := o.archetype.AsString(); replacement != "" && !chosen {
 			g.archetypes[i] = o.archetype
 			if next := byArchetype[fold(replacement)]; next != nil && next != o {
 				selected = append(selected, next)
-				if onward := next.archetype.text(); onward != "" && fold(onward) != fold(replacement) {
-					next.archetype.errorf("%q already replaces another archetype, so it cannot be replaced in turn.", replacement)
+				if onward := next.archetype.AsString(); onward != "" && fold(onward) != fold(replacement) {
+					next.archetype.Errorf("%q already replaces another archetype, so it cannot be replaced in turn.", replacement)
 				}
 			}
 		}
@@ -84,8 +87,8 @@ func selectOverrides(g *group, own *override, byArchetype map[string]*override) 
 
 // groupForKey finds the group that a key means: by name, by ID, or by CAF's short key, which is "root" for a top
 // group and leaves "<top group>-" off the others.
-func (r *resolver) groupForKey(entry node) *group {
-	key := strings.TrimSpace(entry.key)
+func (r *resolver) groupForKey(entry document.Node) *group {
+	key := strings.TrimSpace(entry.Key)
 	var matches []*group
 	add := func(g *group) {
 		if g != nil && !slices.Contains(matches, g) {
@@ -104,7 +107,7 @@ func (r *resolver) groupForKey(entry node) *group {
 	case len(matches) == 1:
 		return matches[0]
 	case len(matches) > 1:
-		entry.errorf("This key could mean the group %q or %q. Use the group's ID as the key, such as %q.", matches[0].name, matches[1].name, matches[0].id)
+		entry.Errorf("This key could mean the group %q or %q. Use the group's ID as the key, such as %q.", matches[0].name, matches[1].name, matches[0].id)
 	case len(r.groups.byName) > 0:
 		keys := append(r.groups.names(), "root")
 		for _, g := range r.groups.ordered {
@@ -112,11 +115,11 @@ func (r *resolver) groupForKey(entry node) *group {
 				keys = append(keys, short)
 			}
 		}
-		if r.catalog.archetypes.entries[fold(key)] != nil {
-			entry.errorf("No group has the name or short key %q. Did you mean %q?", key, archetypeKeyPrefix+key)
+		if r.catalog.archetypes.Get(key) != nil {
+			entry.Errorf("No group has the name or short key %q. Did you mean %q?", key, archetypeKeyPrefix+key)
 			return nil
 		}
-		entry.errorf("No group has the name or short key %q.%s", key, nearest(key, keys))
+		entry.Errorf("No group has the name or short key %q.%s", key, suggest.HintOrChoices(key, keys))
 	}
 	return nil
 }
@@ -129,11 +132,11 @@ func (r *resolver) checkOverridesUsed(overrides []*override) {
 	for _, o := range overrides {
 		if len(o.groups) == 0 {
 			if o.shared {
-				r.problems.warnf(o.at, "This has no effect: no group uses the archetype.%s", nearest(o.at.Path[len(archetypeKeyPrefix):], r.archetypesInUse()))
+				r.problems.Warnf(o.at, "This has no effect: no group uses the archetype.%s", suggest.HintOrChoices(o.at.Path[len(archetypeKeyPrefix):], r.archetypesInUse()))
 			}
 			continue
 		}
-		if r.catalog.assignments.incomplete || slices.ContainsFunc(o.groups, func(g *group) bool { return g.incomplete }) {
+		if r.catalog.assignments.Incomplete || slices.ContainsFunc(o.groups, func(g *group) bool { return g.incomplete }) {
 			continue
 		}
 		held := map[string]bool{}
@@ -144,7 +147,7 @@ func (r *resolver) checkOverridesUsed(overrides []*override) {
 		}
 		names := sortedKeys(held)
 		for _, setting := range o.settings.assignments {
-			if _, ok := findFold(names, setting.assignment); !ok {
+			if _, ok := document.FindName(names, setting.assignment); !ok {
 				r.reportNotHeld(o, setting, names)
 			}
 		}
@@ -156,14 +159,14 @@ func (r *resolver) reportNotHeld(o *override, setting assignmentSetting, held []
 	if o.shared {
 		subject = "No group with this archetype has the"
 	}
-	hint := nearest(setting.assignment, held)
+	hint := suggest.HintOrChoices(setting.assignment, held)
 	for _, g := range r.groups.ordered {
-		if _, ok := findFold(g.assignments, setting.assignment); ok {
+		if _, ok := document.FindName(g.assignments, setting.assignment); ok {
 			hint = " It is assigned on " + strconv.Quote(g.name) + ", and an override changes only its own group's assignments."
 			break
 		}
 	}
-	r.problems.errorf(setting.at, "%s assignment %q.%s", subject, setting.assignment, hint)
+	r.problems.Errorf(setting.at, "%s assignment %q.%s", subject, setting.assignment, hint)
 }
 
 func (r *resolver) archetypesInUse() []string {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
@@ -12,26 +14,26 @@ import (
 // layer is one step in the order of precedence.
 type layer struct {
 	settings
-	bundle *bundle // The archetype whose members it may change; nil for an override, which may change any.
+	bundle *bundle // The archetype whose assets it may change; nil for an override, which may change any.
 }
 
-// place puts a group and its archetypes' members into the result. The groups above it are already there.
+// place puts a group and its archetypes' assets into the result. The groups above it are already there.
 func (r *resolver) place(g *group) {
 	out := ManagementGroup{ID: g.id, Name: g.name, DisplayName: g.displayName, ParentID: r.groups.parentID, Depth: g.depth, Exists: g.exists, Archetypes: []string{}}
 	if g.parent != nil {
 		out.ParentID, g.incomplete = g.parent.id, g.parent.incomplete
 	}
-	members := map[memberKey]member{}
+	assets := map[assetKey]asset{}
 	var own, extensions, overrides []layer
 	for _, name := range g.archetypes {
-		e := r.catalog.archetypes.find(name.requiredText(), name.at, r.problems)
+		e := r.catalog.archetypes.Find(name.RequiredString(), name.At)
 		if e == nil {
 			g.incomplete = true
 			continue
 		}
-		out.Archetypes = append(out.Archetypes, e.value.name)
-		b := r.compose(e.value.name, g, nil)
-		maps.Copy(members, b.members)
+		out.Archetypes = append(out.Archetypes, e.Value.name)
+		b := r.compose(e.Value.name, g, nil)
+		maps.Copy(assets, b.assets)
 		for _, s := range b.own {
 			own = append(own, layer{s, b})
 		}
@@ -45,12 +47,12 @@ func (r *resolver) place(g *group) {
 	r.result.ManagementGroups[g.name] = out
 
 	fromLibraries := slices.Concat(own, extensions)
-	r.placeDefinitions(g, memberNames(members, kindDefinition))
-	r.placeSets(g, memberNames(members, kindSet))
-	r.placeRoles(g, memberNames(members, kindRole))
+	r.placeDefinitions(g, assetNames(assets, library.KindDefinition))
+	r.placeSets(g, assetNames(assets, library.KindSet))
+	r.placeRoles(g, assetNames(assets, library.KindRole))
 	r.placeAccess(g, slices.Concat(fromLibraries, overrides))
-	for _, name := range memberNames(members, kindAssignment) {
-		r.placeAssignment(g, members[memberKey{kindAssignment, fold(name)}], fromLibraries, overrides)
+	for _, name := range assetNames(assets, library.KindAssignment) {
+		r.placeAssignment(g, assets[assetKey{library.KindAssignment, fold(name)}], fromLibraries, overrides)
 	}
 }
 
@@ -62,7 +64,7 @@ func (g *group) childID(resourceType, name string) string {
 
 func (r *resolver) placedHeader(p policy, g *group, resourceType string) PolicyHeader {
 	if p.version != "" && p.version != "1.0.0" {
-		r.problems.warnf(p.at, "The version %q is not deployed: Azure records this as 1.0.0, so pin references to it at 1.*.*.", p.version)
+		r.problems.Warnf(p.at, "The version %q is not deployed: Azure records this as 1.0.0, so pin references to it at 1.*.*.", p.version)
 	}
 	header := p.header
 	header.ID, header.ManagementGroupID = g.childID(resourceType, p.name), g.id
@@ -72,7 +74,7 @@ func (r *resolver) placedHeader(p policy, g *group, resourceType string) PolicyH
 func (r *resolver) placeDefinitions(g *group, names []string) {
 	g.definitions = map[string]*definition{}
 	for _, name := range names {
-		d := r.catalog.definitions.entries[fold(name)].seenFrom(r, g)
+		d := r.catalog.definitions.Get(name).For(g.forTemplates())
 		g.definitions[fold(name)] = d
 		r.checkDefinition(d)
 		r.result.PolicyDefinitions[g.key(d.name)] = PolicyDefinition{r.placedHeader(d.policy, g, definitionType), d.mode, d.ruleJSON}
@@ -82,17 +84,17 @@ func (r *resolver) placeDefinitions(g *group, names []string) {
 func (r *resolver) placeSets(g *group, names []string) {
 	g.sets = map[string]*policySet{}
 	for _, name := range names {
-		s := r.catalog.sets.entries[fold(name)].seenFrom(r, g)
+		s := r.catalog.sets.Get(name).For(g.forTemplates())
 		g.sets[fold(name)] = s
-		members := make([]map[string]any, len(s.members))
-		for i, m := range s.members {
-			members[i] = maps.Clone(m.fields)
-			to := r.locate(m.target, g)
-			members[i]["policyDefinitionId"] = to.id
-			r.checkReference(s, m, to)
+		references := make([]map[string]any, len(s.references))
+		for i, ref := range s.references {
+			references[i] = maps.Clone(ref.fields)
+			to := r.locate(ref.target, g)
+			references[i]["policyDefinitionId"] = to.id
+			r.checkReference(s, ref, to)
 		}
 		r.checkDeclarations(&s.policy)
-		r.result.PolicySetDefinitions[g.key(s.name)] = PolicySetDefinition{r.placedHeader(s.policy, g, setType), encode(members), s.groups}
+		r.result.PolicySetDefinitions[g.key(s.name)] = PolicySetDefinition{r.placedHeader(s.policy, g, setType), document.Encode(references), s.groups}
 	}
 }
 
@@ -108,8 +110,8 @@ type target struct {
 func (r *resolver) locate(ref reference, g *group) target {
 	name, isSet := ref.id.Name(), ref.id.HasType(setType)
 	owner, isCustom := ref.id.ManagementGroup()
-	if _, err := resourceid.ParseGUID(name); ref.text == "" || !isCustom && err == nil {
-		return target{id: ref.text} // A built-in, even if a library has a copy under the same GUID.
+	if _, err := resourceid.ParseGUID(name); ref.given == "" || !isCustom && err == nil {
+		return target{id: ref.given} // A built-in, even if a library has a copy under the same GUID.
 	}
 	for holder := g; holder != nil; holder = holder.parent {
 		if s := holder.sets[fold(name)]; s != nil && isSet {
@@ -120,33 +122,33 @@ func (r *resolver) locate(ref reference, g *group) target {
 		}
 	}
 	if isCustom && !g.incomplete {
-		r.reportOutOfReach(ref, string(owner), g)
+		r.reportNotInherited(ref, string(owner), g)
 	}
-	return target{id: ref.text}
+	return target{id: ref.given}
 }
 
-// reportOutOfReach reports a custom ID that no group above holds, unless it may be managed elsewhere.
-func (r *resolver) reportOutOfReach(ref reference, owner string, g *group) {
+// reportNotInherited reports a custom ID that no group above holds, unless it may be managed elsewhere.
+func (r *resolver) reportNotInherited(ref reference, owner string, g *group) {
 	c, name := r.catalog, ref.id.Name()
-	k, list, known, incomplete := kindDefinition, "policy_definitions", c.definitions.names, c.definitions.incomplete
+	k, list, known, incomplete := library.KindDefinition, "policy_definitions", c.definitions.Names, c.definitions.Incomplete
 	if ref.id.HasType(setType) {
-		k, list, known, incomplete = kindSet, "policy_set_definitions", c.sets.names, c.sets.incomplete
+		k, list, known, incomplete = library.KindSet, "policy_set_definitions", c.sets.Names, c.sets.Incomplete
 	}
 	ownerGroup := r.groups.find(owner)
 	isPlaceholder := ownerGroup == nil && slices.Contains(placeholderGroups, strings.ToLower(owner)) && !resourceid.Equal(r.groups.parentID, ref.id.Scope().String())
 	if incomplete || ownerGroup == nil && !isPlaceholder {
 		return
 	}
-	_, inLibrary := findFold(known(), name)
+	_, inLibrary := document.FindName(known(), name)
 	switch {
 	case ownerGroup != nil && ownerGroup.exists && g.isWithin(ownerGroup):
-		r.problems.warnf(ref.at, "No archetype places the %s %q, so it must already exist on %q.", k, name, owner)
+		r.problems.Warnf(ref.at, "No archetype places the %s %q, so it must already exist on %q.", k, name, owner)
 	case inLibrary:
-		r.problems.errorf(ref.at, "The %s %q is not held by %q or a group above it. Add it to the %s of an archetype there.", k, name, g.name, list)
+		r.problems.Errorf(ref.at, "The %s %q is not held by %q or a group above it. Add it to the %s of an archetype there.", k, name, g.name, list)
 	case ownerGroup != nil && g.isWithin(ownerGroup):
-		r.problems.warnf(ref.at, "No library has the %s %q, so it must already exist on %q.%s", k, name, owner, suggest.Hint(name, known()))
+		r.problems.Warnf(ref.at, "No library has the %s %q, so it must already exist on %q.%s", k, name, owner, suggest.Hint(name, known()))
 	default:
-		r.problems.errorf(ref.at, "No library has the %s %q, and %q is not a group at or above %q.%s", k, name, owner, g.name, nearest(name, known()))
+		r.problems.Errorf(ref.at, "No library has the %s %q, and %q is not a group at or above %q.%s", k, name, owner, g.name, suggest.HintOrChoices(name, known()))
 	}
 }
 

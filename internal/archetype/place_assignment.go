@@ -5,7 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
+	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
 // maxAssignmentName is Azure's limit for an assignment on a management group.
@@ -19,8 +22,8 @@ type draft struct {
 }
 
 // placeAssignment applies, in order: the file, archetypes, extensions, default values and overrides.
-func (r *resolver) placeAssignment(g *group, m member, fromLibraries, overrides []layer) {
-	a := r.assignmentFor(r.catalog.assignments.entries[fold(m.name)], g)
+func (r *resolver) placeAssignment(g *group, m asset, fromLibraries, overrides []layer) {
+	a := r.assignmentFor(r.catalog.assignments.Get(m.name), g)
 	r.checkAssignment(a, g)
 	g.assignments = append(g.assignments, a.name)
 
@@ -50,21 +53,21 @@ func (r *resolver) placeAssignment(g *group, m member, fromLibraries, overrides 
 
 func (r *resolver) checkAssignment(a *assignment, g *group) {
 	if length := utf8.RuneCountInString(a.name); length > maxAssignmentName {
-		r.problems.errorf(a.at, "The name %q has %d characters, and Azure allows %d on a management group.", a.name, length, maxAssignmentName)
+		r.problems.Errorf(a.at, "The name %q has %d characters, and Azure allows %d on a management group.", a.name, length, maxAssignmentName)
 	}
-	if a.body.Location == locationPlaceholder || a.body.Location == "" && len(a.body.Identity) > 0 {
-		r.problems.errorf(Place{Source: "default_location"}, "A value is required, for the assignments that take their location from it.")
+	if a.body.Location == library.LocationPlaceholder || a.body.Location == "" && len(a.body.Identity) > 0 {
+		r.problems.Errorf(Place{Source: "default_location"}, "A value is required, for the assignments that take their location from it.")
 	}
 	if a.scope != "" && !resourceid.Equal(a.scope, g.id) {
-		r.problems.warnf(a.at, "The scope %q is not used: an assignment goes on each group whose archetype lists it. Write %s, or leave it out.", a.scope, scopePlaceholder)
+		r.problems.Warnf(a.at, "The scope %q is not used: an assignment goes on each group whose archetype lists it. Write %s, or leave it out.", a.scope, scopePlaceholder)
 	}
 }
 
 func (r *resolver) applyLayers(d *draft, g *group, layers []layer) {
-	key := memberKey{kindAssignment, fold(d.Name)}
+	key := assetKey{library.KindAssignment, fold(d.Name)}
 	for _, l := range layers {
 		if l.bundle != nil {
-			if _, isMember := l.bundle.members[key]; !isMember {
+			if _, isListed := l.bundle.assets[key]; !isListed {
 				continue
 			}
 		}
@@ -94,19 +97,19 @@ func (d *draft) setParameters(parameters []parameter) {
 }
 
 // scopes reads excluded scopes, each an ID, a subscription's GUID or the name of a group in the hierarchy.
-func (r *resolver) scopes(items []node, holder *group) []string {
+func (r *resolver) scopes(items []document.Node, holder *group) []string {
 	scopes := make([]string, len(items))
 	for i, item := range items {
-		text := item.requiredText()
-		if g := r.groups.find(text); g != nil {
+		given := item.RequiredString()
+		if g := r.groups.find(given); g != nil {
 			scopes[i] = g.id
-			r.excluded[item.at] = r.excluded[item.at] || g.isWithin(holder) || holder.isWithin(g) || g.top == nil
-		} else if IsLate(text) {
-			scopes[i] = text
-		} else if id, err := resourceid.ParseScope(text); err == nil {
+			r.excluded[item.At] = r.excluded[item.At] || g.isWithin(holder) || holder.isWithin(g) || g.top == nil
+		} else if IsLate(given) {
+			scopes[i] = given
+		} else if id, err := resourceid.ParseScope(given); err == nil {
 			scopes[i] = id.String()
 		} else {
-			item.errorf("%q is neither an ID nor a group in the hierarchy.%s", text, nearest(text, r.groups.names()))
+			item.Errorf("%q is neither an ID nor a group in the hierarchy.%s", given, suggest.HintOrChoices(given, r.groups.names()))
 		}
 	}
 	return scopes
@@ -116,7 +119,7 @@ func (r *resolver) scopes(items []node, holder *group) []string {
 func (r *resolver) checkExclusionsUsed() {
 	for at, reached := range r.excluded {
 		if !reached {
-			r.problems.warnf(at, "This excludes nothing: the group is not below the one that holds the assignment.")
+			r.problems.Warnf(at, "This excludes nothing: the group is not below the one that holds the assignment.")
 		}
 	}
 }
@@ -135,7 +138,7 @@ func (r *resolver) finishParameters(d *draft, to target) {
 		if declared := to.policy.declarations.Get(p.name); !declared.IsZero() {
 			r.checkType(p.at, p.name, declared, p.value)
 		} else {
-			r.problems.errorf(p.at, "%q, which the assignment %q uses, has no parameter %q.%s", to.policy.name, d.Name, p.name, nearest(p.name, to.policy.declarations.Keys()))
+			r.problems.Errorf(p.at, "%q, which the assignment %q uses, has no parameter %q.%s", to.policy.name, d.Name, p.name, suggest.HintOrChoices(p.name, to.policy.declarations.Keys()))
 		}
 	}
 	d.Parameters = "{" + strings.Join(pairs, ",") + "}"
@@ -143,7 +146,7 @@ func (r *resolver) finishParameters(d *draft, to target) {
 
 func (r *resolver) finishMessages(d *draft, to target, at Place) {
 	if len(d.Messages) > 0 && to.definition != nil && !slices.Contains(resourceManagerModes, to.definition.mode) {
-		r.problems.warnf(at, "The non-compliance messages are not deployed: Azure takes none for a definition of the mode %s.", to.definition.mode)
+		r.problems.Warnf(at, "The non-compliance messages are not deployed: Azure takes none for a definition of the mode %s.", to.definition.mode)
 		d.Messages = []Message{}
 	}
 	verb := "should"

@@ -12,10 +12,9 @@ import (
 )
 
 const (
-	locationPlaceholder = "${default_location}"
-	placeholderRegion   = "uksouth" // What some shipped ALZ assignments have in its place.
-	scopePlaceholder    = "${current_scope_resource_id}"
-	zeroGUID            = "00000000-0000-0000-0000-000000000000"
+	placeholderRegion = "uksouth" // What some shipped ALZ assignments have in its place.
+	scopePlaceholder  = "${current_scope_resource_id}"
+	zeroGUID          = "00000000-0000-0000-0000-000000000000"
 )
 
 var (
@@ -25,12 +24,12 @@ var (
 	lateValue          = regexp.MustCompile(`\{\{late:[a-z0-9_]+\}\}`)
 )
 
-// IsLate reports whether text holds a marker such as {{late:workspace_id}}. A marker stands for a value that is
+// IsLate reports whether a string holds a marker such as {{late:workspace_id}}. A marker stands for a value that is
 // unknown until apply: it passes every check here, and the deploying module replaces it.
-func IsLate(text string) bool { return lateValue.MatchString(text) }
+func IsLate(s string) bool { return lateValue.MatchString(s) }
 
-// IsPlaceholder reports whether text is one of the stand-ins that the libraries ship in place of a tenant's values.
-func IsPlaceholder(text string) bool { return holdsPlaceholder(`"` + text + `"`) }
+// IsPlaceholder reports whether a string is one of the stand-ins that the libraries ship in place of a tenant's values.
+func IsPlaceholder(s string) bool { return holdsPlaceholder(`"` + s + `"`) }
 
 func holdsPlaceholder(json string) bool {
 	json = fold(json)
@@ -58,11 +57,11 @@ func (r *resolver) unresolved(d *draft, to target) []string {
 	}
 	slices.Sort(names)
 	if len(names) > 0 && to.set != nil {
-		key := reachKey{to.set, d.Parameters}
-		if _, ok := r.reach[key]; !ok {
-			r.reach[key] = reachingMembers(names, d.parameters, to.set)
+		key := passedOnKey{to.set, d.Parameters}
+		if _, ok := r.passedOn[key]; !ok {
+			r.passedOn[key] = parametersPassedOn(names, d.parameters, to.set)
 		}
-		names = slices.Clone(r.reach[key])
+		names = slices.Clone(r.passedOn[key])
 	}
 	if slices.ContainsFunc(d.NotScopes, IsPlaceholder) {
 		names = append(names, "not_scopes")
@@ -73,14 +72,14 @@ func (r *resolver) unresolved(d *draft, to target) []string {
 	return names
 }
 
-type reachKey struct {
+type passedOnKey struct {
 	set        *policySet
 	parameters string
 }
 
-// reachingMembers keeps the parameters whose values the set hands to a member. Deploy-Private-DNS-Zones, for one,
+// parametersPassedOn keeps the parameters whose values the set passes to one of its definitions. Deploy-Private-DNS-Zones, for one,
 // ignores its sixty-odd zone IDs once it is given a subscription. When in doubt, all are kept.
-func reachingMembers(names []string, given map[string]parameter, set *policySet) []string {
+func parametersPassedOn(names []string, given map[string]parameter, set *policySet) []string {
 	read := map[string]bool{}
 	lookup := func(name string) (policyjson.Value, error) {
 		read[fold(name)] = true
@@ -92,8 +91,8 @@ func reachingMembers(names []string, given map[string]parameter, set *policySet)
 		}
 		return policyjson.Value{}, fmt.Errorf("the parameter %q has no value", name)
 	}
-	for _, m := range set.members {
-		if _, err := policyrule.Expand(m.parameters, lookup); err != nil {
+	for _, ref := range set.references {
+		if _, err := policyrule.Expand(ref.parameters, lookup); err != nil {
 			return names
 		}
 	}

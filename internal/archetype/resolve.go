@@ -1,23 +1,33 @@
 // Package archetype turns CAF and ALZ libraries, a hierarchy and overrides into the policies and roles of each
 // management group. It works offline, and every input either takes effect or is reported as a Problem.
 //
-// Resolve reads the folders, builds the hierarchy, indexes every object by name, and then places each group's
-// archetypes, parents first, so that a group can see what is held above it.
+// The package library loads the files, and the decoders here say what they mean. Resolve builds the hierarchy and
+// then places each group's archetypes, parents first, so that a group can see what is held above it.
 package archetype
 
 import (
 	"encoding/json"
 	"regexp"
 	"strings"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
 )
 
 // Format is the convention that a library file follows.
-type Format string
+type Format = library.Format
 
 // The two library formats.
 const (
-	CAF Format = "caf"
-	ALZ Format = "alz"
+	CAF = library.CAF
+	ALZ = library.ALZ
+)
+
+// Place, Problem and Problems say what Resolve found wrong, and where.
+type (
+	Place    = document.Place
+	Problem  = document.Problem
+	Problems = document.Problems
 )
 
 // Input holds the arguments of the azscope_archetypes data source. The free-form ones are JSON, and may be empty.
@@ -35,17 +45,16 @@ type Input struct {
 
 // resolver is the state of one call to Resolve.
 type resolver struct {
-	problems   problemSet
+	problems   document.ProblemSet
 	location   string
 	roleNaming Format
-	libraries  []*library
+	libraries  *library.Loader
 	groups     *hierarchy
-	templates  *renderer
 	catalog    catalog
 	defaults   map[string][]parameter // By lower-case assignment name.
 	routed     map[routedParameter]bool
 	overrides  map[*group][]*override // In the order they apply.
-	reach      map[reachKey][]string
+	passedOn   map[passedOnKey][]string
 	excluded   map[Place]bool // For each group named in not_scopes: whether an assignment would have reached it.
 	checked    map[*policy]bool
 	result     *Result
@@ -53,13 +62,13 @@ type resolver struct {
 
 // Resolve returns what each group holds, and every problem found, sorted. The result is nil if any is an error.
 func Resolve(in Input) (*Result, Problems) {
-	r := &resolver{problems: problemSet{}, reach: map[reachKey][]string{}, excluded: map[Place]bool{}, checked: map[*policy]bool{}, result: newResult()}
+	r := &resolver{problems: document.ProblemSet{}, passedOn: map[passedOnKey][]string{}, excluded: map[Place]bool{}, checked: map[*policy]bool{}, result: newResult()}
 	r.readOptions(in)
-	r.openLibraries(in.Libraries)
-	defer r.closeLibraries()
+	variables := r.argument("template_variables", in.TemplateVariables)
+	r.libraries = library.Open(library.Options{Folders: in.Libraries, Location: r.location, TemplateVariables: variables}, r.problems)
+	defer r.libraries.Close()
 
 	r.groups = r.readHierarchy(in)
-	r.templates = newRenderer(r.libraries, r.location, r.argument("template_variables", in.TemplateVariables), r.problems)
 	r.buildCatalog()
 	routes := r.routeDefaults(r.argument("policy_default_values", in.PolicyDefaultValues))
 	overrides := r.readOverrides(r.argument("overrides", in.Overrides))
@@ -71,10 +80,9 @@ func Resolve(in Input) (*Result, Problems) {
 	r.checkOverridesUsed(overrides)
 	r.checkRoutesUsed(routes)
 	r.checkExclusionsUsed()
-	r.templates.checkVariables()
-	r.reportStrayFiles()
+	r.libraries.CheckUsage()
 
-	problems := r.problems.sorted()
+	problems := r.problems.Sorted()
 	if problems.HasError() {
 		return nil, problems
 	}
@@ -89,25 +97,23 @@ func regionOf(location string) string { return fold(strings.Join(strings.Fields(
 func (r *resolver) readOptions(in Input) {
 	r.location = regionOf(in.DefaultLocation)
 	if !regionName.MatchString(r.location) {
-		r.problems.errorf(Place{Source: "default_location"}, "%q is not the name of a region, such as westeurope.", in.DefaultLocation)
+		r.problems.Errorf(Place{Source: "default_location"}, "%q is not the name of a region, such as westeurope.", in.DefaultLocation)
 		r.location = "westeurope" // Keeps the fault out of every file that mentions the location.
 	}
 	r.roleNaming = Format(strings.ToLower(string(in.RoleNaming)))
 	if r.roleNaming != "" && r.roleNaming != CAF && r.roleNaming != ALZ {
-		r.problems.errorf(Place{Source: "role_naming"}, "%q is neither %q nor %q.", in.RoleNaming, CAF, ALZ)
+		r.problems.Errorf(Place{Source: "role_naming"}, "%q is neither %q nor %q.", in.RoleNaming, CAF, ALZ)
 	}
 }
 
 // argument parses one of the free-form inputs.
-func (r *resolver) argument(name string, text json.RawMessage) node {
-	n := node{at: Place{Source: name}, problems: r.problems}
-	if len(text) == 0 {
-		return n
+func (r *resolver) argument(name string, content json.RawMessage) document.Node {
+	if len(content) == 0 {
+		return document.Root(nil, name, r.problems)
 	}
-	value, err := parseJSON(text)
+	value, err := document.ParseJSON(content)
 	if err != nil {
-		n.errorf("The value cannot be read: %v.", err)
+		r.problems.Errorf(Place{Source: name}, "The value cannot be read: %v.", err)
 	}
-	n.value = value
-	return n
+	return document.Root(value, name, r.problems)
 }

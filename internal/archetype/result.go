@@ -63,7 +63,7 @@ type PolicySetDefinition struct {
 	Groups  []PolicyGroup `json:"policy_definition_group"`
 }
 
-// PolicyGroup is a heading under which a set files its members.
+// PolicyGroup is a heading under which a set files its policy definition references.
 type PolicyGroup struct {
 	Name                 string `json:"name"`
 	DisplayName          string `json:"display_name,omitempty"`
@@ -98,7 +98,7 @@ type Identity struct {
 	IDs  []string `json:"identity_ids,omitempty"`
 }
 
-// Message is a non-compliance message, for one member of a set if it has a reference ID.
+// Message is a non-compliance message, for one policy definition reference if it has a reference ID.
 type Message struct {
 	Content     string `json:"content"`
 	ReferenceID string `json:"policy_definition_reference_id,omitempty"`
@@ -116,7 +116,7 @@ type ResourceSelector struct {
 	Selectors []Selector `json:"selectors"`
 }
 
-// Selector picks resources, or members of a set.
+// Selector picks resources, or a set's policy definition references.
 type Selector struct {
 	Kind  string   `json:"kind,omitempty"`
 	In    []string `json:"in,omitempty"`
@@ -141,7 +141,7 @@ type Permission struct {
 	NotDataActions []string `json:"not_data_actions"`
 }
 
-// RoleAssignment is a grant from access_control. It has either a role ID or a role name.
+// RoleAssignment is a role assignment from access_control. It has either a role ID or a role name.
 type RoleAssignment struct {
 	Name        string `json:"name"`
 	Scope       string `json:"scope"`

@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/library"
 )
 
 // role is a role definition file. Its name is the file's roleName.
@@ -16,39 +19,39 @@ type role struct {
 	body   RoleDefinition
 }
 
-func decodeRole(n node, f *file) *role {
+func decodeRole(n document.Node, f *library.File) *role {
 	field := armBody(n, roleType)
-	property := field("properties").fields("roleName", "description", "type", "permissions", "assignableScopes",
+	property := field("properties").Fields("roleName", "description", "type", "permissions", "assignableScopes",
 		"createdOn", "updatedOn", "createdBy", "updatedBy")
-	property("type").oneOf("CustomRole")
-	if scopes := property("assignableScopes").items(); f.format == ALZ && len(scopes) > 0 {
-		if first := scopes[0].text(); first != scopePlaceholder && !isPlaceholderGroup(first) {
-			scopes[0].warnf("The scope %q is not used: in an ALZ file the first one stands for the role's group. Put %s before it.", first, scopePlaceholder)
+	property("type").OneOf("CustomRole")
+	if scopes := property("assignableScopes").Items(); f.Format == ALZ && len(scopes) > 0 {
+		if first := scopes[0].AsString(); first != scopePlaceholder && !isPlaceholderGroup(first) {
+			scopes[0].Warnf("The scope %q is not used: in an ALZ file the first one stands for the role's group. Put %s before it.", first, scopePlaceholder)
 		}
 	}
 	return &role{
-		named:  named{name: property("roleName").requiredText()},
-		at:     n.at,
-		seed:   field("name").requiredText(),
-		format: f.format,
+		named:  named{name: property("roleName").RequiredString()},
+		at:     n.At,
+		seed:   field("name").RequiredString(),
+		format: f.Format,
 		body: RoleDefinition{
-			Description:      property("description").text(),
-			AssignableScopes: property("assignableScopes").texts(),
-			Permissions:      each(property("permissions"), decodePermission),
+			Description:      property("description").AsString(),
+			AssignableScopes: property("assignableScopes").Strings(),
+			Permissions:      document.Each(property("permissions"), decodePermission),
 		},
 	}
 }
 
-func decodePermission(n node) Permission {
-	field := n.fields("actions", "notActions", "dataActions", "notDataActions")
-	return Permission{field("actions").texts(), field("notActions").texts(), field("dataActions").texts(), field("notDataActions").texts()}
+func decodePermission(n document.Node) Permission {
+	field := n.Fields("actions", "notActions", "dataActions", "notDataActions")
+	return Permission{field("actions").Strings(), field("notActions").Strings(), field("dataActions").Strings(), field("notDataActions").Strings()}
 }
 
 func (r *resolver) placeRoles(g *group, names []string) {
 	g.roles = map[string]RoleDefinition{}
 	byGUID := map[string]*role{}
 	for _, name := range names {
-		source := r.catalog.roles.entries[fold(name)].seenFrom(r, g)
+		source := r.catalog.roles.Get(name).For(g.forTemplates())
 		out := source.body
 		out.Scope = g.id
 		if source.format == ALZ || len(out.AssignableScopes) == 0 { // In an ALZ file, the first scope is a placeholder.
@@ -56,7 +59,7 @@ func (r *resolver) placeRoles(g *group, names []string) {
 		}
 		out.Name, out.GUID = r.nameRole(source, g)
 		if other := byGUID[out.GUID]; other != nil {
-			r.problems.errorf(source.at, "The roles %q and %q (%s) have the same \"name\", so they would get one GUID. Give each its own.", source.name, other.name, other.at)
+			r.problems.Errorf(source.at, "The roles %q and %q (%s) have the same \"name\", so they would get one GUID. Give each its own.", source.name, other.name, other.at)
 		}
 		byGUID[out.GUID] = source
 		g.roles[fold(name)] = out
@@ -72,14 +75,14 @@ func (r *resolver) nameRole(source *role, g *group) (name, guid string) {
 	}
 	namespace, err := uuid.Parse(source.seed)
 	if err != nil {
-		r.problems.errorf(source.at, "The role's \"name\" must be a GUID, from which CAF's naming derives each group's own. It is %q.", source.seed)
+		r.problems.Errorf(source.at, "The role's \"name\" must be a GUID, from which CAF's naming derives each group's own. It is %q.", source.seed)
 	}
 	return "[" + strings.ToUpper(g.name) + "] " + source.name, uuidV5(namespace, g.id).String()
 }
 
-func uuidV5(namespace uuid.UUID, texts ...string) uuid.UUID {
-	for _, text := range texts {
-		namespace = uuid.NewSHA1(namespace, []byte(text))
+func uuidV5(namespace uuid.UUID, names ...string) uuid.UUID {
+	for _, name := range names {
+		namespace = uuid.NewSHA1(namespace, []byte(name))
 	}
 	return namespace
 }

@@ -3,6 +3,7 @@ package archetype
 import (
 	"strings"
 
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 )
 
@@ -13,7 +14,7 @@ const (
 
 var settingKeys = []string{"parameters", "enforcement_mode", "not_scopes", "access_control"}
 
-// settings is what an archetype, an extension or an override says about a group's assignments and grants.
+// settings is what an archetype, an extension or an override says about a group's policy assignments and role assignments.
 type settings struct {
 	at          Place
 	rank        rank
@@ -23,7 +24,7 @@ type settings struct {
 
 // rank is shared by one library's extensions of one archetype, none of which may win over another. Other settings have none.
 type rank struct {
-	library   *library
+	library   int
 	archetype string
 }
 
@@ -33,13 +34,13 @@ type assignmentSetting struct {
 	at         Place
 	parameters []parameter
 	enforce    *bool
-	notScopes  []node // Nil leaves them alone; empty clears them.
+	notScopes  []document.Node // Nil leaves them alone; empty clears them.
 }
 
 // access is the complete list of principals that hold a role on a group.
 type access struct {
 	role       string
-	principals []node
+	principals []document.Node
 	at         Place
 }
 
@@ -56,90 +57,90 @@ type parameter struct {
 }
 
 func newParameter(name string, value any, at Place) parameter {
-	text := encode(value)
-	return parameter{name: name, key: fold(name), quoted: encode(name), value: policyjson.FromNative(value), json: text, at: at, source: at.String(), placeholder: holdsPlaceholder(text)}
+	encoded := document.Encode(value)
+	return parameter{name: name, key: fold(name), quoted: document.Encode(name), value: policyjson.FromNative(value), json: encoded, at: at, source: at.String(), placeholder: holdsPlaceholder(encoded)}
 }
 
 // bareValue reads a parameter's value, also as the alz provider takes it: jsonencode({ value = ... }).
-func bareValue(n node) any {
+func bareValue(n document.Node) any {
 	wrapped := func(value any) any {
 		if object, _ := value.(map[string]any); len(object) == 1 {
 			return object["value"]
 		}
 		return nil
 	}
-	if text, ok := n.value.(string); ok && strings.Contains(text, `"value"`) {
-		parsed, _ := parseJSON([]byte(text)) // Text that is not JSON is just text.
+	if s, ok := n.Value.(string); ok && strings.Contains(s, `"value"`) {
+		parsed, _ := document.ParseJSON([]byte(s)) // A string that is not JSON is just a string.
 		if value := wrapped(parsed); value != nil {
 			return value
 		}
 	}
-	if wrapped(n.value) != nil {
-		n.warnf(`The parameter gets an object with the one key "value", since a value is written bare here. If that is meant, write jsonencode({ value = { value = ... } }).`)
+	if wrapped(n.Value) != nil {
+		n.Warnf(`The parameter gets an object with the one key "value", since a value is written bare here. If that is meant, write jsonencode({ value = { value = ... } }).`)
 	}
-	return n.value
+	return n.Value
 }
 
 func (s settings) isEmpty() bool { return len(s.assignments) == 0 && len(s.access) == 0 }
 
 // decodeSettings reads the keys in settingKeys. As in Terraform, null means not set.
-func decodeSettings(at Place, field func(string) node) settings {
+func decodeSettings(at Place, field func(string) document.Node) settings {
 	s := settings{at: at}
-	for _, entry := range field("parameters").entries() {
-		setting := assignmentSetting{assignment: entry.key, at: entry.at}
-		for _, value := range entry.entries() {
-			if value.isSet() {
-				setting.parameters = append(setting.parameters, newParameter(value.key, bareValue(value), value.at))
+	for _, entry := range field("parameters").Entries() {
+		setting := assignmentSetting{assignment: entry.Key, at: entry.At}
+		for _, value := range entry.Entries() {
+			if value.IsSet() {
+				setting.parameters = append(setting.parameters, newParameter(value.Key, bareValue(value), value.At))
 			}
 		}
 		s.assignments = append(s.assignments, setting)
 	}
-	for _, entry := range field("enforcement_mode").entries() {
-		if entry.isSet() {
-			s.assignments = append(s.assignments, assignmentSetting{assignment: entry.key, at: entry.at, enforce: new(decodeEnforcement(entry))})
+	for _, entry := range field("enforcement_mode").Entries() {
+		if entry.IsSet() {
+			s.assignments = append(s.assignments, assignmentSetting{assignment: entry.Key, at: entry.At, enforce: new(decodeEnforcement(entry))})
 		}
 	}
-	for _, entry := range field("not_scopes").entries() {
-		if entry.isSet() {
-			s.assignments = append(s.assignments, assignmentSetting{assignment: entry.key, at: entry.at, notScopes: entry.items()})
+	for _, entry := range field("not_scopes").Entries() {
+		if entry.IsSet() {
+			s.assignments = append(s.assignments, assignmentSetting{assignment: entry.Key, at: entry.At, notScopes: entry.Items()})
 		}
 	}
-	for _, entry := range field("access_control").entries() {
-		if entry.isSet() {
-			s.access = append(s.access, access{role: entry.key, principals: entry.items(), at: entry.at})
+	for _, entry := range field("access_control").Entries() {
+		if entry.IsSet() {
+			s.access = append(s.access, access{role: entry.Key, principals: entry.Items(), at: entry.At})
 		}
 	}
 	return s
 }
 
 // decodeEnforcement reads CAF's boolean, or Azure's word for it.
-func decodeEnforcement(n node) bool {
-	if _, isText := n.value.(string); isText {
-		choice := n.oneOf("true", "false", enforced, notEnforced)
-		if n.value == "" {
-			n.errorf("Expected true or false, found empty text.")
+func decodeEnforcement(n document.Node) bool {
+	if _, isString := n.Value.(string); isString {
+		choice := n.OneOf("true", "false", enforced, notEnforced)
+		if n.Value == "" {
+			n.Errorf("Expected true or false, found an empty string.")
 		}
 		return choice == "true" || choice == enforced
 	}
-	return n.boolean()
+	return n.AsBool()
 }
 
-// values lists everything that is set, as text by path, so that two files can be checked for disagreement.
+// values lists everything that is set, as JSON by path, so that two files can be checked for disagreement.
 func (s settings) values() map[string]string {
 	values := map[string]string{}
-	join := func(items []node) string {
-		var texts []string
+	join := func(items []document.Node) string {
+		var encoded []string
 		for _, item := range items {
-			texts = append(texts, encode(item.value))
+			encoded = append(encoded, document.Encode(item.Value))
 		}
-		return strings.Join(texts, ",")
+		return strings.Join(encoded, ",")
 	}
 	for _, setting := range s.assignments {
 		for _, p := range setting.parameters {
 			values[fold("parameters."+setting.assignment+"."+p.name)] = p.json
 		}
 		if setting.enforce != nil {
-			values[fold("enforcement_mode."+setting.assignment)] = encode(*setting.enforce)
+			values[fold("enforcement_mode."+setting.assignment)] = document.Encode(*setting.enforce)
 		}
 		if setting.notScopes != nil {
 			values[fold("not_scopes."+setting.assignment)] = join(setting.notScopes)

@@ -1,4 +1,4 @@
-package archetype
+package document
 
 import (
 	"bytes"
@@ -8,27 +8,27 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 )
 
-// parseJSON reads what policyjson.ParseFile does. That parser can point at a fault but goes token by token, so it
-// gets only the text that one quick decoding cannot vouch for.
-func parseJSON(text []byte) (any, error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
+// ParseJSON reads what policyjson.ParseFile does. That parser can point at a fault but goes token by token, so it
+// gets only the content that one quick decoding cannot vouch for.
+func ParseJSON(content []byte) (any, error) {
+	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.UseNumber()
 	var decoded any
-	if decoder.Decode(&decoded) == nil && len(bytes.Trim(text[decoder.InputOffset():], " \t\r\n")) == 0 {
+	if decoder.Decode(&decoded) == nil && len(bytes.Trim(content[decoder.InputOffset():], " \t\r\n")) == 0 {
 		// Decoding keeps one of two repeated keys, which leaves fewer than were written.
-		if keys, depth := outline(text); keys == countKeys(decoded) && depth <= policyjson.MaxDepth {
+		if keys, depth := outline(content); keys == countKeys(decoded) && depth <= policyjson.MaxDepth {
 			return decoded, nil
 		}
 	}
-	value, err := policyjson.ParseFile(string(text))
+	value, err := policyjson.ParseFile(string(content))
 	return value.Native(), err
 }
 
 // outline counts the keys in valid JSON, and how deep it nests.
-func outline(text []byte) (keys, deepest int) {
+func outline(content []byte) (keys, deepest int) {
 	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
+	for i := 0; i < len(content); i++ {
+		switch c := content[i]; {
 		case c == '"':
 			quoted = !quoted
 		case c == '\\':
@@ -49,8 +49,8 @@ func outline(text []byte) (keys, deepest int) {
 func countKeys(value any) (keys int) {
 	switch value := value.(type) {
 	case map[string]any:
-		for _, member := range value {
-			keys += 1 + countKeys(member)
+		for _, item := range value {
+			keys += 1 + countKeys(item)
 		}
 	case []any:
 		for _, item := range value {
@@ -60,13 +60,13 @@ func countKeys(value any) (keys int) {
 	return keys
 }
 
-// encode returns compact JSON with sorted keys.
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
+// Encode returns compact JSON with sorted keys.
+func Encode(value any) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		panic(err) // Every value here was parsed from JSON, or converted to its types.
 	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return strings.TrimSuffix(out.String(), "\n")
 }

@@ -1,4 +1,4 @@
-package archetype
+package document
 
 import (
 	"bytes"
@@ -12,23 +12,26 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// parseYAML reads one YAML document into the types that parseJSON gives.
-func parseYAML(text []byte) (any, error) {
-	document, err := yamlDocument(text)
+// MaxSize is the most bytes that a file may have, also once its template is rendered or its aliases are expanded.
+const MaxSize = 4 << 20
+
+// ParseYAML reads one YAML document into the types that ParseJSON gives.
+func ParseYAML(content []byte) (any, error) {
+	root, err := yamlDocument(content)
 	if err != nil {
-		return nil, withLine(err, text)
+		return nil, withLine(err, content)
 	}
-	converter := yamlConverter{budget: maxFileSize}
-	return converter.value(document, 0)
+	converter := yamlConverter{budget: MaxSize}
+	return converter.value(root, 0)
 }
 
-// withLine adds the line where the library gives none, as for an unknown alias: the first at which the text fails that way.
-func withLine(err error, text []byte) error {
+// withLine adds the line where the library gives none, as for an unknown alias: the first at which the content fails that way.
+func withLine(err error, content []byte) error {
 	problem := strings.TrimPrefix(err.Error(), "yaml: ")
 	if strings.HasPrefix(problem, "line ") {
 		return errors.New(problem)
 	}
-	lines := bytes.SplitAfter(text, []byte("\n"))
+	lines := bytes.SplitAfter(content, []byte("\n"))
 	line := sort.Search(len(lines), func(last int) bool {
 		_, partErr := yamlDocument(bytes.Join(lines[:last+1], nil))
 		return partErr != nil && partErr.Error() == err.Error()
@@ -36,10 +39,10 @@ func withLine(err error, text []byte) error {
 	return fmt.Errorf("line %d: %s", line+1, problem)
 }
 
-func yamlDocument(text []byte) (*yaml.Node, error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	var document yaml.Node
-	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
+func yamlDocument(content []byte) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	var root yaml.Node
+	if err := decoder.Decode(&root); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	for {
@@ -55,10 +58,10 @@ func yamlDocument(text []byte) (*yaml.Node, error) {
 			return nil, fmt.Errorf("line %d: a second document starts here; give each its own file", next.Line)
 		}
 	}
-	if len(document.Content) == 0 {
+	if len(root.Content) == 0 {
 		return nil, errors.New("line 1: the file is empty")
 	}
-	return document.Content[0], nil
+	return root.Content[0], nil
 }
 
 // yamlConverter walks YAML nodes itself to keep dates and large numbers as written, and to bound what aliases expand to.
@@ -69,13 +72,13 @@ type yamlConverter struct {
 func (c *yamlConverter) value(n *yaml.Node, depth int) (any, error) {
 	const maxDepth = 512
 	if c.budget -= len(n.Value) + 1; c.budget < 0 {
-		return nil, fmt.Errorf("line %d: aliases expand to more than %d MiB", n.Line, maxFileSize>>20)
+		return nil, fmt.Errorf("line %d: aliases expand to more than %d MiB", n.Line, MaxSize>>20)
 	}
 	if depth > maxDepth {
 		return nil, fmt.Errorf("line %d: values nest more than %d deep, or an alias contains itself", n.Line, maxDepth)
 	}
 	if tag := n.ShortTag(); !strings.HasPrefix(tag, "!!") {
-		return nil, fmt.Errorf("line %d: the tag %s has no meaning here; put text that starts with ! in quotes", n.Line, tag)
+		return nil, fmt.Errorf("line %d: the tag %s has no meaning here; put a string that starts with ! in quotes", n.Line, tag)
 	}
 	switch n.Kind {
 	case yaml.AliasNode:
@@ -114,7 +117,7 @@ func (c *yamlConverter) mapping(n *yaml.Node, depth int) (any, error) {
 		case key.ShortTag() == "!!merge":
 			merged = append(merged, value)
 		case key.Kind != yaml.ScalarNode:
-			return nil, fmt.Errorf("line %d: a key must be text", key.Line)
+			return nil, fmt.Errorf("line %d: a key must be a string", key.Line)
 		case repeated:
 			return nil, fmt.Errorf("line %d: the key %q is repeated", key.Line, key.Value)
 		default:
@@ -152,5 +155,5 @@ func yamlScalar(n *yaml.Node) (any, error) {
 			return nil, fmt.Errorf("line %d: %s has no form in JSON", n.Line, n.Value)
 		}
 	}
-	return parseJSON(literal)
+	return ParseJSON(literal)
 }

@@ -1,4 +1,4 @@
-package archetype
+package document
 
 import (
 	"fmt"
@@ -17,9 +17,9 @@ func FuzzQuickDecodingAgreesWithTheParser(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		want, wantErr := policyjson.ParseFile(text)
-		if got, err := parseJSON([]byte(text)); !reflect.DeepEqual(got, want.Native()) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+	f.Fuzz(func(t *testing.T, content string) {
+		want, wantErr := policyjson.ParseFile(content)
+		if got, err := ParseJSON([]byte(content)); !reflect.DeepEqual(got, want.Native()) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
 			t.Errorf("got %v, %v; want %v, %v", got, err, want.Native(), wantErr)
 		}
 	})

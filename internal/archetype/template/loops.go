@@ -1,4 +1,4 @@
-package archetype
+package template
 
 import (
 	"fmt"
@@ -14,7 +14,7 @@ const maxLoopSteps = 100_000
 var errTooManySteps = fmt.Errorf("its loops take more than %d steps", maxLoopSteps)
 
 // countLoopSteps makes every loop of the template add to steps.
-func (t *template) countLoopSteps(steps *int) {
+func (t *Template) countLoopSteps(steps *int) {
 	_ = hclsyntax.VisitAll(t.expression, func(n hclsyntax.Node) hcl.Diagnostics { // The visitor reports nothing.
 		if loop, ok := n.(*hclsyntax.ForExpr); ok {
 			loop.CollExpr = countedCollection{&hclsyntax.ParenthesesExpr{Expression: loop.CollExpr, SrcRange: loop.CollExpr.Range()}, steps}

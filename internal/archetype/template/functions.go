@@ -1,11 +1,10 @@
-package archetype
+package template
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ import (
 const maxIncludeDepth = 8
 
 // functions returns the Terraform functions that a template may call. None depends on the time or the machine.
-func (r *renderer) functions() map[string]function.Function {
+func (r *Renderer) functions() map[string]function.Function {
 	return map[string]function.Function{
 		"abs": stdlib.AbsoluteFunc, "can": tryfunc.CanFunc, "ceil": stdlib.CeilFunc, "chomp": stdlib.ChompFunc,
 		"coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc,
@@ -63,7 +62,7 @@ func basename(args []cty.Value) (cty.Value, error) {
 	return cty.StringVal(path.Base(args[0].AsString())), nil
 }
 
-// coalesce skips empty text as well as null, as Terraform's does and cty's does not.
+// coalesce skips empty strings as well as null, as Terraform's does and cty's does not.
 var coalesce = function.New(&function.Spec{
 	VarParam: stdlib.CoalesceFunc.VarParam(),
 	Type:     stdlib.CoalesceFunc.ReturnTypeForValues,
@@ -72,7 +71,7 @@ var coalesce = function.New(&function.Spec{
 	},
 })
 
-// length also measures text and objects, as Terraform's does.
+// length also measures strings and objects, as Terraform's does.
 func length(args []cty.Value) (cty.Value, error) {
 	switch typ := args[0].Type(); {
 	case typ == cty.String:
@@ -83,7 +82,7 @@ func length(args []cty.Value) (cty.Value, error) {
 	return stdlib.Length(args[0])
 }
 
-// replace reads a search text between slashes as a regular expression, as Terraform's does.
+// replace reads a search string between slashes as a regular expression, as Terraform's does.
 func replace(args []cty.Value) (cty.Value, error) {
 	if search := args[1].AsString(); len(search) > 1 && strings.HasPrefix(search, "/") && strings.HasSuffix(search, "/") {
 		return stdlib.RegexReplace(args[0], cty.StringVal(search[1:len(search)-1]), args[2])
@@ -91,43 +90,20 @@ func replace(args []cty.Value) (cty.Value, error) {
 	return stdlib.Replace(args[0], args[1], args[2])
 }
 
-// include reads a file for a template. As in Terraform, a relative path starts at the working directory.
-func (r *renderer) include(name string) ([]byte, error) {
-	wanted, err := filepath.Abs(name)
-	if err != nil {
-		return nil, err
-	}
-	for _, lib := range r.libraries {
-		folder, err := filepath.Abs(lib.folder)
-		if err != nil {
-			return nil, err
-		}
-		if within, err := filepath.Rel(folder, wanted); err == nil && filepath.IsLocal(within) {
-			delete(lib.stray, filepath.ToSlash(within))
-			text, err := lib.read(within)
-			if err != nil {
-				return nil, fmt.Errorf("reading %q: %w", name, err)
-			}
-			return text, nil
-		}
-	}
-	return nil, fmt.Errorf("%q is outside the library folders, and a template may read only within them", name)
+func (r *Renderer) file(args []cty.Value) (cty.Value, error) {
+	content, err := r.folders.ReadFile(args[0].AsString())
+	return cty.StringVal(string(content)), err
 }
 
-func (r *renderer) file(args []cty.Value) (cty.Value, error) {
-	text, err := r.include(args[0].AsString())
-	return cty.StringVal(string(text)), err
-}
-
-func (r *renderer) fileExists(args []cty.Value) (cty.Value, error) {
-	_, err := r.include(args[0].AsString())
+func (r *Renderer) fileExists(args []cty.Value) (cty.Value, error) {
+	_, err := r.folders.ReadFile(args[0].AsString())
 	if errors.Is(err, fs.ErrNotExist) {
 		return cty.False, nil
 	}
 	return cty.True, err
 }
 
-func (r *renderer) templateFile(args []cty.Value) (cty.Value, error) {
+func (r *Renderer) templateFile(args []cty.Value) (cty.Value, error) {
 	name, variables := args[0].AsString(), args[1]
 	if !variables.Type().IsObjectType() && !variables.Type().IsMapType() {
 		return cty.NilVal, errors.New("the variables must be a map")
@@ -135,11 +111,11 @@ func (r *renderer) templateFile(args []cty.Value) (cty.Value, error) {
 	if slices.Contains(r.including, name) || len(r.including) == maxIncludeDepth {
 		return cty.NilVal, fmt.Errorf("%q includes itself, or templates nest more than %d deep", name, maxIncludeDepth)
 	}
-	text, err := r.include(name)
+	content, err := r.folders.ReadFile(name)
 	if err != nil {
 		return cty.NilVal, err
 	}
-	included, diagnostics := r.parseTemplate(text, name)
+	included, diagnostics := r.parseTemplate(content, name)
 	if diagnostics.HasErrors() {
 		return cty.NilVal, fmt.Errorf("%s: %w", name, describe(diagnostics))
 	}

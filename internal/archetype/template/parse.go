@@ -1,0 +1,113 @@
+package template
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+)
+
+// maxWholeTemplateLines bounds a template that cannot be parsed by line. HCL takes seconds for this many.
+const maxWholeTemplateLines = 10_000
+
+// Template is a parsed CAF file.
+type Template struct {
+	renderer   *Renderer
+	path       string
+	expression hclsyntax.Expression
+	references []string // A variable's name for each time that it is used.
+}
+
+func (r *Renderer) parseTemplate(content []byte, name string) (*Template, hcl.Diagnostics) {
+	expression, diagnostics := parseByLine(content, name)
+	if diagnostics.HasErrors() && bytes.Count(content, []byte("\n")) <= maxWholeTemplateLines {
+		expression, diagnostics = hclsyntax.ParseTemplate(content, name, hcl.InitialPos)
+	}
+	if diagnostics.HasErrors() {
+		return nil, diagnostics
+	}
+	t := &Template{renderer: r, path: name, expression: expression}
+	for _, reference := range expression.Variables() {
+		t.references = append(t.references, reference.RootName())
+	}
+	t.countLoopSteps(&r.steps)
+	return t, nil
+}
+
+// parseByLine hands HCL only the lines that interpolate, because its parser takes time quadratic in the number of
+// lines. It gives up on whatever can reach past a line's end.
+func parseByLine(content []byte, name string) (hclsyntax.Expression, hcl.Diagnostics) {
+	giveUp := func(line int) hcl.Diagnostics {
+		return hcl.Diagnostics{{
+			Severity: hcl.DiagError, Subject: &hcl.Range{Start: hcl.Pos{Line: line}}, Summary: "Unfinished or unsupported expression",
+			Detail: fmt.Sprintf("past %d lines, a template may hold only valid ${...} on one line, and no %%{...} or ~", maxWholeTemplateLines),
+		}}
+	}
+	for _, marker := range []string{"%{", "${~", "~}"} {
+		if before, _, found := bytes.Cut(content, []byte(marker)); found {
+			return nil, giveUp(1 + bytes.Count(before, []byte("\n")))
+		}
+	}
+	whole := &hclsyntax.TemplateExpr{}
+	addLiteral := func(literal []byte) {
+		whole.Parts = append(whole.Parts, &hclsyntax.LiteralValueExpr{Val: cty.StringVal(string(literal))})
+	}
+	literalStart, position := 0, hcl.InitialPos
+	for line := range bytes.Lines(content) {
+		if bytes.Contains(line, []byte("${")) {
+			part, diagnostics := hclsyntax.ParseTemplate(line, name, position)
+			if diagnostics.HasErrors() {
+				return nil, giveUp(position.Line)
+			}
+			addLiteral(content[literalStart:position.Byte])
+			whole.Parts = append(whole.Parts, part)
+			literalStart = position.Byte + len(line)
+		}
+		position.Line++
+		position.Byte += len(line)
+	}
+	addLiteral(content[literalStart:])
+	return whole, nil
+}
+
+func (t *Template) uses(variables ...string) (times int) {
+	for _, reference := range t.references {
+		if slices.Contains(variables, reference) {
+			times++
+		}
+	}
+	return times
+}
+
+func (t *Template) evaluate(scope *hcl.EvalContext) (string, error) {
+	value, diagnostics := t.expression.Value(scope)
+	if diagnostics.HasErrors() {
+		return "", describe(diagnostics)
+	}
+	value, err := convert.Convert(value, cty.String)
+	if err != nil || value.IsNull() || !value.IsKnown() {
+		return "", errors.New("its result is not a string")
+	}
+	if len(value.AsString()) > document.MaxSize {
+		return "", fmt.Errorf("its result is past the limit of %d MiB", document.MaxSize>>20)
+	}
+	return value.AsString(), nil
+}
+
+// describe words the first diagnostic, since the rest tend to follow from it.
+func describe(diagnostics hcl.Diagnostics) error {
+	first := diagnostics[0]
+	line := 1
+	if first.Subject != nil {
+		line = first.Subject.Start.Line
+	}
+	return fmt.Errorf("line %d: %s: %s", line, first.Summary, strings.TrimRight(first.Detail, "."))
+}
