@@ -14,7 +14,8 @@
 //   - It follows recordings, specifications, documentation and bug reports. It has never been compared with a live tenant.
 //   - A cloud lists only the API versions that current clients send. Each gets the same answer, except that policy
 //     assignments lack instanceId before 2024. The clouds differ in nothing but their name and policy's versions.
-//   - Resource groups and resources are not stored. Any under a known subscription exists, until [Tenant.RemoveScope].
+//   - Resource groups and resources have no content. Any under a known subscription exists, until [Tenant.RemoveScope] or
+//     [Tenant.SetResources].
 //   - Permissions come from actions and notActions. Conditions and deny assignments are not evaluated, access follows a
 //     role assignment's creation or deletion at once, and actions are not checked against a catalogue. Built-in roles
 //     carry only a few of their actions.
@@ -54,6 +55,7 @@
 //     assignment's own scope.
 //   - Creating a group anywhere but under the root or the default group takes the right to write to its parent. A PUT
 //     of an existing group keeps the display name and the parent that it leaves out.
+//   - Every request under a missing resource gets ResourceNotFound, a listing too, as under a missing resource group.
 //   - Deleting a group deletes its role assignments and policy objects.
 //   - The filters "children.childType eq Subscription" and "policyType eq 'Custom'" do what they say.
 //   - A custom role can be read at "/" by a caller who may read one of its assignable scopes, and written or deleted

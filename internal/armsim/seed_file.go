@@ -18,6 +18,7 @@ type seedFile struct {
 	Groups          []struct{ Name, DisplayName, Parent string }
 	DefaultGroup    string
 	Subscriptions   []struct{ ID, Group string }
+	Resources       []string // nil leaves every one existing
 	Principals      []Principal
 	Callers         []Caller
 	Roles           []Role
@@ -35,7 +36,7 @@ func (t *Tenant) Seed(content []byte) error {
 	if err := rawjson.DecodeFile(content, &seed, (*json.Decoder).DisallowUnknownFields); err != nil {
 		return fmt.Errorf("reading the seed: %w", err)
 	}
-	for _, add := range []func(seedFile) error{t.seedGroups, t.seedDirectory, t.seedRoles, t.seedRoleAssignments, t.seedPolicies, t.seedNonCompliant, t.seedLocks} {
+	for _, add := range []func(seedFile) error{t.seedGroups, t.seedResources, t.seedDirectory, t.seedRoles, t.seedRoleAssignments, t.seedPolicies, t.seedNonCompliant, t.seedLocks} {
 		if err := add(seed); err != nil {
 			return err
 		}
@@ -77,6 +78,22 @@ func (t *Tenant) seedGroups(seed seedFile) error {
 			return fmt.Errorf("subscription %q: there is no group %q", sub.ID, sub.Group)
 		}
 		t.Place(sub.ID, sub.Group)
+	}
+	return nil
+}
+
+func (t *Tenant) seedResources(seed seedFile) error {
+	if seed.Resources == nil {
+		return nil
+	}
+	t.SetResources(seed.Resources...)
+	for _, id := range seed.Resources {
+		if arm.ParseScope(id).Tracked() == nil {
+			return fmt.Errorf("resource %q: that is not a resource group or something in one", id)
+		}
+		if err := t.checkScope(id); err != nil {
+			return fmt.Errorf("resource %q: %w", id, err)
+		}
 	}
 	return nil
 }
@@ -203,6 +220,8 @@ func (t *Tenant) checkScope(id string) error {
 		return fmt.Errorf("there is no group %q", arm.LastSegment(id))
 	case at.Subscription != "" && t.tenant.Subscriptions.Get(at.Subscription) == nil:
 		return fmt.Errorf("there is no subscription %q", at.Subscription)
+	case t.tenant.Resources != nil && slices.ContainsFunc(at.Tracked(), func(s arm.Scope) bool { return !t.tenant.Resources[s.Key] }):
+		return errors.New("that is not among the resources")
 	}
 	return nil
 }

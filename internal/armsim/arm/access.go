@@ -1,11 +1,6 @@
 package arm
 
-import (
-	"net/http"
-	"strings"
-
-	"github.com/azscope/terraform-provider-azscope/internal/armsim/lists"
-)
+import "net/http"
 
 const (
 	GroupActions          = "Microsoft.Management/managementGroups"
@@ -52,14 +47,8 @@ func (c *Call) RequireScope(action string, at Scope) *Reply {
 }
 
 func (c *Call) requireResource(at Scope) *Reply {
-	for _, gone := range lists.SortedValues(c.Removed) {
-		if !gone.Contains(at) {
-			continue
-		}
-		if strings.Contains(gone.Key, "/providers/") {
-			return Refuse(http.StatusNotFound, "ResourceNotFound", "The Resource '%s' was not found.", gone.Text)
-		}
-		return Refuse(http.StatusNotFound, "ResourceGroupNotFound", "Resource group '%s' could not be found.", LastSegment(gone.Text))
+	if refusal := c.missingResource(at); refusal != nil {
+		return refusal
 	}
 	if c.Method == http.MethodGet || c.Method == http.MethodDelete {
 		return nil

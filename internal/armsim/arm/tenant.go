@@ -37,7 +37,8 @@ type Tenant struct {
 	Subscriptions *Table[*Subscription]
 	Settings      *Table[*Settings]
 	Visits        map[string][]string // the groups that each subscription has entered
-	Removed       map[string]Scope    // resource groups and resources; all others are taken to exist
+	Resources     map[string]bool     // the keys of the resource groups and top-level resources; if nil, all are taken to exist
+	Removed       map[string]Scope    // the resource groups and resources that have been deleted
 	Transferred   map[string]bool     // the subscriptions that have gone to another tenant
 	Principals    map[string]Principal
 	Tokens        map[string]*Token    // by their text

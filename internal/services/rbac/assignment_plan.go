@@ -62,6 +62,7 @@ func planAssignment(ctx context.Context, change *lifecycle.Change[roles.Assignme
 	sameAccess := !p.Creating() && len(p.changed) == 0 && !p.unsure
 	if !sameAccess {
 		p.CheckAfterOthers(ctx, p.checkRole)
+		p.warnOfMissingScope(ctx)
 	}
 	p.planIdentity(sameAccess)
 	p.checkExclusive(false)

@@ -46,6 +46,7 @@ func planBinding(ctx context.Context, change *lifecycle.Change[roles.Assignment]
 	warnOfConditionVersion(p.Plan)
 	if p.stays = !p.Creating() && len(p.changed) == 0 && !p.unsure; !p.stays {
 		p.CheckAfterOthers(ctx, p.checkRole)
+		p.warnOfMissingScope(ctx)
 		p.SetUnknown("id")
 		p.planOtherRoleArgument()
 	}

@@ -284,5 +284,5 @@ func TestABindingLeavesStateOnlyWhenItsScopeIsGone(t *testing.T) {
 	w.TryPlan().ExpectError("proxy")
 	tenant.ClearFaults()
 	tenant.RemoveScope(group)
-	w.Plan().ExpectChanges(map[string]string{bindingAddress: "create"})
+	w.Plan().ExpectChanges(map[string]string{bindingAddress: "create"}).ExpectWarning("rg-files, which does not exist")
 }

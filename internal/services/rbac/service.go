@@ -48,6 +48,7 @@ type lookups struct {
 	// atScope keeps those at exactly each binding's scope, and pimAtScope which of them PIM made.
 	atScope    azure.Memo[string, []roles.Assignment]
 	pimAtScope azure.Memo[string, roles.PIM]
+	scopes     scopeChecks
 	// unanswered is set once Azure has been too slow to say whether an assignment is still there.
 	unanswered atomic.Bool
 }

@@ -144,10 +144,29 @@ func (s *Hierarchy) RemoveScope(id string) {
 	s.tenant.Removed[gone.Key] = gone
 }
 
-// RestoreScope brings back, empty, what RemoveScope deleted.
+// RestoreScope creates, empty, what RemoveScope deleted or SetResources left out.
 func (s *Hierarchy) RestoreScope(id string) {
 	defer s.tenant.Lock()()
 	delete(s.tenant.Removed, arm.ParseScope(id).Key)
+	if s.tenant.Resources != nil {
+		s.addResource(id)
+	}
+}
+
+// SetResources makes these the only resource groups and resources, with the resource groups that hold them and any
+// child of a resource. Requests at the others get a 404.
+func (s *Hierarchy) SetResources(ids ...string) {
+	defer s.tenant.Lock()()
+	s.tenant.Resources = map[string]bool{}
+	for _, id := range ids {
+		s.addResource(id)
+	}
+}
+
+func (s *Hierarchy) addResource(id string) {
+	for _, tracked := range arm.ParseScope(id).Tracked() {
+		s.tenant.Resources[tracked.Key] = true
+	}
 }
 
 // ParentOf names the group that holds a subscription or group: TenantID for the root, and empty if there is none.
