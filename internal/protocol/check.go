@@ -14,7 +14,7 @@ const (
 	maxWaitsForOthers = 50
 )
 
-// Check runs reads of Azure that can only lead to warnings, and gives them ten seconds. It skips them once the apply
+// Check runs reads of Azure that a plan can do without, and gives them ten seconds. It skips them once the apply
 // is under way.
 func (p *Plan) Check(ctx context.Context, check func(context.Context)) {
 	if p.Applying {
