@@ -97,7 +97,7 @@ func InDoubt(err error) bool {
 func Doubtful(err error) error { return &inDoubtError{err} }
 
 // ErrUnreadable means that Azure completed a write, but its answer could not be read.
-var ErrUnreadable = errors.New("the answer to the write is unreadable")
+var ErrUnreadable = errors.New("Azure's response to the write cannot be read")
 
 type inDoubtError struct{ error }
 

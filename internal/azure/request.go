@@ -36,7 +36,7 @@ type Response struct {
 func Decode[T any](response *Response) (T, error) {
 	var value T
 	if err := json.Unmarshal(response.Body, &value); err != nil {
-		return value, fmt.Errorf("reading Azure's answer: %w", err)
+		return value, fmt.Errorf("reading Azure's response: %w", err)
 	}
 	return value, nil
 }
@@ -95,7 +95,7 @@ func (r Request) address(resourceManager *url.URL) (string, error) {
 	if r.Link != "" {
 		link, err := url.Parse(r.Link)
 		if err != nil || !strings.HasPrefix(link.Path, "/") {
-			return "", fmt.Errorf("cannot follow the link %q in Azure's answer", r.Link)
+			return "", fmt.Errorf("cannot follow the link %q in Azure's response", r.Link)
 		}
 		return resourceManager.Scheme + "://" + resourceManager.Host + link.EscapedPath() + "?" + strings.ReplaceAll(link.RawQuery, " ", "%20"), nil
 	}

@@ -28,7 +28,7 @@ const (
 	writeGrace = time.Second
 )
 
-var errReplyTooLarge = fmt.Errorf("the answer is larger than the limit of %d MiB", maxReplyBytes>>20)
+var errReplyTooLarge = fmt.Errorf("the response is larger than the limit of %d MiB", maxReplyBytes>>20)
 
 func newHTTPClient() *http.Client {
 	transport := cleanhttp.DefaultPooledTransport()
@@ -109,7 +109,7 @@ func (c *Client) attempt(ctx context.Context, request Request, token *token) (*R
 		return nil, newError(response)
 	}
 	if request.Method == http.MethodDelete && len(response.Body) > 0 && !json.Valid(response.Body) {
-		return nil, fmt.Errorf("the answer to a delete is not JSON, so it probably comes from a proxy or gateway: %w", newError(response))
+		return nil, fmt.Errorf("the response to a delete is not JSON, so it probably comes from a proxy or gateway: %w", newError(response))
 	}
 	return response, nil
 }

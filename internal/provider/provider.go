@@ -30,7 +30,7 @@ func NewServer(ctx context.Context, version string, getenv func(string) string) 
 		func() tfprotov5.ProviderServer { return newFrameworkServer(version) },
 	)
 	if err != nil {
-		return nil, fmt.Errorf("joining the provider's two halves: %w", err)
+		return nil, fmt.Errorf("muxing the SDKv2 and framework servers: %w", err)
 	}
 	return protocol.Wrap(mux.ProviderServer(), served, func() *azure.Client {
 		client, _ := sdk.Meta().(*azure.Client)

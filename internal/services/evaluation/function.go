@@ -26,8 +26,8 @@ func (evaluatePolicy) Metadata(_ context.Context, _ function.MetadataRequest, re
 func (evaluatePolicy) Definition(_ context.Context, _ function.DefinitionRequest, resp *function.DefinitionResponse) {
 	resp.Definition = function.Definition{
 		Summary: "Evaluates a policy definition against a resource, offline",
-		MarkdownDescription: "Says what a policy rule makes of a resource, without Azure. Each argument is a value or its JSON string. " +
-			"See [Testing a policy](../guides/testing-a-policy.md). It returns:\n\n" +
+		MarkdownDescription: "Evaluates a policy rule against a sample resource, without Azure. Each argument is a value or its JSON string. " +
+			"See [Testing a policy](../guides/testing-a-policy.md).\n\n## Result\n\n" +
 			"- `result`: `compliant`, `non_compliant`, `not_applicable`, `error` for an evaluation that fails, or `unknown` if more input is needed.\n" +
 			"- `effect`: the rule's effect, such as `deny` or `auditIfNotExists`, whatever the result.\n" +
 			"- `denied`: whether Azure would refuse the request. An `error` is denied under any effect. With `unknown` it is `false`, and means nothing.\n" +

@@ -51,7 +51,7 @@ func resourceIDsEqual() function.Function {
 		name:    "resource_ids_equal",
 		summary: "Tells whether two IDs name one resource",
 		description: "Compares two resource IDs, ignoring letter case, surrounding space and slashes at either end. " +
-			"Text that is not an ID is an error.",
+			"A string that is not an ID is an error.",
 		parameters: []parameter{{"a", "A resource ID."}, {"b", "The resource ID to compare it with."}},
 		returns:    function.BoolReturn{},
 		run:        func(c *call) bool { return next(c, resourceid.Parse).Equal(next(c, resourceid.Parse)) },

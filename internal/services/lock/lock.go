@@ -29,7 +29,8 @@ func resource(lifecycle.Name) lifecycle.Resource[locks.Lock] {
 	return lifecycle.Resource[locks.Lock]{
 		Description: "Protects a subscription, resource group or resource from deletion or change. Its level and notes change in place, " +
 			"and `-replace` keeps it, so neither leaves the scope unprotected.\n\n" +
-			"A lock binds Terraform too: `CanNotDelete` blocks deleting the role and policy assignments at and below its scope, and `ReadOnly` also blocks writing them. " +
+			"## Locks apply to Terraform too\n\n" +
+			"`CanNotDelete` blocks deleting the role and policy assignments at and below its scope, and `ReadOnly` also blocks writing them. " +
 			"Give the lock a `depends_on` for those, so that it is created after them and destroyed before them.",
 		Fields: attribute.Fields{
 			"name": attribute.RequiredString("The last part of the ID. A change other than of letter case replaces the lock.", attribute.Valid("name", parseName)),

@@ -53,7 +53,7 @@ func declare(plan *protocol.Plan, argument string, subscription resourceid.Subsc
 }
 
 func reportTwoGroups(plan *protocol.Plan, argument string, subscription resourceid.Subscription, mine, other intent) {
-	summary := fmt.Sprintf("Subscription %s is claimed for both %s and %s", subscription, min(mine.group, other.group), max(mine.group, other.group))
+	summary := fmt.Sprintf("Subscription %s is configured for both %s and %s", subscription, min(mine.group, other.group), max(mine.group, other.group))
 	const cause = "A subscription has one parent, so two resources that name different groups would move it back and forth. Remove one of them."
 	if mine.firm() && other.firm() {
 		plan.Fail(argument, summary, cause)
@@ -70,7 +70,7 @@ func reportRelease(plan *protocol.Plan, argument string, subscription resourceid
 	}
 	summary := fmt.Sprintf("Subscription %s would be released from %s, where another resource keeps it", subscription, holder.group)
 	const wayOut = "That resource has nothing to do in this apply, so it would not stop the release. Run `terraform state rm` on the " +
-		"association that is letting go. If its block remains, the next apply creates it again, which is harmless."
+		"association that is releasing it. If its block remains, the next apply creates it again, which is harmless."
 	if holder.firm() {
 		plan.Fail(argument, summary, wayOut)
 		return
@@ -87,7 +87,7 @@ func reportOmission(plan *protocol.Plan, argument string, subscription resourcei
 		return
 	}
 	summary := fmt.Sprintf("Subscription %s is associated with %s but missing from its subscription_ids", subscription, holder.group)
-	const cause = `The list evicts the subscription and the association brings it back, on alternate applies. Omit subscription_ids, or set on_remove = "keep".`
+	const cause = `The list moves the subscription out and the association brings it back, on alternate applies. Omit subscription_ids, or set on_remove = "keep".`
 	if holder.changed {
 		plan.Warn(summary, cause)
 		return

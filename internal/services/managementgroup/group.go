@@ -29,7 +29,7 @@ func groupResource(lifecycle.Name) lifecycle.Resource[hierarchy.Group] {
 				"If omitted, a new group goes under the root group, as with azurerm, and an existing one stays where it is.", validGroup),
 			"subscription_ids": {
 				Type: schema.TypeSet, Optional: true, Computed: true, Elem: &schema.Schema{Type: schema.TypeString, ValidateDiagFunc: validSubscription},
-				Description: "The group's subscriptions, by GUID or ID. Any other is evicted as `on_remove` says, so `[]` empties the group. If omitted, they are reported but not managed.",
+				Description: "The group's subscriptions, by GUID or ID. Any other is moved out as `on_remove` says, so `[]` empties the group. If omitted, they are reported but not managed.",
 			},
 			"on_remove": attribute.OptionalString("Where a subscription goes when it is not in `subscription_ids`, or the group is destroyed: `detach` (the default: Azure sends it "+
 				"to the tenant's default group), `keep` (the list only adds), or the full ID of a group.", validDestination),

@@ -42,7 +42,7 @@ func deleteGroup(ctx context.Context, op *groupOperation) {
 	})
 	// Nothing is released until it is clear that the delete can go through.
 	if staying := children(group.Groups, others); len(staying) > 0 {
-		op.Fail(ctx, "delete", recorded.Group, fmt.Errorf("it holds what it does not release:\n%s", report.Bullets(staying...)), releaseRule, deleteOrderAdvice)
+		op.Fail(ctx, "delete", recorded.Group, fmt.Errorf("it has children that this delete does not move out:\n%s", report.Bullets(staying...)), releaseRule, deleteOrderAdvice)
 		return
 	}
 	unreleased, diags := release(ctx, op, recorded.Name, recorded.onRemove, 0, ours...)

@@ -81,6 +81,6 @@ func (e eviction) describeChange(f forecast) string {
 
 func handOverAdvice(argument string) string {
 	return fmt.Sprintf("If another resource takes it in this apply, it moves there directly, provided that resource starts in time. "+
-		"That fails when the taker waits for this resource or for something slow, or when ten releases wait at once. "+
+		"It cannot if it depends on this resource or on something slow, or if ten resources are releasing subscriptions at once. "+
 		`The sure ways are %s = "keep", and one %s for each subscription.`, argument, associationType)
 }

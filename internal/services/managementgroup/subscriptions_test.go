@@ -61,7 +61,7 @@ func TestAListAndAnotherClaim(t *testing.T) {
 
 	tenant.ResetLog()
 	w.Write(group("Team", subscriptionIDs(), ignored) + association("this", sub0, "A"))
-	w.Apply().AllowWarning("is claimed for both").ExpectChanges(updated)
+	w.Apply().AllowWarning("is configured for both").ExpectChanges(updated)
 	expectVisits(t, tenant, sub0, "A")
 	w.ExpectAttributes(groupType+".Team", map[string]string{"managed_subscription_ids": "[]"})
 }

@@ -42,8 +42,9 @@ func (e exemption) build() lifecycle.Resource[policies.Exemption] {
 	selectors := selectorFields()[selectorsArgument]
 	selectors.Description, selectors.MaxItems = "Narrows the exemption to the resources that match one of these blocks.", maxResourceSelectors
 	return lifecycle.Resource[policies.Exemption]{
-		Description: "Exempts a management group, subscription, resource group or resource from a policy assignment, or from some of an assigned set's references. " +
-			"The caller needs `Microsoft.Authorization/policyAssignments/exempt/action` on the assignment too. See [Running a landing zone](../guides/running-a-landing-zone.md).",
+		Description: "Exempts a management group, subscription, resource group or resource from a policy assignment, or from some of an assigned set's policy definition references.\n\n" +
+			"## Permissions\n\nThe signed-in identity needs `Microsoft.Authorization/policyAssignments/exempt/action` on the assignment too. " +
+			"[Running a landing zone](../guides/running-a-landing-zone.md) has the rest, and what the plan warns of.",
 		Fields: attribute.Fields{
 			assignmentArgument:   attribute.RequiredString("ID of the policy assignment."+replaces, validID(policies.Assignment)),
 			"exemption_category": attribute.RequiredString("`Waiver`, or `Mitigated` if the policy's intent is met in another way.", attribute.Valid("category", parseCategory)),
@@ -124,7 +125,7 @@ func (e exemption) flatten(object policies.Exemption, _ cty.Value) attribute.Map
 func parseExpiry(value string) (time.Time, error) {
 	instant, err := time.Parse(time.RFC3339, strings.ToUpper(strings.TrimSpace(value)))
 	if err != nil {
-		return instant, fmt.Errorf("%q is not an instant: give a date, a time and a zone, as in 2030-03-31T00:00:00Z", value)
+		return instant, fmt.Errorf("%q is not an RFC 3339 timestamp: give a date, a time and a zone, as in 2030-03-31T00:00:00Z", value)
 	}
 	// The zero time stands for no expiry, and JSON has no year past 9999.
 	if instant = instant.UTC().Truncate(100 * time.Nanosecond); instant.Year() <= 1 || instant.Year() > 9999 {

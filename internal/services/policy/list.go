@@ -55,7 +55,7 @@ func assignmentsDataSource() *schema.Resource {
 		return resource{assignment{}, anyScope, name}.build()
 	}
 	return lifecycle.ServeListSource(build, lifecycle.Name{Type: "azscope_policy_assignment"}, lifecycle.ListSource{
-		Description: "Reads the policy assignments at and under `scope`. Inherited ones are left out, and so are Azure's own. " +
+		Description: "Reads the policy assignments at and under `scope`. Inherited ones are left out, and so are Azure's own.\n\n" +
 			"Use it in a `check` block, or to import without `terraform query`: see [Bringing an existing tenant under Terraform](../guides/existing-tenant.md).",
 		Attribute: "policy_assignments",
 		Fields: attribute.Fields{
@@ -67,7 +67,7 @@ func assignmentsDataSource() *schema.Resource {
 			"policy_definition_id": attribute.ComputedString("ID of the policy definition or set."),
 			"definition_version":   attribute.ComputedString("Version of the definition or set, such as `1.*.*`."),
 			"parameters":           attribute.ComputedString("The parameter values, as a JSON object. Empty if there are none."),
-			"metadata":             attribute.ComputedString("The metadata, as a JSON object without the keys that Azure stamps. Empty if there is none."),
+			"metadata":             attribute.ComputedString("The metadata, as a JSON object without the keys that Azure adds, such as `createdOn`. Empty if there is none."),
 			"enforce":              {Type: schema.TypeBool, Computed: true, Description: "Whether the effect is enforced, rather than only reported."},
 			"enforcement_mode":     attribute.ComputedString("Azure's name for `enforce`, such as `Default` or `DoNotEnforce`."),
 			"not_scopes":           attribute.ComputedStrings("The scopes that are left out."),

@@ -82,7 +82,7 @@ func statusFields() attribute.Fields {
 
 func (r remediation) build() lifecycle.Resource[remediations.Task] {
 	return lifecycle.Resource[remediations.Task]{
-		Description: "Runs a `deployIfNotExists` or `modify` assignment, once, on the resources that already exist. A change to any argument but `wait` runs it again, " +
+		Description: "Runs a `deployIfNotExists` or `modify` assignment, once, on the resources that already exist.\n\n## Changes\n\nA change to any argument but `wait` runs it again, " +
 			"and the plan warns that it will. Changing or destroying an active task cancels it first. See [Running a landing zone](../guides/running-a-landing-zone.md).",
 		Fields: attribute.Merged(runFields(), statusFields(), attribute.Fields{"wait": {
 			Type: schema.TypeBool, Optional: true,

@@ -17,7 +17,7 @@ const replaces = " A change replaces it."
 func commonFields() attribute.Fields {
 	return attribute.Fields{
 		"description": attribute.OptionalString("Up to 512 characters.", nil),
-		"metadata": attribute.OptionalString("A JSON object. Removing it, or one of its keys, is an update. The keys that Azure stamps "+
+		"metadata": attribute.OptionalString("A JSON object. Removing it, or one of its keys, is an update. The keys that Azure adds, such as `createdOn`, "+
 			"never appear here, and `assignedBy` and `parameterScopes` are compared only if you set them.", validJSON(policyjson.Metadata)),
 		"created_by": attribute.ComputedString("Object ID of the identity that created it."),
 		"created_on": attribute.ComputedString("When it was created, in RFC 3339 form."),

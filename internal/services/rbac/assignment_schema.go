@@ -17,23 +17,23 @@ const (
 	maxCondition   = 8 << 10
 )
 
-const assignmentDescription = "Gives a principal a role at a scope. A change to one resource creates the new assignment before it deletes the old one, so its access has no gap.\n\n" +
+const assignmentDescription = "Gives a principal a role at a scope. A new scope, role or principal is an update that creates the new assignment before it deletes the old one, so access has no gap.\n\n" +
 	"## Changes\n\n" +
 	"| Change | What happens |\n| --- | --- |\n" +
 	"| Another spelling of the same scope, role or principal | Nothing. |\n" +
 	"| `description`, `condition`, `condition_version` | The assignment changes in place. |\n" +
-	"| `scope`, the role or `principal_id` | An update creates the new assignment, then deletes the old one. If a value that was unknown turns out equal, nothing is written. |\n" +
-	"| The same, with `name` set and unchanged | A replacement, with a gap in access, because Azure cannot reuse a name. If the value was unknown, or the plan ran with `-refresh=false`, it is an update that fails and deletes nothing. |\n" +
+	"| `scope`, the role or `principal_id` | An update creates the new assignment, then deletes the old one. |\n" +
+	"| The same, with `name` set and unchanged | A replacement, with a gap in access, because Azure cannot reuse a name. |\n" +
 	"| `name` or `delegated_managed_identity_resource_id` alone | A replacement, with a gap, because Azure holds one assignment for each scope, role and principal. |\n" +
-	"| `-replace` or a taint, with nothing changed | The assignment is kept and written again. Under `create_before_destroy` the apply fails and changes nothing. |\n" +
-	"| The scope is replaced under the same ID | Azure deletes the assignment with its scope. If `scope` was unknown in the plan, the update writes it again; if the plan also edits the assignment, the update fails and the next apply creates it. For that, a plan with `-refresh=false` also checks that the assignments at management groups, resource groups and resources exist. |\n\n" +
+	"| `-replace` or a taint, with nothing changed | The assignment is kept and written again. |\n\n" +
+	"[Limitations](../guides/limitations.md#role-assignments) covers values that are unknown until apply, and a scope that is replaced.\n\n" +
 	"## Lists of principals\n\n" +
 	"Use [`azscope_role_binding`](role_binding.md) to give one role to a list of principals, and otherwise `for_each`, not `count`. A change in the middle of a `count` list passes assignments from one resource to the next, and so does a renamed key. " +
 	"Then access that stays configured **can have a gap**, and a long list can take two applies. The plan warns. " +
 	"[What an apply will and will not do](../guides/safety.md) has the rules, and those for the signed-in identity's own assignments.\n\n" +
-	"## Waiting\n\n" +
-	"A principal that Azure does not know is tried for five minutes or, if `timeouts` is set, until that has nearly run out. " +
-	"A role is tried for 20 seconds, or for 10 to 30 minutes if this apply wrote it, or moved the scope under a group that has it."
+	"## New principals and roles\n\n" +
+	"A create that names a principal that Azure does not know yet is retried for five minutes or, if `timeouts` is set, until that has nearly run out. " +
+	"An unknown role is retried for 20 seconds, or for 10 to 30 minutes if this apply wrote it, or moved the scope under a group that has it."
 
 var principalTypes = []string{"User", "Group", "ServicePrincipal", "ForeignGroup", "Device", "AgentUser", "AgentServicePrincipal"}
 

@@ -13,9 +13,9 @@ import (
 const maxAssignableScopes = 2000
 
 const definitionDescription = "A custom role. Everything but its GUID changes in place, and it can be assigned in the apply that creates it.\n\n" +
-	"Scopes and actions compare as sets, ignoring case. A write finishes when Azure reads its content back three times in a row. " +
+	"## Changes\n\nThe order and letter case of scopes and actions do not matter. After a write, the apply waits until Azure shows it three times in a row. " +
 	"`-replace` or a taint keeps the role and writes it again, unless its GUID changes or, with no GUID set, its name.\n\n" +
-	"The `id` is `{scope}/providers/Microsoft.Authorization/roleDefinitions/{guid}`; the alias keeps azurerm's `{role ID}|{scope}`. Import takes either, or the ID with no scope that Azure lists, in which case `scope` becomes the role's management group, or else its first assignable scope.\n\n" +
+	"## ID\n\nThe `id` is `{scope}/providers/Microsoft.Authorization/roleDefinitions/{guid}`; `azurerm_role_definition` keeps azurerm's `{role ID}|{scope}`. Import takes either, or the ID with no scope that Azure lists, in which case `scope` becomes the role's management group, or else its first assignable scope.\n\n" +
 	"## Deleting a role that is assigned\n\n" +
 	"Azure refuses to delete an assigned role, and Terraform deletes a role before it updates the assignments that referred to it. The apply then fails and names them. " +
 	"Either move the assignments in one apply and remove the role in the next, or apply `create_before_destroy` on the role first.\n\n" +

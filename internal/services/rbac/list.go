@@ -56,7 +56,7 @@ func generateAccess(ctx context.Context, client *azure.Client, state cty.Value) 
 
 func assignmentsDataSource() *schema.Resource {
 	return lifecycle.ServeListSource(assignmentResource, lifecycle.Name{Type: "azscope_role_assignment"}, lifecycle.ListSource{
-		Description: "Reads " + listedAssignments + " Use it in a `check` block, or to import without `terraform query`: see [Bringing an existing tenant under Terraform](../guides/existing-tenant.md).",
+		Description: "Reads " + listedAssignments + "\n\nUse it in a `check` block, or to import without `terraform query`: see [Bringing an existing tenant under Terraform](../guides/existing-tenant.md).",
 		Attribute:   "role_assignments",
 		Fields: attribute.Fields{
 			"id":                attribute.ComputedString("The assignment's ID, which imports it."),

@@ -46,7 +46,7 @@ func foldAliases(resources map[string]*tfjson.Schema, aliases map[string][]strin
 	unnamed := maps.Clone(resources)
 	for name, names := range aliases {
 		block := resources[name].Block
-		block.Description += "\n\n## Aliases\n\n" +
+		block.Description += "\n\n## Adopting from azurerm\n\n" +
 			"Add `provider = azscope` to an existing block of a type below, and azscope manages it under that name, with azurerm's ID. " +
 			"A `moved` block renames it to `" + name + "`.\n"
 		for _, alias := range names {
