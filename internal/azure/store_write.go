@@ -32,14 +32,7 @@ func (s *Store[T]) Update(ctx context.Context, recorded, want T, writtenAt time.
 
 	current := recorded
 	if !s.Patches {
-		limit := StaleReadLimit
-		if time.Since(writtenAt) < s.ReadLag {
-			limit = BriefLag
-		}
-		if current, err = s.readUntil(ctx, limit, s.Get, recorded, func(current T) bool { return unchanged(current) == nil }); err == nil {
-			err = unchanged(current)
-		}
-		if err != nil {
+		if current, err = s.readUnchanged(ctx, recorded, writtenAt, unchanged); err != nil {
 			return Result[T]{}, err
 		}
 	}
@@ -48,6 +41,19 @@ func (s *Store[T]) Update(ctx context.Context, recorded, want T, writtenAt time.
 		return Result[T]{Object: current, Exists: true}, nil
 	}
 	return s.put(ctx, want, &current)
+}
+
+// readUnchanged reads the object that a write would overwrite, and fails unless unchanged accepts it.
+func (s *Store[T]) readUnchanged(ctx context.Context, recorded T, writtenAt time.Time, unchanged func(current T) error) (T, error) {
+	limit := StaleReadLimit
+	if time.Since(writtenAt) < s.ReadLag {
+		limit = BriefLag
+	}
+	current, err := s.readUntil(ctx, limit, s.Get, recorded, func(current T) bool { return unchanged(current) == nil })
+	if err == nil {
+		err = unchanged(current)
+	}
+	return current, err
 }
 
 // put sends one object, and waits until reads show it, so that what comes next can rely on it.

@@ -144,6 +144,21 @@ func (op *Operation[T]) Update(ctx context.Context, want T) (azure.Result[T], bo
 	return result, err == nil
 }
 
+// Recreate is Update for a change that takes a delete and a create. It records whichever object Azure is left with.
+func (op *Operation[T]) Recreate(ctx context.Context, want T) {
+	result, err := op.Store.Recreate(ctx, op.resource.Expand(op.Prior), want, op.WrittenAt, op.checkUnchanged)
+	op.finishWrite(result)
+	var advice string
+	switch {
+	case errors.Is(err, azure.ErrRestored):
+		op.Record(op.Prior, result.Object)
+		advice = "What Azure generates for it, such as a system-assigned identity, is new. Apply again soon, with the change mended or taken back, so that what refers to it follows."
+	case errors.Is(err, azure.ErrLeftDeleted) && !result.Sent:
+		op.ForgetWrite()
+	}
+	op.Fail(ctx, "recreate", want, err, advice)
+}
+
 // checkUnchanged refuses an object in which an argument is neither as the plan found it nor as the plan wants it.
 func (op *Operation[T]) checkUnchanged(current T) error {
 	var changed []string

@@ -2,6 +2,7 @@ package policyjson
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -15,7 +16,7 @@ func RefusedUpdates(before, after Value) []string {
 		}
 	}
 	for _, declared := range after.fields {
-		if !before.Has(declared.Key) && !hasDefault(declared.Value) {
+		if !before.Has(declared.Key) && !HasDefault(declared.Value) {
 			refused = append(refused, fmt.Sprintf("the new parameter %q has no default value", declared.Key))
 		}
 	}
@@ -46,4 +47,35 @@ func RetypedParameters(before, after Value) []string {
 	return problems
 }
 
-func hasDefault(declaration Value) bool { return declaration.Get("defaultValue").kind > Null }
+// KeepParameters returns the wanted declarations as an update can send them: under the names' deployed spelling, and
+// with each deployed one that they lack. That gets a default if it has none, or every assignment would have to pass it.
+func KeepParameters(deployed, wanted Value) Value {
+	fields, names := slices.Clone(wanted.fields), wanted.Keys()
+	for _, declared := range deployed.fields {
+		if at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, declared.Key) }); at >= 0 {
+			fields[at].Key = declared.Key
+		} else {
+			fields = append(fields, Field{Key: declared.Key, Value: withDefault(declared.Value)})
+		}
+	}
+	return NewObject(fields...)
+}
+
+// withDefault drops a schema with the default that it adds, which might not fit.
+func withDefault(declaration Value) Value {
+	if HasDefault(declaration) {
+		return declaration
+	}
+	value := map[string]Value{
+		"string": NewString(""), "datetime": NewString("1970-01-01T00:00:00Z"), "integer": NewInteger(0), "float": NewInteger(0),
+		"boolean": NewBool(false), "array": NewArray(), "object": NewObject(),
+	}[strings.ToLower(declaration.Get("type").Text())]
+	// An array's allowed values are either its items or whole arrays.
+	if allowed := declaration.Get("allowedValues").items; len(allowed) > 0 && (value.kind != Array || allowed[0].kind == Array) {
+		value = allowed[0]
+	}
+	return NewObject(append(slices.Clone(declaration.Without("defaultValue", "schema").fields), Field{Key: "defaultValue", Value: value})...)
+}
+
+// HasDefault reports whether a declaration has a default value.
+func HasDefault(declaration Value) bool { return declaration.Get("defaultValue").kind > Null }

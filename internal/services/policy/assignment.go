@@ -32,7 +32,8 @@ func (assignment) schema() (string, attribute.Fields) {
 			"An entry that is no scope is sent as written, with a warning.", nil),
 		"location": attribute.OptionalString("The identity's region, such as `westeurope`. Azure cannot change or clear it, "+
 			"so another region replaces the assignment, and leaving it out keeps the one it has.", nil),
-		"identity": identityField(),
+		"identity":    identityField(),
+		allowRecreate: recreateField(),
 		messageBlocks: attribute.OptionalBlocks(schema.TypeList, "A message shown for resources that do not comply.", attribute.Fields{
 			"content":                        attribute.RequiredString("The text of the message.", nil),
 			"policy_definition_reference_id": attribute.OptionalString("The policy definition reference, in the set, that the message is for. Default: all of them.", nil),

@@ -8,10 +8,8 @@ import (
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
-	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/policyrule"
-	"github.com/azscope/terraform-provider-azscope/internal/suggest"
 )
 
 func (assignment) check(ctx context.Context, c change) {
@@ -23,10 +21,7 @@ func (assignment) check(ctx context.Context, c change) {
 	c.checkIdentity()
 	c.checkVersionOverrides()
 	if !c.Creating() {
-		c.replaceIfChanged(ctx, "policy_definition_id")
-		if attribute.StringOf(c.Prior, "location") != "" {
-			c.replaceIfChanged(ctx, "location")
-		}
+		c.checkFixedArguments(ctx)
 		c.checkExemptionsOfOldID(ctx)
 	}
 	c.Check(ctx, func(ctx context.Context) { c.caution(c.assignmentProblems(ctx)) })
@@ -42,27 +37,6 @@ func (c change) checkNotScopes() {
 	}
 }
 
-// replaceIfChanged is for what Azure refuses to change in an assignment.
-func (c change) replaceIfChanged(ctx context.Context, name string) {
-	if !c.Changes(name) {
-		return
-	}
-	c.Replace(name)
-	cause := "changes"
-	if !attribute.Known(c.Planned, name) {
-		cause = "is not known until apply"
-	}
-	wayOut := "To avoid the lapse, give it a new name and set create_before_destroy in its lifecycle block."
-	if c.newID {
-		wayOut = "It has a new name or scope, so there is no lapse if its lifecycle block sets create_before_destroy."
-	}
-	exemptions, _ := c.exemptionsOfAssignment(ctx)
-	c.Warn("Replacing "+c.subject(), report.Paragraphs(
-		fmt.Sprintf("Its %s %s, and Azure cannot change that in place. Enforcement lapses between the delete and the create. "+
-			"A system-assigned identity changes too, so its role assignments must be made again.", name, cause),
-		wayOut, exemptions))
-}
-
 // assignmentProblems checks the assignment against the definition or set that it applies.
 func (c change) assignmentProblems(ctx context.Context) []string {
 	p := c.body.Properties
@@ -71,17 +45,19 @@ func (c change) assignmentProblems(ctx context.Context) []string {
 		version = attribute.StringOf(c.Config, "definition_version") // The stamp in state belongs to the old definition.
 	}
 	target, problems := c.referenced(ctx, p.DefinitionID, version)
-	if target == nil || !attribute.Known(c.Config, "definition_version") {
+	if !attribute.Known(c.Config, "definition_version") {
+		return problems
+	}
+	if problems = append(problems, c.unknownReferenceIDs(ctx, version)...); target == nil {
 		return problems
 	}
 	if attribute.Known(c.Planned, "parameters") {
-		problems = policyrule.CheckParameterValues(target.Properties.Parameters, p.Parameters)
+		problems = append(problems, policyrule.CheckParameterValues(target.Properties.Parameters, p.Parameters)...)
 		if c.body.Identity.Type == policies.NoIdentity && attribute.Known(c.Config, "identity") {
 			problems = append(problems, c.identityProblems(ctx, target.Properties)...)
 		}
 	}
-	return slices.Concat(problems, referenceProblems(p, target.Properties.References), c.messageProblems(ctx, target.Properties),
-		c.overrideProblems(ctx, target.Properties))
+	return slices.Concat(problems, c.messageProblems(ctx, target.Properties), c.overrideProblems(ctx, target.Properties))
 }
 
 // messageProblems finds the non-compliance messages for a definition whose mode takes none. A set's default message is
@@ -107,30 +83,6 @@ func (c change) messageProblems(ctx context.Context, target policies.Properties)
 		}
 		return nil
 	})
-}
-
-// referenceProblems finds the messages and overrides that point at no reference.
-func referenceProblems(p policies.Properties, references []policyjson.Reference) []string {
-	ids := attribute.Each(references, func(reference policyjson.Reference) string { return reference.ReferenceID })
-	var problems []string
-	check := func(what, id string) {
-		if id != "" && !slices.ContainsFunc(ids, func(other string) bool { return strings.EqualFold(id, other) }) {
-			problems = append(problems, fmt.Sprintf("%s is for the reference ID %q, which %s lacks.%s", what, id, p.DefinitionID, suggest.Hint(id, ids)))
-		}
-	}
-	for _, message := range p.Messages {
-		check("A non-compliance message", message.ReferenceID)
-	}
-	for _, override := range p.Overrides {
-		for _, selector := range override.Selectors {
-			for _, id := range slices.Concat(selector.In, selector.NotIn) {
-				if strings.EqualFold(selector.Kind, byReferenceID) {
-					check("An override", id)
-				}
-			}
-		}
-	}
-	return problems
 }
 
 // identityProblems looks for one effect that needs the identity that the assignment lacks.

@@ -30,7 +30,7 @@ func declaringFields() attribute.Fields {
 		"display_name": attribute.RequiredString("Up to 128 characters.", nil),
 		"policy_type":  attribute.DefaultedString("`Custom`, which is also the default. Any other is sent as written, and `NotSpecified` compares as `Custom`.", nil),
 		"parameters": attribute.OptionalString("The parameters that it declares, as a JSON object. Azure cannot remove or rename a parameter, "+
-			"or add one with no `defaultValue`, so doing so replaces it.", validJSON(policyjson.Declarations)),
+			"or add one with no `defaultValue`, so doing so replaces it, unless `update_in_place` is set.", validJSON(policyjson.Declarations)),
 		"version": attribute.ComputedString("The version that Azure holds, such as `1.0.0`."),
 	}
 }
@@ -96,14 +96,24 @@ func (c change) checkDeclarations(ctx context.Context) {
 	if c.Creating() || c.newID {
 		return
 	}
+	inPlace := isOn(c.Config, updateInPlace)
 	if !attribute.Known(c.Planned, "parameters") {
-		c.Warn("The parameters of "+c.subject()+" are not known yet", "If they turn out to lose a parameter, or to gain one with no default, "+
-			"it needs a replacement that this plan does not show. Terraform then stops the apply, and the next plan shows it.")
+		risk := "If they turn out to lose a parameter, or to gain one with no default, " +
+			"it needs a replacement that this plan does not show. Terraform then stops the apply, and the next plan shows it."
+		if inPlace {
+			risk = "If they turn out to need a change that Azure cannot make in place, the apply stops before it is written."
+		}
+		c.Warn("The parameters of "+c.subject()+" are not known yet", risk)
 		return
 	}
 	refused := policyjson.RefusedUpdates(jsonOf(c.Prior, "parameters"), p.Parameters)
-	if len(refused) == 0 {
+	switch {
+	case len(refused) == 0:
 		c.caution(policyjson.RetypedParameters(jsonOf(c.Prior, "parameters"), p.Parameters))
+		c.warnOfKeptParameters()
+		return
+	case inPlace:
+		c.refuseInPlace(refused)
 		return
 	}
 	c.Replace("parameters")

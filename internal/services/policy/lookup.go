@@ -38,6 +38,7 @@ var lookupDescriptions = map[string]string{
 
 func newLookup(m model) *schema.Resource {
 	_, own := m.schema()
+	delete(own, updateInPlace)
 	keys := attribute.Fields{
 		"id":   attribute.DefaultedString("The ID to look up.", validID(m.kind())),
 		"name": attribute.DefaultedString("The name to look up, which for a built-in is a GUID.", validName),

@@ -22,6 +22,9 @@ func (r resource) plan(ctx context.Context, plan *lifecycle.Change[policies.Obje
 		return
 	}
 	plan.SetUnknown("updated_by", "updated_on")
+	if plan.Replacing() && r.kind() == policies.Set {
+		plan.Set("parameters", plan.Config.GetAttr("parameters")) // A new set keeps none of the old one's.
+	}
 	c := change{Change: plan, kind: r.kind(), body: plan.After(), newID: plan.Replacing()}
 	// Terraform drops the warnings of a replacement's second plan, so a new ID is checked in the first.
 	if scope, err := r.scope.in(plan.Planned); plan.Creating() || c.newID {

@@ -99,10 +99,14 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 			if r.scope.optional {
 				wanted[holdingSubscription] = wantSubscription(plan)
 			}
+			for _, name := range options {
+				wanted[name] = cty.NullVal(cty.Bool)
+			}
 			return attribute.Merged(wanted, r.want(plan))
 		},
 		Plan:   r.plan,
 		Create: r.create,
+		Update: r.update,
 
 		List:     r.list(),
 		Generate: r.generate,

@@ -27,6 +27,8 @@ func (set) kind() policies.Kind { return policies.Set }
 
 func (set) schema() (string, attribute.Fields) {
 	return "A custom policy set definition (an initiative), held by a management group or a subscription.", attribute.Merged(declaringFields(), referenceFields(), attribute.Fields{
+		updateInPlace: optionField("If `true`, a change to `parameters` never replaces it. A parameter that is removed or renamed stays declared and unused, " +
+			"and a new one with no `defaultValue` fails the plan."),
 		groupBlocks: attribute.OptionalBlocks(schema.TypeSet, "A heading under which references are reported. Order does not matter.", attribute.Fields{
 			"name":                            attribute.RequiredString("The name that references give in `policy_group_names`.", nil),
 			"display_name":                    attribute.OptionalString("The name that the portal shows.", nil),
@@ -69,7 +71,7 @@ func groupValue(group policies.Group) cty.Value {
 }
 
 func (set) want(plan *protocol.Plan) attribute.Map {
-	return attribute.Merged(wantReferences(plan), attribute.Map{"policy_type": wantPolicyType(plan.Config)})
+	return attribute.Merged(wantReferences(plan), attribute.Map{"policy_type": wantPolicyType(plan.Config), "parameters": wantSetParameters(plan)})
 }
 
 func (set) check(ctx context.Context, c change) {
@@ -87,6 +89,7 @@ func (set) check(ctx context.Context, c change) {
 	c.checkDeclarations(ctx)
 	c.explainNewForm()
 	c.checkExemptedReferences(ctx)
+	c.enterNewSet()
 	c.Check(ctx, func(ctx context.Context) { c.caution(c.referenceProblems(ctx)) })
 }
 
