@@ -27,6 +27,9 @@ const assignmentDescription = "Gives a principal a role at a scope. A new scope,
 	"| `name` or `delegated_managed_identity_resource_id` alone | A replacement, with a gap, because Azure holds one assignment for each scope, role and principal. |\n" +
 	"| `-replace` or a taint, with nothing changed | The assignment is kept and written again. |\n\n" +
 	"[Limitations](../guides/limitations.md#role-assignments) covers values that are unknown until apply, and a scope that is replaced.\n\n" +
+	"## Scopes that do not exist\n\n" +
+	"The plan reads the scope of each new role assignment in a subscription, and gives one warning for all that are missing. " +
+	"It passes over a scope that is unknown until apply, a management group, and all further scopes once it has found 100 in place.\n\n" +
 	"## Lists of principals\n\n" +
 	"Use [`azscope_role_binding`](role_binding.md) to give one role to a list of principals, and otherwise `for_each`, not `count`. A change in the middle of a `count` list passes assignments from one resource to the next, and so does a renamed key. " +
 	"Then access that stays configured **can have a gap**, and a long list can take two applies. The plan warns. " +

@@ -86,6 +86,7 @@ resource "azurerm_management_group_policy_assignment" "enterprise_scale" {
   display_name         = each.value.display_name
   location             = each.value.location
   parameters           = each.value.parameters
+  enforce              = each.value.enforce
   identity {
     type = "SystemAssigned"
   }
