@@ -30,9 +30,9 @@
 //   - Lag, and a cached listing, are one version deep. The later pages of a listing show it as it was at the first.
 //   - getEntities ignores $select, and leaves out the groups that the caller may not read. The list of subscriptions
 //     never leaves out a disabled one.
-//   - A rate-limit header is sent only while its limit is switched on, and the azure profile leaves the management group
-//     service's own counter off. The limit of 120 requests a minute that Microsoft.Authorization has been seen to apply
-//     at a management group is not modelled, nor are the hourly limits of the sovereign clouds.
+//   - A rate-limit header is sent only while its limit is switched on. The management group service's own counter has
+//     a guessed window, key and refusal. The limit of 120 requests a minute that Microsoft.Authorization has been seen
+//     to apply at a management group is not modelled, nor are the hourly limits of the sovereign clouds.
 //   - Every request takes the same time, where Azure takes 1 to 5 s over a move or a role write. Two moves of one
 //     subscription conflict only if they overlap within [Behaviour.Latency].
 //   - An exemption exempts nothing, and has no PATCH. No compliance is computed or served: a remediation task finds what

@@ -37,6 +37,9 @@ type Kind[T any] struct {
 	Lag func(ctx context.Context, object T, err error) time.Duration
 	// AgreeingReads is how many reads in a row must show a write. The default is one.
 	AgreeingReads int
+	// AnswerSuffices reports that what Put returned has all that a read would give. It lets most creates go unread while
+	// reads do not lag, so it is only for a kind that no other object refers to.
+	AnswerSuffices func(stored T) bool
 
 	// Keys say which other object is the same one, most exact first. The default is the key of its ID.
 	Keys func(T) []string
@@ -64,6 +67,7 @@ type Store[T any] struct {
 	Kind[T]
 	client *Client
 	reads  *SharedReads[T]
+	sample readBackSample[T]
 
 	// These are guarded by the run's mutex.
 	written map[string]T
@@ -75,7 +79,7 @@ type Store[T any] struct {
 func NewStore[T any](client *Client, kind Kind[T]) *Store[T] {
 	return &Store[T]{
 		Kind: kind, client: client, reads: Service(client, func(*Client) *SharedReads[T] { return &SharedReads[T]{} }),
-		written: map[string]T{}, claimed: map[string]T{}, claims: map[string]*claim[T]{},
+		written: map[string]T{}, claimed: map[string]T{}, claims: map[string]*claim[T]{}, sample: readBackSample[T]{turn: newGate()},
 	}
 }
 

@@ -66,6 +66,7 @@ func (s *Store[T]) removeOffered(ctx context.Context, object T, send func(contex
 			reliance, unsure = s.relianceOn(ctx, object)
 		}
 	}
+	s.AwaitCreates(ctx)
 	unlock, err := s.lock(ctx, append(s.KeysOf(object), s.ID(object).Key()), true)
 	if err != nil {
 		return err
@@ -90,6 +91,7 @@ func (s *Store[T]) runHasFailed() bool {
 
 // makeRoom deletes an object that stands in the way of a create, unless the create needs the access that it gives.
 func (s *Store[T]) makeRoom(ctx context.Context, object T) error {
+	s.AwaitCreates(ctx)
 	if reliance, _ := s.relianceOn(ctx, object); reliance >= AdminAccess {
 		// One at a time, or each of two would count on the other.
 		unlock, err := s.lock(ctx, []string{"administrator access"}, false)

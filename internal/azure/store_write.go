@@ -56,7 +56,7 @@ func (s *Store[T]) readUnchanged(ctx context.Context, recorded T, writtenAt time
 	return current, err
 }
 
-// put sends one object, and waits until reads show it, so that what comes next can rely on it.
+// put sends one object, and waits until what comes next can rely on it.
 func (s *Store[T]) put(ctx context.Context, want T, current *T) (Result[T], error) {
 	stored, isNew := want, current == nil
 	err := s.write(ctx, want, isNew, func(ctx context.Context) error {
@@ -94,7 +94,7 @@ func (s *Store[T]) put(ctx context.Context, want T, current *T) (Result[T], erro
 		s.record(stored, Updated, s.KeysOf(*current))
 	}
 	if result.Unconfirmed == nil {
-		result.Object, result.Unconfirmed = s.readBack(ctx, stored)
+		result.Object, result.Unconfirmed = s.confirm(ctx, stored, isNew)
 	}
 	return result, nil
 }
@@ -132,26 +132,4 @@ func (s *Store[T]) write(ctx context.Context, object T, isNew bool, send func(co
 
 func (s *Store[T]) isConflict(err error) bool {
 	return s.ConflictCode != "" && HasCode(err, s.ConflictCode)
-}
-
-// readBack returns the object as reads show it or, with an error, as it was written.
-func (s *Store[T]) readBack(ctx context.Context, written T) (T, error) {
-	var read T
-	err := WaitUpTo(ctx, Within(ctx, s.ReadLag), s.describe(written)+" to read back", func(ctx context.Context) (err error) {
-		for range max(s.AgreeingReads, 1) {
-			switch read, err = s.getBy(ctx, s.Get, written); {
-			case s.isGone(err), IsNotFound(err):
-				return NotYet(err)
-			case err != nil:
-				return err
-			case !s.Shows(read, written):
-				return NotYet(errors.New("Azure still shows an earlier version"))
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return written, err
-	}
-	return read, nil
 }

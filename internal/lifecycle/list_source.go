@@ -36,6 +36,7 @@ func ServeListSource[T any](build func(Name) Resource[T], name Name, source List
 			"unreadable_scopes": attribute.ComputedStrings("The scopes that were left out, in whole or in part, usually because the signed-in identity cannot read them. A warning gives the cause for each."),
 		}),
 		ReadContext: protocol.Operation(func(ctx context.Context, d *schema.ResourceData, client *azure.Client) (diags diag.Diagnostics) {
+			r.Store(client).AwaitCreates(ctx)
 			search := searchIn(d.GetRawConfig())
 			var objects []attribute.Values
 			var unreadable []string

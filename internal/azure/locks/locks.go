@@ -49,15 +49,16 @@ func For(client *azure.Client) *Client {
 		c.api, _ = managementlocks.NewManagementLocksClientWithBaseURI(azure.SDKBase)
 		client.Carry(c.api.Client)
 		c.Locks = azure.NewStore(client, azure.Kind[Lock]{
-			Noun:         "management lock",
-			ID:           idOf,
-			Get:          c.get,
-			Put:          c.put,
-			Delete:       c.delete,
-			Shows:        func(read, written Lock) bool { return read.Level == written.Level && read.Notes == written.Notes },
-			NotFoundCode: "LockNotFound",
-			ReadLag:      azure.LockLag,
-			WithAccess:   hierarchy.For(client).WithAccessRetry,
+			Noun:           "management lock",
+			ID:             idOf,
+			Get:            c.get,
+			Put:            c.put,
+			Delete:         c.delete,
+			Shows:          func(read, written Lock) bool { return read.Level == written.Level && read.Notes == written.Notes },
+			NotFoundCode:   "LockNotFound",
+			ReadLag:        azure.LockLag,
+			WithAccess:     hierarchy.For(client).WithAccessRetry,
+			AnswerSuffices: func(Lock) bool { return true },
 			Listings: func(at Lock) []azure.Listing[Lock] {
 				subscription, _ := at.ID.Subscription()
 				return []azure.Listing[Lock]{azure.NewListing("the locks in "+string(subscription), idOf,

@@ -49,12 +49,13 @@ func ExemptionsFor(client *azure.Client) *Exemptions {
 				return []azure.Listing[Exemption]{azure.NewListing("the policy exemptions in "+scope.Key(), Exemption.ResourceID,
 					func(ctx context.Context) ([]Exemption, error) { return c.sharedList(ctx, scope) })}
 			},
-			Shows:        Exemption.shows,
-			CanUpdate:    func(want, current Exemption) bool { return current.IsFrom(want.Properties.AssignmentID) },
-			NotFoundCode: "PolicyExemptionNotFound",
-			ReadLag:      readLag,
-			WithAccess:   c.policy.tree.WithAccessRetry,
-			Lag:          c.lag,
+			Shows:          Exemption.shows,
+			CanUpdate:      func(want, current Exemption) bool { return current.IsFrom(want.Properties.AssignmentID) },
+			NotFoundCode:   "PolicyExemptionNotFound",
+			ReadLag:        readLag,
+			WithAccess:     c.policy.tree.WithAccessRetry,
+			Lag:            c.lag,
+			AnswerSuffices: func(Exemption) bool { return true },
 		})
 		return c
 	})

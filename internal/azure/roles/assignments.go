@@ -89,6 +89,9 @@ func (c *Client) assignmentKind() azure.Kind[Assignment] {
 		ReadLag:      replicationLag,
 		WithAccess:   c.tree.WithAccessRetry,
 		Lag:          c.assignmentLag,
+		AnswerSuffices: func(a Assignment) bool {
+			return a.PrincipalType != "" && (a.Condition == "" || a.ConditionVersion != "") // Azure fills these in.
+		},
 		Reliance: func(ctx context.Context, a Assignment) (azure.Reliance, error) {
 			return c.Reliance(ctx, a, func(other Assignment) bool { return c.azure.OutcomeOf(other.ID()) == azure.Deleted })
 		},
