@@ -8,6 +8,11 @@ terraform {
       source = "terraform.local/azscope/azscope"
     }
   }
+
+  # Has the provider refuse a plan in which Terraform would not keep to the order that order.tf describes.
+  provider_meta "azscope" {
+    assigns_before_removing = true
+  }
 }
 
 data "azscope_archetypes" "this" {

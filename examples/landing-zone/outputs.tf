@@ -1,5 +1,23 @@
 output "management_group_ids" {
-  description = "Each group's ID by name. Whatever uses one waits until the groups exist."
+  description = "Each group's ID by name. Whatever uses one waits until the groups have their policy and access, and goes before anything old is removed."
+  value       = { for name, group in local.groups : name => group.id }
+
+  depends_on = [
+    local.all_groups,
+    azscope_policy_assignment.this,
+    azscope_role_definition.this,
+    azscope_role_assignment.access,
+    azscope_role_assignment.identity,
+  ]
+
+  precondition {
+    condition     = length(local.unused_deployed_names) == 0
+    error_message = "deployed_names has keys that name no deployed definition or set: ${join(", ", local.unused_deployed_names)}. Write each as its library does."
+  }
+}
+
+output "bare_management_group_ids" {
+  description = "The same IDs, ready as soon as the groups exist. Use these only for what feeds late_values, where the others would be a cycle."
   value       = { for name, group in local.groups : name => group.id }
   depends_on  = [local.all_groups]
 }

@@ -1,9 +1,10 @@
 # With create_before_destroy, Terraform takes a definition or set out of its users before it deletes it, as Azure demands.
+# Nothing can then be replaced under its own name, which is what update_in_place and allow_recreate are for.
 
 resource "azscope_policy_definition" "this" {
   for_each = local.definitions
 
-  name                = each.value.name
+  name                = lookup(var.deployed_names, each.value.name, each.value.name)
   management_group_id = each.value.management_group_id
   policy_type         = each.value.policy_type
   mode                = each.value.mode
@@ -12,6 +13,7 @@ resource "azscope_policy_definition" "this" {
   metadata            = each.value.metadata
   parameters          = each.value.parameters
   policy_rule         = each.value.policy_rule
+  update_in_place     = true
 
   depends_on = [local.all_groups]
 
@@ -23,18 +25,19 @@ resource "azscope_policy_definition" "this" {
 resource "azscope_policy_set_definition" "this" {
   for_each = local.sets
 
-  name                = each.value.name
+  name                = lookup(var.deployed_names, each.value.name, each.value.name)
   management_group_id = each.value.management_group_id
   policy_type         = each.value.policy_type
   display_name        = each.value.display_name
   description         = each.value.description
   metadata            = each.value.metadata
   parameters          = each.value.parameters
+  update_in_place     = true
 
   # Keyed by reference ID, a plan shows only the references that change. A set that leaves an ID to Azure stays an array.
   policy_definitions = try(
-    jsonencode({ for reference in jsondecode(each.value.policy_definitions) : coalesce(reference.policyDefinitionReferenceId) => reference }),
-    each.value.policy_definitions,
+    jsonencode({ for reference in local.references[each.key] : coalesce(reference.policyDefinitionReferenceId) => reference }),
+    jsonencode(local.references[each.key]),
   )
 
   dynamic "policy_definition_group" {
@@ -61,7 +64,7 @@ resource "azscope_policy_assignment" "this" {
 
   name                 = each.value.name
   scope                = each.value.scope
-  policy_definition_id = each.value.policy_definition_id
+  policy_definition_id = lookup(local.deployed_ids, lower(each.value.policy_definition_id), each.value.policy_definition_id)
   definition_version   = each.value.definition_version
   display_name         = each.value.display_name
   description          = each.value.description
@@ -70,6 +73,7 @@ resource "azscope_policy_assignment" "this" {
   enforce              = each.value.enforce
   parameters           = each.value.parameters == "{}" ? null : local.filled_json[each.value.parameters]
   not_scopes           = [for scope in each.value.not_scopes : local.filled[scope]]
+  allow_recreate       = true
 
   dynamic "identity" {
     for_each = each.value.identity
@@ -123,6 +127,8 @@ resource "azscope_policy_assignment" "this" {
   depends_on = [local.all_groups, azscope_policy_definition.this, azscope_policy_set_definition.this]
 
   lifecycle {
+    create_before_destroy = true
+
     precondition {
       condition = !(each.value.enforce && contains(keys(local.unresolved), each.key))
       error_message = format(

@@ -35,6 +35,10 @@ resource "azscope_role_assignment" "access" {
   principal_id         = local.filled[each.value.principal_id]
 
   depends_on = [local.all_groups, azscope_role_definition.this]
+
+  lifecycle {
+    create_before_destroy = true
+  }
 }
 
 locals {
@@ -71,4 +75,8 @@ resource "azscope_role_assignment" "identity" {
   principal_type     = "ServicePrincipal"
 
   depends_on = [local.all_groups, azscope_role_definition.this]
+
+  lifecycle {
+    create_before_destroy = true
+  }
 }

@@ -71,6 +71,13 @@ variable "late_values" {
   }
 }
 
+variable "deployed_names" {
+  description = "A new name for a library's definition or set, by its name there. It lets an upgrade replace one whose parameters Azure cannot change in place."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+}
+
 variable "user_assigned_principal_ids" {
   description = "For each user-assigned identity, as the assignments spell its ID: its principal ID or a late marker, or null if its roles are granted elsewhere."
   type        = map(string)

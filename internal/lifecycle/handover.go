@@ -164,7 +164,8 @@ func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) 
 		c.warnedOfGap = true
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
 			"One resource gives it up and another is configured to have it, as after a shifted count list or a renamed key. Terraform runs the two in either order. "+
-				"It may be deleted and created again, with a gap in between, or both resources may fail and leave it to the next apply.", MovedAdvice))
+				"It may be deleted and created again, with a gap in between, or both resources may fail and leave it to the next apply. "+
+				"Under create_before_destroy, the taker can fail in every apply.", MovedAdvice))
 	}
 }
 

@@ -75,6 +75,7 @@ func (r *Resource[T]) plan(ctx context.Context, plan *protocol.Plan) {
 	if !change.Store.AlwaysExists && !r.HoldsSeveral {
 		change.enterInLedger(ctx)
 	}
+	change.checkOrder()
 	plan.Private.PriorSeen = plan.Private.PriorSeen || plan.Replacing()
 	if plan.Creating() && r.KeptThroughReplacement {
 		key, _ := change.plannedKey()

@@ -59,6 +59,8 @@ type Resource[T any] struct {
 	Advice func(ctx context.Context, client *azure.Client, object T, err error) []string
 	// KeptThroughReplacement leaves the object in Azure when it is replaced by the same one.
 	KeptThroughReplacement bool
+	// Inherited is for an assignment, which all under its scope lose when it is deleted.
+	Inherited bool
 	// HoldsOthers is for an object with which Azure deletes others, so that creating it again would not bring it back.
 	HoldsOthers bool
 	// Parent gives what holds such an object in turn. HoldsOthers needs it.

@@ -37,8 +37,11 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		response.Private = req.PlannedPrivate
 		response.NewState, err = encode(*outcome.remaining, s.resources[req.TypeName].stateType())
 	}
+	if moduleKeepsOrder(req.ProviderMeta) {
+		private.OrderedBy = anApply
+	}
 	if err == nil {
-		response.Private, err = Private{WrittenAt: private.WrittenAt, Renamed: private.Renamed}.into(response.Private)
+		response.Private, err = Private{WrittenAt: private.WrittenAt, Renamed: private.Renamed, OrderedBy: private.OrderedBy}.into(response.Private)
 	}
 	if err == nil {
 		response.NewIdentity, err = s.resources[req.TypeName].identityIn(response.NewState)

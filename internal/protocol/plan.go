@@ -30,6 +30,8 @@ type Plan struct {
 	// Applying is set once the apply is under way, when the user has already read the plan. Refreshed is set if the run
 	// has refreshed anything, and so is surely not the apply.
 	Applying, Refreshed bool
+	// ModuleKeepsOrder is set if the resource's module promises to assign before it removes.
+	ModuleKeepsOrder bool
 
 	response *tfprotov5.PlanResourceChangeResponse
 	applying *atomic.Bool
@@ -129,6 +131,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return nil, fmt.Errorf("reading the plan of %s: %w", req.TypeName, err)
 	}
 	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), Private: private, Applying: s.applying.Load(), Refreshed: s.refreshed.Load(), response: response, applying: &s.applying}
+	plan.ModuleKeepsOrder = moduleKeepsOrder(req.ProviderMeta)
 	if plan.Applying && plan.Destroying() {
 		return response, nil // Under create_before_destroy, Terraform plans a replacement's delete again as if it were a real one.
 	}

@@ -20,6 +20,8 @@ type Private struct {
 	Import Import `json:"azscope_import,omitempty"`
 	// Renamed is set by a refresh that finds a new name for something that the configuration may give by name.
 	Renamed Renamed `json:"azscope_renamed,omitzero"`
+	// OrderedBy is the first run that saw the resource in a module that keeps order: see OrderIsInState.
+	OrderedBy string `json:"azscope_ordered_by,omitempty"`
 
 	// The marks pass from a plan to a delete, and are never stored. Terraform hands a delete the private state that its
 	// destroy planned or, in a replacement, that the create planned. An update gets none from its plan.
@@ -100,9 +102,12 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	if err != nil {
 		return nil, err
 	}
+	if private.OrderedBy == "" && moduleKeepsOrder(req.ProviderMeta) {
+		private.OrderedBy = idOfRun(s.client())
+	}
 	req.CurrentIdentity = nil
 	response, err := s.ProviderServer.ReadResource(context.WithValue(ctx, privateKey{}, &private), req)
-	if err == nil && (private.Import != "" || private.Renamed.Key != "") {
+	if err == nil && (private.Import != "" || private.Renamed.Key != "" || private.OrderedBy != "") {
 		response.Private, err = private.into(response.Private)
 	}
 	if err == nil {

@@ -39,7 +39,7 @@ func NewServer(ctx context.Context, version string, getenv func(string) string) 
 }
 
 func newSDKProvider(served map[string]protocol.Resource, version string, getenv func(string) string) *schema.Provider {
-	sdk := &schema.Provider{Schema: blockSchema(), ResourcesMap: map[string]*schema.Resource{}, DataSourcesMap: dataSources()}
+	sdk := &schema.Provider{Schema: blockSchema(), ProviderMetaSchema: protocol.ModuleSchema(), ResourcesMap: map[string]*schema.Resource{}, DataSourcesMap: dataSources()}
 	for name, resource := range served {
 		sdk.ResourcesMap[name] = resource.Resource
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/dynamic"
 	"github.com/azscope/terraform-provider-azscope/internal/archetype"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/dynamic"
 )
 
 // resolverSource is azscope_archetypes.

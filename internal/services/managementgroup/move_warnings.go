@@ -74,7 +74,7 @@ type move struct {
 type forecast struct {
 	move
 	obstacle, change string
-	uncertain        bool
+	uncertain, loses bool
 }
 
 // forecastMoves reports doubt if a resource that has not been planned yet could alter a forecast. target is "" if it is unknown.
@@ -106,7 +106,9 @@ func forecastMove(ctx context.Context, client *azure.Client, m move, target reso
 			if to.uncertain {
 				to.listAt = slices.Concat(to.listAt, from.listAt) // For what is assigned at the root.
 			}
-			f.change, mayBeBlocked = compareBranches(ctx, client, m.item, from, to).String(), leavesARoleBehind(ctx, client, from, to)
+			change := compareBranches(ctx, client, m.item, from, to)
+			f.change, f.loses = change.String(), len(change.policiesLost)+len(change.rolesLost) > 0
+			mayBeBlocked = leavesARoleBehind(ctx, client, from, to)
 		}
 	}
 	if mayBeBlocked && !to.uncertain {
@@ -118,6 +120,16 @@ func forecastMove(ctx context.Context, client *azure.Client, m move, target reso
 func (f forecast) warnOfObstacle(plan *protocol.Plan, target string) {
 	if f.obstacle != "" {
 		plan.Warn(fmt.Sprintf("Azure would refuse to move %s %s to %s", f.item.Kind(), f.item.Name(), target), f.obstacle)
+	}
+}
+
+// refuseEarlyMove keeps a module's promise of order. Its assignments wait for all its groups, so a group moves before
+// anything is assigned at a new parent.
+func (f forecast) refuseEarlyMove(plan *protocol.Plan, target resourceid.ManagementGroup) {
+	isNew := slices.ContainsFunc(lifecycle.Planned[hierarchy.Group](plan.Client, target.ID().Key()), func(e lifecycle.Entry[hierarchy.Group]) bool { return e.Action == lifecycle.Gains })
+	if plan.ModuleKeepsOrder && f.item.Kind() == resourceid.KindManagementGroup && f.loses && isNew {
+		plan.Fail("parent_management_group_id", fmt.Sprintf("Management group %s would move before %s has its policy and access", f.item.Name(), target),
+			fmt.Sprintf("Until then, whatever is in it:\n%s\n\nAdd %s in one apply, with %s still under %s. Move it, and remove any old group, in the next.", f.change, target, f.item.Name(), f.from))
 	}
 }
 
@@ -142,6 +154,7 @@ func warnOfMoves(ctx context.Context, plan *protocol.Plan, target resourceid.Man
 	name = cmp.Or(name, string(target), "a group that is not known until apply")
 	for _, f := range forecasts {
 		f.warnOfObstacle(plan, name)
+		f.refuseEarlyMove(plan, target)
 		summary, lead := fmt.Sprintf("Moving from %s to %s changes what is inherited", f.from, name), "Whatever moves:\n"
 		if f.uncertain {
 			summary = fmt.Sprintf("Moving from %s to %s may change what is inherited", f.from, name)

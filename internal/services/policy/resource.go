@@ -82,8 +82,9 @@ func (r resource) build() lifecycle.Resource[policies.Object] {
 			// Terraform takes to plan.
 			Unordered: []string{"not_scopes", "policy_group_names"},
 		},
-		Identity: identity,
-		ForceNew: identity,
+		Identity:  identity,
+		ForceNew:  identity,
+		Inherited: r.kind() == policies.Assignment,
 
 		OmittedInAzurerm: r.omittedInAzurerm(),
 

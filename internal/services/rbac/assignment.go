@@ -33,6 +33,7 @@ func assignmentResource(lifecycle.Name) lifecycle.Resource[roles.Assignment] {
 		})},
 		Identity:               []string{"scope", roleIDAttribute, roleNameAttribute, "principal_id"},
 		KeptThroughReplacement: true,
+		Inherited:              true,
 
 		Store:   func(client *azure.Client) *azure.Store[roles.Assignment] { return roles.For(client).Assignments },
 		Expand:  expandAssignment,
