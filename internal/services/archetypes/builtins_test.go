@@ -102,3 +102,19 @@ resource "azscope_policy_set_definition" "this" {
 		equal(t, "pages and single reads", []int{pages, len(single)}, []int{c.pages, c.single})
 	}
 }
+
+func TestAPlanCheckDoesWithoutASlowListingOfBuiltIns(t *testing.T) {
+	t.Parallel()
+	tenant, w := withBuiltIns(t)
+	tenant.Inject(armsim.Fault{
+		Match:  func(r armsim.Request) bool { return r.Path == builtInDefinitions },
+		Before: func(armsim.Request) { <-t.Context().Done() },
+	})
+	w.Write(`
+resource "azscope_policy_set_definition" "this" {
+  name               = "set"
+  display_name       = "Set"
+  policy_definitions = jsonencode([for n in range(60, 101) : { policyDefinitionId = "%s/${n}" }])
+}`, builtInDefinitions)
+	w.Plan().ExpectWarning("There is no built-in", "/100")
+}
