@@ -189,7 +189,7 @@ moved {
   from = module.zone.azscope_management_group.level_6["zones"]
   to   = module.zone.azscope_management_group.level_3["zones"]
 }`, strings.Replace(levels, "PARENT", "b", 1))
-	w.Apply().AllowWarning("may be incomplete").ExpectChanges(map[string]string{
+	w.Apply().AllowWarning("may be incomplete").ExpectWarning("shows every reference as changed").ExpectChanges(map[string]string{
 		`module.zone.azscope_management_group.level_3["zones"]`:                "update",
 		`module.zone.azscope_policy_set_definition.this["contoso/Guardrails"]`: "update",
 		`module.zone.azscope_policy_definition.this["contoso/Deny-Legacy"]`:    "delete",

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
+	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
 )
 
 const newForm = "shows every reference as changed"
@@ -110,4 +111,17 @@ func TestKeyedReferencesAreNamedByKey(t *testing.T) {
 		}},
 		{"set_definition", "at least one policy definition reference", arguments{"policy_definitions": `"{}"`}},
 	})
+}
+
+func TestTheVersionThatAzureStampedOnAKeyedReferenceIsNotDoubted(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, armsim.Instant(), acctest.Options{})
+	f.Write(setOf(`parameters = jsonencode({ tag = { type = "String", defaultValue = "one" } })
+	policy_definitions = jsonencode({
+	  preview = { policyDefinitionId = "` + armsim.PreviewPolicy + `" }
+	  tag     = { policyDefinitionId = "` + armsim.RequireTagPolicy + `", parameters = { tagName = { value = "[parameters('tag')]" } } }
+	})`))
+	f.Apply()
+	f.edit(`"one"`, `"two"`)
+	f.Plan().ExpectChanges(all("update", setAddress)).ExpectNoWarning()
 }

@@ -146,8 +146,11 @@ func (c change) referenceProblems(ctx context.Context) []string {
 			return nil
 		}
 		target, problems := c.referenced(ctx, reference.DefinitionID, versioned()[i].Version)
-		if target != nil {
+		switch {
+		case target != nil:
 			problems = policyrule.CheckReference(reference, c.body.Properties.Parameters, target.Properties.Parameters)
+		case reference.Version != versioned()[i].Version:
+			return nil // Azure stamped that version itself.
 		}
 		return attribute.Each(problems, func(problem string) string {
 			return fmt.Sprintf("%s, %s: %s", c.describeReference(i), reference.DefinitionID, problem)
