@@ -43,5 +43,4 @@ locals {
   roles       = local.resolved.role_definitions
   access      = local.resolved.role_assignments
   unresolved  = local.resolved.unresolved_placeholders
-  needs       = data.azscope_policy_roles.this.grants
 }

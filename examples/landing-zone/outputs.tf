@@ -56,3 +56,17 @@ output "unresolved_placeholders" {
   description = "The assignments that still hold a placeholder. None of them is enforced."
   value       = local.unresolved
 }
+
+output "skipped_role_assignments" {
+  description = "The role assignments that skip_role_assignments leaves out, as <group>/<assignment>/<role GUID>/<scope>."
+  value       = local.skipped
+
+  precondition {
+    condition = length(local.unused_skips) == 0
+    error_message = format(
+      "These entries of skip_role_assignments match no role assignment: %s. Correct or remove them. The assignments that need roles beyond their own group are: %s.",
+      join(", ", local.unused_skips),
+      coalesce(join(", ", distinct([for need in local.all_needs : need.assignment if lower(need.scope) != lower(local.assignments[need.assignment].scope)])), "none"),
+    )
+  }
+}

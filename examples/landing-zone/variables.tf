@@ -84,3 +84,18 @@ variable "user_assigned_principal_ids" {
   default     = {}
   nullable    = false
 }
+
+variable "skip_role_assignments" {
+  description = "Identities' role assignments to leave out. Each entry has an assignment (<name> or <group>/<name>), a scope (at and below it), or both. With no scope, the roles on the assignment's own group stay."
+  type        = list(map(string))
+  default     = []
+  nullable    = false
+
+  validation {
+    condition = alltrue([for entry in var.skip_role_assignments : try(
+      length(entry) > 0 && alltrue([for key, value in entry : contains(["assignment", "scope"], key) && trim(value, "/ \t\r\n") != ""]),
+      false,
+    )])
+    error_message = "Each entry of skip_role_assignments needs assignment, scope or both, neither of them empty, and takes no other key."
+  }
+}
