@@ -40,6 +40,7 @@ func (id ID) EscapedPath() string { return id.path(url.PathEscape) }
 
 func (id ID) path(encode func(string) string) string {
 	var path strings.Builder
+	path.Grow(48 * len(id.segments)) // Enough for a GUID in each.
 	for _, segment := range id.segments {
 		path.WriteByte('/')
 		path.WriteString(encode(segment.Type))
@@ -90,7 +91,11 @@ func (id ID) Ancestor(kind Kind) (ID, bool) {
 func (id ID) Key() string { return fold(id.String()) }
 
 // Equal reports whether both IDs name one resource. Azure ignores case.
-func (id ID) Equal(other ID) bool { return id.Key() == other.Key() }
+func (id ID) Equal(other ID) bool {
+	return slices.EqualFunc(id.segments, other.segments, func(a, b Segment) bool {
+		return strings.EqualFold(a.Name, b.Name) && strings.EqualFold(a.Type, b.Type)
+	})
+}
 
 // Contains reports whether other is this ID or lies under it. It goes by path alone, so a management group does not
 // contain the subscriptions that are placed in it.
@@ -133,6 +138,9 @@ func (id ID) typed() []Segment {
 
 // fold lowers text so that two results are equal exactly when strings.EqualFold holds.
 func fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(text)
+	}
 	return strings.Map(func(r rune) rune {
 		if r == 'İ' || r == 'ı' { // Letters of their own, which Go's case mappings would merge with i.
 			return r

@@ -73,7 +73,7 @@ func checkIsPath(text string) error {
 	switch {
 	case text == "":
 		return errors.New("it is empty; " + expected + `, or "/" for the tenant root`)
-	case urlPattern.MatchString(text):
+	case text[0] != '/' && urlPattern.MatchString(text):
 		return fmt.Errorf("%q starts a URL; %s. For a data-plane object such as a Key Vault secret, "+
 			"use its resource_id or resource_manager_id attribute", urlPattern.FindString(text), expected)
 	case strings.Contains(text, "|"):

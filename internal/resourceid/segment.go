@@ -3,7 +3,6 @@ package resourceid
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,10 +11,21 @@ import (
 // MaxLength is the most bytes that an ID may have.
 const MaxLength = 8 << 10
 
-var (
-	namespacePattern = regexp.MustCompile(`^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)+$`)
-	typePattern      = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-)
+// isWord reports a type, or one part of a namespace.
+func isWord(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '_' && r != '-'
+	})
+}
+
+func isNamespace(s string) bool {
+	for part := range strings.SplitSeq(s, ".") {
+		if !isWord(part) {
+			return false
+		}
+	}
+	return strings.Contains(s, ".")
+}
 
 func checkLength(what string, length int) error {
 	if length > MaxLength {
@@ -30,7 +40,7 @@ func checkNamespace(namespace string) error {
 	switch {
 	case namespace == "":
 		return errors.New("is empty; expected a provider namespace such as Microsoft.Network")
-	case !namespacePattern.MatchString(namespace):
+	case !isNamespace(namespace):
 		return fmt.Errorf("is %q; expected a provider namespace such as Microsoft.Network", namespace)
 	}
 	return nil
@@ -38,11 +48,11 @@ func checkNamespace(namespace string) error {
 
 func checkType(resourceType string) error {
 	switch {
-	case typePattern.MatchString(resourceType):
+	case isWord(resourceType):
 		return nil
 	case resourceType == "":
 		return errors.New("is empty; expected a resource type")
-	case namespacePattern.MatchString(resourceType):
+	case isNamespace(resourceType):
 		return fmt.Errorf("is %q; expected a resource type, or %q before a namespace", resourceType, providersKey)
 	}
 	return fmt.Errorf("is %q; expected a resource type of letters and digits", resourceType)
