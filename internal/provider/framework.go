@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+
+	"github.com/azscope/terraform-provider-azscope/internal/services/archetypes"
 )
 
 // frameworkProvider holds what SDKv2 cannot express. None of it needs Azure or the provider block.
@@ -57,4 +59,8 @@ func (frameworkServer) PrepareProviderConfig(context.Context, *tfprotov5.Prepare
 
 func (frameworkServer) ConfigureProvider(context.Context, *tfprotov5.ConfigureProviderRequest) (*tfprotov5.ConfigureProviderResponse, error) {
 	return &tfprotov5.ConfigureProviderResponse{}, nil
+}
+
+func (s frameworkServer) ReadDataSource(ctx context.Context, req *tfprotov5.ReadDataSourceRequest) (*tfprotov5.ReadDataSourceResponse, error) {
+	return archetypes.ReadDataSource(ctx, s.ProviderServer, req)
 }

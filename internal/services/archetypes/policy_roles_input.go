@@ -114,7 +114,7 @@ func decodeEntry[T any](text json.RawMessage) (entry T, err error) {
 	if json.Unmarshal(text, &attributes) != nil {
 		return entry, errors.New("expected an object")
 	}
-	known := slices.Sorted(maps.Keys(fieldTypes(reflect.TypeFor[T]())))
+	known := slices.Sorted(maps.Keys(fieldsOf(reflect.TypeFor[T]())))
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		if !slices.Contains(known, name) {
 			return entry, fmt.Errorf("%q is not a known attribute.%s", name, suggest.Hint(name, known))

@@ -3,8 +3,6 @@ package archetypes
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -21,7 +19,7 @@ func (resolverSource) Metadata(_ context.Context, req datasource.MetadataRequest
 	resp.TypeName = req.ProviderTypeName + "_archetypes"
 }
 
-func (resolverSource) Read(_ context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+func (resolverSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
 	input, err := readInput(req.Config.Raw)
 	if err != nil {
 		resp.Diagnostics.AddError("Cannot read the arguments", err.Error())
@@ -40,12 +38,7 @@ func (resolverSource) Read(_ context.Context, req datasource.ReadRequest, resp *
 			resp.Diagnostics.AddAttributeError(at, "Cannot use "+problem.Place.String(), problem.Message)
 		}
 	}
-	if result == nil {
-		return
-	}
-	if resp.State.Raw, err = withResult(req.Config.Raw, result); err != nil {
-		resp.Diagnostics.AddError("Cannot record the resolved archetypes", err.Error())
-	}
+	recordResult(ctx, result)
 }
 
 func readInput(config tftypes.Value) (input archetype.Input, err error) {
@@ -59,28 +52,4 @@ func readInput(config tftypes.Value) (input archetype.Input, err error) {
 	}
 	err = json.Unmarshal(text, &input)
 	return input, err
-}
-
-// withResult returns the configuration with its computed attributes filled in.
-func withResult(config tftypes.Value, result *archetype.Result) (tftypes.Value, error) {
-	text, err := json.Marshal(result)
-	if err != nil {
-		return config, err
-	}
-	computed, err := tftypes.ValueFromJSONWithOpts(text, config.Type(), tftypes.ValueFromJSONOpts{})
-	if err != nil {
-		return config, err
-	}
-	var given, resolved map[string]tftypes.Value
-	if err := config.As(&given); err != nil {
-		return config, fmt.Errorf("reading the configuration: %w", err)
-	}
-	if err := computed.As(&resolved); err != nil {
-		return config, fmt.Errorf("reading the result: %w", err)
-	}
-	state := maps.Clone(given)
-	for name := range resultDescriptions {
-		state[name] = resolved[name]
-	}
-	return tftypes.NewValue(config.Type(), state), nil
 }

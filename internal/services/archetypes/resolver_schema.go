@@ -53,8 +53,8 @@ func (resolverSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 		"overrides": dynamic("A map to `{ archetype_id, parameters, enforcement_mode, not_scopes, access_control }`. A key is a group's name " +
 			"or ID, CAF's short key (`root`, `landing-zones`), or `archetype:<name>` for every group that uses the archetype. A group's own entry wins."),
 	}
-	for name, typ := range fieldTypes(reflect.TypeFor[archetype.Result]()) {
-		attributes[name] = schema.MapAttribute{ElementType: terraformType(typ.Elem()), Computed: true, MarkdownDescription: resultDescriptions[name]}
+	for name, field := range fieldsOf(reflect.TypeFor[archetype.Result]()) {
+		attributes[name] = schema.MapAttribute{ElementType: terraformType(field.Type.Elem()), Computed: true, MarkdownDescription: resultDescriptions[name]}
 	}
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Resolves CAF and ALZ archetype libraries into the policies and roles of each management group, ready for `for_each`. " +

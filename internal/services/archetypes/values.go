@@ -1,7 +1,6 @@
 package archetypes
 
 import (
-	"maps"
 	"reflect"
 	"strings"
 
@@ -22,8 +21,8 @@ func terraformType(t reflect.Type) attr.Type {
 		return types.MapType{ElemType: terraformType(t.Elem())}
 	case reflect.Struct:
 		attributes := map[string]attr.Type{}
-		for name, field := range fieldTypes(t) {
-			attributes[name] = terraformType(field)
+		for name, field := range fieldsOf(t) {
+			attributes[name] = terraformType(field.Type)
 		}
 		return types.ObjectType{AttrTypes: attributes}
 	default:
@@ -31,16 +30,19 @@ func terraformType(t reflect.Type) attr.Type {
 	}
 }
 
-// fieldTypes returns a struct's fields by their JSON names.
-func fieldTypes(t reflect.Type) map[string]reflect.Type {
-	fields := map[string]reflect.Type{}
-	for field := range t.Fields() {
-		if field.Anonymous {
-			maps.Copy(fields, fieldTypes(field.Type))
-			continue
+// field is a struct's field as an attribute.
+type field struct {
+	reflect.StructField
+	nullIfEmpty bool
+}
+
+// fieldsOf returns a struct's fields by their JSON names.
+func fieldsOf(t reflect.Type) map[string]field {
+	fields := map[string]field{}
+	for _, f := range reflect.VisibleFields(t) {
+		if name, option, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
+			fields[name] = field{f, option == "omitempty"}
 		}
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		fields[name] = field.Type
 	}
 	return fields
 }
