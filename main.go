@@ -26,6 +26,7 @@ func main() {
 }
 
 func serve(debug bool) error {
+	provider.CollectLessOften()
 	var options []tf5server.ServeOpt
 	if debug {
 		options = append(options, tf5server.WithManagedDebug())

@@ -56,6 +56,20 @@ func (r *Resource[T]) operation(run, standard Step[T]) func(context.Context, *sc
 	})
 }
 
+func (r *Resource[T]) refresh(ctx context.Context, client *azure.Client, state cty.Value) protocol.Refreshed {
+	none, private := cty.NullVal(state.Type()), protocol.PrivateState(ctx)
+	op := &Operation[T]{Client: client, Store: r.Store(client), Prior: state, Planned: none, Config: none, WrittenAt: private.WrittenAt, resource: r, private: private}
+	if r.Read != nil {
+		r.Read(ctx, op)
+	} else {
+		op.Read(ctx)
+	}
+	if op.keepsPrior() {
+		return protocol.Refreshed{Diagnostics: op.diags}
+	}
+	return protocol.Refreshed{Save: op.save, Diagnostics: op.diags}
+}
+
 // importObject reads the object itself, so that one that cannot be read is an error rather than a warning.
 func (r *Resource[T]) importObject(ctx context.Context, d *schema.ResourceData, client *azure.Client) error {
 	at, err := r.ParseID(strings.TrimSpace(d.Id()))
@@ -239,29 +253,3 @@ func (op *Operation[T]) NoteWrite() { op.private.WrittenAt = time.Now().UTC() }
 
 // ForgetWrite has the next refresh believe at once that the recorded object does not exist.
 func (op *Operation[T]) ForgetWrite() { op.private.WrittenAt = time.Time{} }
-
-// save passes the recorded state to SDKv2, which by itself would store the planned one even after an error.
-func (op *Operation[T]) save(d *schema.ResourceData) error {
-	switch {
-	case op.recorded == nil:
-		d.Partial(!op.Planned.IsNull() && !op.Prior.IsNull())
-		return nil
-	case op.Gone():
-		d.SetId("")
-		return nil
-	}
-	d.SetId(op.recorded["id"].AsString())
-	changed := attribute.Values{}
-	for name := range op.resource.Fields {
-		value, ok := op.recorded[name]
-		if !ok {
-			continue
-		}
-		value = op.resource.asRead(name, value)
-		differsFrom := func(values cty.Value) bool { return !values.IsNull() && !value.RawEquals(values.GetAttr(name)) }
-		if value.IsWhollyKnown() && (op.Prior.IsNull() && !value.IsNull() || differsFrom(op.Prior) || differsFrom(op.Planned)) {
-			changed[name] = attribute.Native(value)
-		}
-	}
-	return attribute.Set(d, changed)
-}

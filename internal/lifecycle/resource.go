@@ -108,7 +108,7 @@ func Serve[T any](build func(Name) Resource[T], names ...Name) map[string]protoc
 				SchemaVersion: name.Version,
 				Timeouts:      &schema.ResourceTimeout{Create: new(writeTimeout), Update: new(writeTimeout), Delete: new(writeTimeout), Read: attribute.ReadTimeout().Read},
 				CreateContext: r.operation(r.Create, func(ctx context.Context, op *Operation[T]) { op.Create(ctx, r.Expand(op.Planned)) }),
-				ReadContext:   r.operation(r.Read, func(ctx context.Context, op *Operation[T]) { op.Read(ctx) }),
+				ReadContext:   protocol.SaveRefreshed,
 				UpdateContext: r.operation(r.Update, func(ctx context.Context, op *Operation[T]) { op.Update(ctx, r.Expand(op.Planned)) }),
 				DeleteContext: r.operation(r.Delete, func(ctx context.Context, op *Operation[T]) {
 					if object := r.Expand(op.Prior); !op.Keeps(ctx, object) {
@@ -120,6 +120,7 @@ func Serve[T any](build func(Name) Resource[T], names ...Name) map[string]protoc
 			MovesFrom: movesFrom,
 			Convert:   r.convert,
 			Plan:      r.plan,
+			Refresh:   r.refresh,
 			// State that holds an identity cannot go back to an azurerm type that has none, or another.
 			HasIdentity: !name.IsAlias(),
 			List:        r.list(),

@@ -2,9 +2,7 @@ package protocol
 
 import (
 	"context"
-	"time"
 
-	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 )
@@ -18,13 +16,10 @@ func ObeyReadTimeout(source *schema.Resource) {
 	read := source.ReadContext
 	source.ReadContext = nil
 	source.ReadWithoutTimeout = func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
-		limit := *source.Timeouts.Read
-		if configured, err := cty.GetAttrPath("timeouts").GetAttr("read").Apply(d.GetRawConfig()); err == nil && !configured.IsNull() {
-			if limit, err = time.ParseDuration(configured.AsString()); err != nil {
-				return diag.FromErr(err)
-			}
+		ctx, cancel, err := withReadTimeout(ctx, source, d.GetRawConfig())
+		if err != nil {
+			return diag.FromErr(err)
 		}
-		ctx, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		return read(ctx, d, meta)
 	}

@@ -8,14 +8,13 @@ import (
 	"sync/atomic"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/azscope/terraform-provider-azscope/internal/azure"
 )
 
-// PlanHook runs after SDKv2 has planned, for every action, no-ops and destroys included. Terraform plans again during
+// PlanHook plans in SDKv2's place, starting from Terraform's proposal, for every action, no-ops and destroys included. Terraform plans again during
 // apply, and a value that was known the first time must not differ then.
 type PlanHook func(ctx context.Context, plan *Plan)
 
@@ -107,9 +106,9 @@ func pathTo(name string) *tftypes.AttributePath {
 }
 
 func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-	resource := s.resources[req.TypeName]
+	resource, served := s.resources[req.TypeName]
 	req.PriorIdentity = nil
-	if resource.Plan == nil {
+	if !served {
 		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
 	end := s.client().BeginOperation()
@@ -117,44 +116,42 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	stateType := resource.stateType()
 	prior, priorErr := decode(req.PriorState, stateType)
 	config, configErr := decode(req.Config, stateType)
+	proposed, proposedErr := decode(req.ProposedNewState, stateType)
 	private, privateErr := decodePrivate(req.PriorPrivate)
-	if err := errors.Join(priorErr, configErr, privateErr); err != nil {
+	if err := errors.Join(priorErr, configErr, proposedErr, privateErr); err != nil {
 		return nil, fmt.Errorf("reading the state and configuration of %s: %w", req.TypeName, err)
 	}
 
-	response, err := s.ProviderServer.PlanResourceChange(ctx, req)
-	if err != nil || slices.ContainsFunc(response.Diagnostics, isError) {
-		return response, err
+	response := &tfprotov5.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, UnsafeToUseLegacyTypeSystem: true} //nolint:staticcheck // As SDKv2 does.
+	plan := &Plan{
+		Prior: prior, Config: config, Planned: proposed, Client: s.client(), Private: private, ModuleKeepsOrder: moduleKeepsOrder(req.ProviderMeta),
+		Applying: s.applying.Load(), Refreshed: s.refreshed.Load(), response: response, applying: &s.applying,
 	}
-	planned, err := decode(response.PlannedState, stateType)
-	if err != nil {
-		return nil, fmt.Errorf("reading the plan of %s: %w", req.TypeName, err)
+	// SDKv2 refuses null elements. Under create_before_destroy, Terraform plans a replacement's delete again during
+	// apply, as if it were a real one.
+	if contains(proposed, hasNullElement) || plan.Applying && plan.Destroying() {
+		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
-	plan := &Plan{Prior: prior, Config: config, Planned: planned, Client: s.client(), Private: private, Applying: s.applying.Load(), Refreshed: s.refreshed.Load(), response: response, applying: &s.applying}
-	plan.ModuleKeepsOrder = moduleKeepsOrder(req.ProviderMeta)
-	if plan.Applying && plan.Destroying() {
-		return response, nil // Under create_before_destroy, Terraform plans a replacement's delete again as if it were a real one.
+	if plan.Creating() && !plan.Destroying() {
+		plan.SetUnknown("id")
 	}
 	resource.Plan(ctx, plan)
 
-	if response.PlannedState, err = encode(plan.Planned, stateType); err != nil {
-		return nil, fmt.Errorf("writing the plan of %s: %w", req.TypeName, err)
+	// All that is taken from SDKv2's plan is its private state, which holds the timeouts of a write.
+	if plan.Changes() {
+		fromSDK, err := s.ProviderServer.PlanResourceChange(ctx, req)
+		if err != nil || slices.ContainsFunc(fromSDK.Diagnostics, isError) {
+			return fromSDK, err
+		}
+		response.PlannedPrivate = fromSDK.PlannedPrivate
+		if response.PlannedState, err = encode(plan.Planned, stateType); err != nil {
+			return nil, fmt.Errorf("writing the plan of %s: %w", req.TypeName, err)
+		}
 	}
+	var err error
 	if response.PlannedIdentity, err = resource.identityOf(plan.Planned); err != nil {
 		return nil, err
 	}
 	response.PlannedPrivate, err = plan.Private.into(response.PlannedPrivate)
 	return response, err
-}
-
-func decode(value *tfprotov5.DynamicValue, stateType cty.Type) (cty.Value, error) {
-	if value == nil {
-		return cty.NullVal(stateType), nil
-	}
-	return msgpack.Unmarshal(value.MsgPack, stateType)
-}
-
-func encode(value cty.Value, stateType cty.Type) (*tfprotov5.DynamicValue, error) {
-	encoded, err := msgpack.Marshal(value, stateType)
-	return &tfprotov5.DynamicValue{MsgPack: encoded}, err
 }

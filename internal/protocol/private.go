@@ -8,8 +8,6 @@ import (
 	"reflect"
 	"strings"
 	"time"
-
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 )
 
 // Private is what the provider keeps in a resource's private state, beside SDKv2's own keys.
@@ -94,24 +92,4 @@ func (p Private) into(encoded []byte) ([]byte, error) {
 		return nil, err
 	}
 	return json.Marshal(keys)
-}
-
-func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {
-	s.refreshed.Store(true)
-	private, err := decodePrivate(req.Private)
-	if err != nil {
-		return nil, err
-	}
-	if private.OrderedBy == "" && moduleKeepsOrder(req.ProviderMeta) {
-		private.OrderedBy = idOfRun(s.client())
-	}
-	req.CurrentIdentity = nil
-	response, err := s.ProviderServer.ReadResource(context.WithValue(ctx, privateKey{}, &private), req)
-	if err == nil && (private.Import != "" || private.Renamed.Key != "" || private.OrderedBy != "") {
-		response.Private, err = private.into(response.Private)
-	}
-	if err == nil {
-		response.NewIdentity, err = s.resources[req.TypeName].identityIn(response.NewState)
-	}
-	return response, err
 }

@@ -24,6 +24,8 @@ type Resource struct {
 	MovesFrom map[string]int64
 	Convert   StateConverter
 	Plan      PlanHook
+	// Refresh reads the object, in place of ReadContext.
+	Refresh func(ctx context.Context, client *azure.Client, state cty.Value) Refreshed
 
 	// HasIdentity makes the id its resource identity, which a List needs.
 	HasIdentity bool
@@ -32,7 +34,7 @@ type Resource struct {
 	Generate func(ctx context.Context, client *azure.Client, state cty.Value) map[string]cty.Value
 }
 
-// Operation adapts a create, read, update or delete to SDKv2, which passes the client untyped.
+// Operation adapts a create, update or delete, or a data source's read, to SDKv2, which passes the client untyped.
 func Operation(run func(context.Context, *schema.ResourceData, *azure.Client) diag.Diagnostics) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 		if outcome, ok := ctx.Value(appliedKey{}).(*applied); ok {
@@ -70,14 +72,15 @@ type server struct {
 
 type servedResource struct {
 	Resource
-	stateType func() cty.Type
+	stateType   func() cty.Type
+	isFaultless func(ctx context.Context, config cty.Value) bool
 }
 
 // Wrap serves the resources' additions around inner. client returns the configured provider's client.
 func Wrap(inner tfprotov5.ProviderServer, resources map[string]Resource, client func() *azure.Client) tfprotov5.ProviderServer {
 	served := make(map[string]servedResource, len(resources))
 	for name, resource := range resources {
-		served[name] = servedResource{resource, sync.OnceValue(func() cty.Type { return resource.CoreConfigSchema().ImpliedType() })}
+		served[name] = servedResource{resource, sync.OnceValue(func() cty.Type { return resource.CoreConfigSchema().ImpliedType() }), resource.validator()}
 	}
 	return &reusable{server: &server{ProviderServer: inner, resources: served, client: client}, written: map[int64]progress{}}
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-cty/cty"
+	ctyjson "github.com/hashicorp/go-cty/cty/json"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 )
 
@@ -69,10 +71,18 @@ func (s *server) MoveResourceState(ctx context.Context, req *tfprotov5.MoveResou
 
 func (s *server) convert(ctx context.Context, target, source string, version int64, raw *tfprotov5.RawState) (*tfprotov5.UpgradeResourceStateResponse, error) {
 	resource := s.resources[target]
-	converted, problem := resource.convert(target, &StoredState{TypeName: source, Version: version}, raw)
-	if problem != nil {
+	state := &StoredState{TypeName: source, Version: version}
+	if problem := resource.convert(target, state, raw); problem != nil {
 		summary := fmt.Sprintf("Cannot read the state of %s as %s", source, target)
 		return &tfprotov5.UpgradeResourceStateResponse{Diagnostics: []*tfprotov5.Diagnostic{failure(summary, problem.Error())}}, nil
+	}
+	if value, fits := state.as(resource.stateType()); fits {
+		encoded, err := encode(value, resource.stateType())
+		return &tfprotov5.UpgradeResourceStateResponse{UpgradedState: encoded}, err
+	}
+	converted, err := json.Marshal(state.Attributes)
+	if err != nil {
+		return nil, fmt.Errorf("converting the state of %s: %w", source, err)
 	}
 	return s.ProviderServer.UpgradeResourceState(ctx, &tfprotov5.UpgradeResourceStateRequest{
 		TypeName: target,
@@ -81,23 +91,41 @@ func (s *server) convert(ctx context.Context, target, source string, version int
 	})
 }
 
-func (r Resource) convert(target string, state *StoredState, raw *tfprotov5.RawState) ([]byte, error) {
+func (r Resource) convert(target string, state *StoredState, raw *tfprotov5.RawState) error {
 	newest, known := r.MovesFrom[state.TypeName]
 	if state.TypeName == target {
 		newest, known = int64(r.SchemaVersion), true
 	}
 	switch {
 	case !known && len(r.MovesFrom) == 0:
-		return nil, fmt.Errorf("a moved block cannot turn another type into %s. Remove the old resource from state and import it", target)
+		return fmt.Errorf("a moved block cannot turn another type into %s. Remove the old resource from state and import it", target)
 	case !known:
-		return nil, fmt.Errorf("%s takes over these types only: %s", target, strings.Join(slices.Sorted(maps.Keys(r.MovesFrom)), ", "))
+		return fmt.Errorf("%s takes over these types only: %s", target, strings.Join(slices.Sorted(maps.Keys(r.MovesFrom)), ", "))
 	case state.Version > newest:
-		return nil, fmt.Errorf("it has schema version %d, and the newest that this release knows is %d. Upgrade azscope, or remove the resource from state and import it", state.Version, newest)
+		return fmt.Errorf("it has schema version %d, and the newest that this release knows is %d. Upgrade azscope, or remove the resource from state and import it", state.Version, newest)
 	case raw == nil || json.Unmarshal(raw.JSON, &state.Attributes) != nil || state.Attributes == nil:
-		return nil, errors.New("it is not a JSON object. State from Terraform 0.11 needs one apply with azurerm first")
+		return errors.New("it is not a JSON object. State from Terraform 0.11 needs one apply with azurerm first")
 	}
-	if err := r.Convert(state); err != nil {
-		return nil, err
+	return r.Convert(state)
+}
+
+// as reads state that already has the resource's shape, as nearly all has. SDKv2, which takes four times as long, is
+// left the rest: it drops what a block has too much, and makes a missing list of blocks an empty one.
+func (s *StoredState) as(stateType cty.Type) (_ cty.Value, fits bool) {
+	values := make(map[string]cty.Value, len(stateType.AttributeTypes()))
+	for name, attributeType := range stateType.AttributeTypes() {
+		value, err := cty.NullVal(attributeType), error(nil)
+		if stored := s.Attributes[name]; len(stored) > 0 && string(stored) != "null" {
+			value, err = ctyjson.Unmarshal(stored, attributeType)
+		}
+		if err != nil || contains(value, isMissingBlocks) {
+			return cty.NilVal, false
+		}
+		values[name] = value
 	}
-	return json.Marshal(state.Attributes)
+	return cty.ObjectVal(values), true
+}
+
+func isMissingBlocks(value cty.Value) bool {
+	return value.IsNull() && value.Type().IsCollectionType() && value.Type().ElementType().IsObjectType()
 }
