@@ -87,7 +87,7 @@ func (c *Client) RetryLag(ctx context.Context, what string, lag func(error) time
 func RetryStaleRead[T any](ctx context.Context, limit time.Duration, what string, read func(context.Context) (T, error), mayBeStale func(T, error) bool) (T, error) {
 	var object T
 	var readErr error
-	seen, stale := false, errors.New("the answer may be stale")
+	seen, stale := false, errors.New("the read may be stale")
 	err := WaitUpTo(ctx, Within(ctx, limit), "reads to agree on "+what, func(ctx context.Context) error {
 		got, err := read(ctx)
 		if readErr = err; err == nil {

@@ -49,7 +49,7 @@ func (op *Operation[T]) alreadyExists(exists *azure.ExistsError[T]) diag.Diagnos
 			own = "This resource is in state with its old one. Destroy that first, or keep it under another address."
 		}
 		detail = report.Paragraphs(
-			"Nothing was changed, and no resource in this apply gave it up in time. If one is giving it up, as the plan would have warned, apply again or add a moved block. "+
+			"Nothing was changed, and no resource in this apply removed it in time. If the plan warned that it passes to another resource, apply again or add a moved block. "+
 				"Otherwise, to manage it here, import it, using this resource's own address:", op.ImportBlock(exists.Existing), own)
 	}
 	return diag.Diagnostics{{Severity: diag.Error, Summary: fmt.Sprintf("The %s already exists", op.resource.describe(op.Store, exists.Existing)), Detail: detail}}
@@ -60,7 +60,7 @@ func (op *Operation[T]) ImportBlock(object T) string {
 	return report.ImportBlock(op.resource.name.Type, op.resource.Flatten(object, cty.NullVal(cty.DynamicPseudoType))["id"].AsString())
 }
 
-const otherTenantAdvice = "The subscription belongs to another tenant than the one signed in to. If it has been transferred, Azure answers so for good: " +
+const otherTenantAdvice = "The subscription belongs to another tenant than the one signed in to. If it has been transferred, this error is permanent: " +
 	"remove its resources from the configuration, and take each out of state with `terraform state rm <address>`, which calls nothing in Azure. Otherwise, check tenant_id."
 
 func (op *Operation[T]) sharedAdvice(ctx context.Context, object T, err error) string {

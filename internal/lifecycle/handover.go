@@ -142,18 +142,18 @@ func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) 
 	case c.Applying:
 	case users != "":
 		c.Fail("id", fmt.Sprintf("This plan passes %s to another resource while it is in use", subject), report.Paragraphs(
-			"One resource gives it up and another is configured to have it. Terraform may delete the assignments that use it, and then fail to pass it on, "+
+			"It leaves one resource address, and is configured at another. Terraform may delete the assignments that use it, and then fail to pass it on, "+
 				"which would leave them deleted.", users, MovedAdvice))
 	case holder.loss != "" && !holder.guarded:
 		c.Fail("id", fmt.Sprintf("This plan could delete %s, which is still configured", subject), report.Paragraphs(
-			"One resource gives it up and another is configured to have it. Terraform may run the first before the second, which would delete it. "+holder.loss, MovedAdvice))
+			"It leaves one resource address, and is configured at another. Terraform may run the old resource before the new one, which would delete it. "+holder.loss, MovedAdvice))
 	case holder.guarded:
 		if c.resource.HoldsOthers {
 			c.checkNestedWait(c.Store.ID(holder.held), passedParent(subject))
 			c.WaitsIn(c.resource.Parent(holder.held))
 		}
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
-			"One resource gives it up and another is configured to have it. The first waits for the second to take it.", MovedAdvice))
+			"It leaves one resource address, and is configured at another. The old resource waits for the new one to take it over.", MovedAdvice))
 	default:
 		if holder.wantsGuard && c.OnUnguarded != nil {
 			c.OnUnguarded()
@@ -163,9 +163,9 @@ func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) 
 		}
 		c.warnedOfGap = true
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
-			"One resource gives it up and another is configured to have it, as after a shifted count list or a renamed key. Terraform runs the two in either order. "+
+			"It leaves one resource address, and is configured at another, as after a shifted count list or a renamed key. Terraform runs the two resources in either order. "+
 				"It may be deleted and created again, with a gap in between, or both resources may fail and leave it to the next apply. "+
-				"Under create_before_destroy, the taker can fail in every apply.", MovedAdvice))
+				"Under create_before_destroy, the new resource can fail in every apply.", MovedAdvice))
 	}
 }
 
@@ -179,7 +179,7 @@ func (c *Change[T]) WaitsIn(parent resourceid.ID) { c.checkNestedWait(parent, ""
 func (c *Change[T]) checkNestedWait(parent resourceid.ID, subject passedParent) {
 	if subject, met := Meet(c.Plan, subject, parent.Key()); met {
 		c.Fail("id", fmt.Sprintf("This plan cannot pass %s to another resource", subject), report.Paragraphs(
-			"It also gives up a group in it, or the signed-in identity's role assignment at it. The two would wait for each other and fail, "+
+			"It also removes a group in it, or the signed-in identity's role assignment at it. The two would wait for each other and fail, "+
 				"after Terraform has deleted what depends on them.", MovedAdvice))
 	}
 }
@@ -187,8 +187,8 @@ func (c *Change[T]) checkNestedWait(parent resourceid.ID, subject passedParent) 
 // reportTwoHolders stops one resource from deleting an object that another has in state too, as after an import. The
 // apply cannot catch that, since Terraform does not call on a resource that is unchanged.
 func (c *Change[T]) reportTwoHolders(object T, undecided bool) {
-	summary := "Two resources hold " + c.resource.describe(c.Store, object)
-	const wayOut = "Take the resource that should give it up out of state, with terraform state rm or a removed block that has destroy = false. " +
+	summary := "Two resources manage " + c.resource.describe(c.Store, object)
+	const wayOut = "Take the resource that should no longer manage it out of state, with terraform state rm or a removed block that has destroy = false. " +
 		"To find both, search the output of terraform show for its ID."
 	if undecided {
 		c.Warn(summary, report.Paragraphs("If the apply changes one and not the other, it deletes what the other is configured to have.", wayOut))

@@ -94,9 +94,9 @@ func (op *Operation[T]) Create(ctx context.Context, want T) (azure.Result[T], bo
 	result, err := op.Store.Create(ctx, want)
 	var advice string
 	if result.Exists && azure.InDoubt(err) {
-		advice = "Azure may have created it all the same, so it is recorded in state. The next plan finds out."
+		advice = "Azure may have created it anyway, so it is recorded in state. The next plan finds out."
 		if op.Prior.IsNull() {
-			advice = "Azure may have created it all the same, so it is recorded in state as tainted. " +
+			advice = "Azure may have created it anyway, so it is recorded in state as tainted. " +
 				"The next plan finds out: it creates what is missing, and replaces what exists unless you run `terraform untaint`."
 		}
 	}
@@ -166,7 +166,7 @@ func (op *Operation[T]) Recreate(ctx context.Context, want T) {
 	switch {
 	case errors.Is(err, azure.ErrRestored):
 		op.Record(op.Prior, result.Object)
-		advice = "What Azure generates for it, such as a system-assigned identity, is new. Apply again soon, with the change mended or taken back, so that what refers to it follows."
+		advice = "What Azure generates for it, such as a system-assigned identity, is new. Apply again soon, with the change corrected or reverted, so that what refers to it follows."
 	case errors.Is(err, azure.ErrLeftDeleted) && !result.Sent:
 		op.ForgetWrite()
 	}

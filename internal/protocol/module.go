@@ -17,7 +17,7 @@ const keepsOrder = "assigns_before_removing"
 // ModuleSchema is that of the provider_meta block.
 func ModuleSchema() map[string]*schema.Schema {
 	return map[string]*schema.Schema{keepsOrder: {Type: schema.TypeBool, Optional: true,
-		Description: "Says that the module's policy and role assignments have `create_before_destroy`, and that a plan which would leave a gap all the same is to fail."}}
+		Description: "Set it in a module whose policy and role assignments have `create_before_destroy`. A plan then fails if Terraform would still remove an assignment before it creates the new one."}}
 }
 
 func moduleKeepsOrder(meta *tfprotov5.DynamicValue) bool {

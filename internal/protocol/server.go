@@ -1,6 +1,6 @@
 // Package protocol wraps the muxed server to give SDKv2 resources what that library cannot: state conversion for
 // moved blocks and aliases, a hook on every plan, private state of their own, identities that follow their id, and
-// list resources.
+// list resources. It answers without SDKv2's server where nothing changes, since that server costs more than the work.
 package protocol
 
 import (

@@ -1,4 +1,4 @@
-// Package hierarchy reads and changes the tree of management groups and subscriptions.
+// Package hierarchy reads and changes the tree of management groups and subscriptions, and the hierarchy settings.
 package hierarchy
 
 import (

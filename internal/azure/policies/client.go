@@ -1,5 +1,5 @@
-// Package policies makes the calls to Azure Policy: definitions, sets and assignments. Their bodies stay raw JSON,
-// because go-azure-sdk's typed models drop keys.
+// Package policies makes the calls to Azure Policy: definitions, sets, assignments and exemptions. The bodies of the first
+// three stay raw JSON, because go-azure-sdk's typed models drop keys.
 package policies
 
 import (

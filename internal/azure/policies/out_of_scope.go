@@ -63,7 +63,7 @@ func (c *Client) checkInScope(ctx context.Context, scope resourceid.ID, referenc
 			}
 		}
 		if !inGroup || !slices.ContainsFunc(ancestors, holder.Equal) {
-			return fmt.Errorf("%w: %q is held by %s, which is not above %s", ErrOutOfScope, definition.Name(), definition.Scope(), scope)
+			return fmt.Errorf("%w: %q is defined at %s, which is not above %s", ErrOutOfScope, definition.Name(), definition.Scope(), scope)
 		}
 	}
 	return nil

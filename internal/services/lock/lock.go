@@ -114,7 +114,7 @@ func parseLevel(value string) (string, error) {
 
 func advice(_ context.Context, _ *azure.Client, _ locks.Lock, err error) []string {
 	if azure.IsForbidden(err) {
-		return []string{"The caller needs Microsoft.Authorization/locks/* at the scope, as Owner and User Access Administrator have. " +
+		return []string{"The signed-in identity needs Microsoft.Authorization/locks/* at the scope, as Owner and User Access Administrator have. " +
 			"Nobody can change the lock of a managed application."}
 	}
 	return nil

@@ -20,7 +20,7 @@ import (
 func moveDataSource() *schema.Resource {
 	return &schema.Resource{
 		Description: "Says what moving a subscription would do, without moving it: whether a custom role blocks the move, and which policy and role " +
-			"assignments it would gain and lose.\n\nIt does not test the caller's own right to make the move.",
+			"assignments it would gain and lose.\n\nIt does not test whether the signed-in identity may make the move.",
 		Schema: map[string]*schema.Schema{
 			"subscription_id":     attribute.RequiredString("The subscription, by GUID or ID.", validSubscription),
 			"management_group_id": attribute.RequiredString("The group that it would move to, by name or ID.", validGroup),

@@ -1,4 +1,4 @@
-// Package managementgroup serves management groups and the associations that put subscriptions in them.
+// Package managementgroup serves management groups, the associations that put subscriptions in them, and the hierarchy settings.
 package managementgroup
 
 import (

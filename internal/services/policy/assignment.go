@@ -23,7 +23,7 @@ func (assignment) kind() policies.Kind { return policies.Assignment }
 func (assignment) schema() (string, attribute.Fields) {
 	return "Applies a policy definition or set to a management group, subscription, resource group or resource.", attribute.Merged(selectorFields(), enforcementFields(), attribute.Fields{
 		"display_name": attribute.OptionalString("Up to 128 characters.", nil),
-		"policy_definition_id": attribute.RequiredString("ID of a policy definition or set, built in or held at or above the scope."+replaces,
+		"policy_definition_id": attribute.RequiredString("ID of a policy definition or set, built in or defined at or above the scope."+replaces,
 			validID(policies.Definition, policies.Set)),
 		"definition_version": attribute.DefaultedString("Version of the definition or set, such as `1.*.*` or `1.2.*`. "+
 			"Default: every minor version of the major version that was latest at creation.", validVersion),

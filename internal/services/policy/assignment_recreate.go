@@ -56,7 +56,7 @@ func (c change) checkFixedArguments(ctx context.Context) {
 	exemptions, _ := c.exemptionsOfAssignment(ctx)
 	c.Warn(summary+c.subject(), report.Paragraphs(
 		fmt.Sprintf("Its %s %s, and Azure cannot change that in place. Enforcement lapses between the delete and the create. "+
-			"A system-assigned identity changes too, so its role assignments must be made again.", changed[0], cause),
+			"A system-assigned identity changes too, so its role assignments must be created again.", changed[0], cause),
 		wayOut, exemptions))
 }
 

@@ -148,7 +148,7 @@ resource "azscope_policy_assignment" "a" {
   scope                = "Other"
   policy_definition_id = %[1]q
 }`+setOf(`management_group_id = "Other"`, "policy_definition_reference { policy_definition_id = %[1]q }"), platform+definitions+"d")
-	elsewhere := `"d" is held by ` + platform + ", which is not above " + armsim.GroupID("Other")
+	elsewhere := `"d" is defined at ` + platform + ", which is not above " + armsim.GroupID("Other")
 	f.TryApply().ExpectError(assignmentAddress, elsewhere, "Move the definition").ExpectError(setAddress, elsewhere)
 	if writes := f.tenant.Writes(); len(writes) != 2 {
 		t.Errorf("two uses of a definition that is really elsewhere took %d writes", len(writes))

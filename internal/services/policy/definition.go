@@ -19,12 +19,12 @@ type definition struct{}
 func (definition) kind() policies.Kind { return policies.Definition }
 
 func (definition) schema() (string, attribute.Fields) {
-	return "A custom policy definition, held by a management group or a subscription.", attribute.Merged(declaringFields(), attribute.Fields{
+	return "A custom policy definition, defined at a management group or a subscription.", attribute.Merged(declaringFields(), attribute.Fields{
 		"mode": attribute.RequiredString("Which resources are evaluated: `All`, `Indexed`, or a resource provider mode such as "+
 			"`Microsoft.Kubernetes.Data`.", nil),
-		"policy_rule":         attribute.OptionalString("The rule, as a JSON object with `if` and `then`. Leaving it out draws a warning.", validJSON(policyjson.Rule)),
+		"policy_rule":         attribute.OptionalString("The rule, as a JSON object with `if` and `then`. Leaving it out gives a warning.", validJSON(policyjson.Rule)),
 		updateInPlace:         optionField("If `true`, a change to `parameters` that would replace it fails the plan instead. Use it with `create_before_destroy`, under which that replacement fails."),
-		"role_definition_ids": attribute.ComputedStrings("The roles that the rule asks an assignment's identity to hold."),
+		"role_definition_ids": attribute.ComputedStrings("The roles that an assignment's managed identity needs, from the rule's `roleDefinitionIds`."),
 	})
 }
 

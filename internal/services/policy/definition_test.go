@@ -180,10 +180,10 @@ func TestAnExistingObjectKeepsItsOwnSubscription(t *testing.T) {
 	f.expectStored(subscription+definitions+"d", "Edited")
 
 	f.edit(`= "d"`, `= "v1.2"`)
-	f.Plan().ExpectWarning("Another subscription will hold", armsim.DefaultSubscription, other).ExpectWarning("may not accept")
+	f.Plan().ExpectWarning("moves it to another subscription", armsim.DefaultSubscription, other).ExpectWarning("may not accept")
 
 	delete(f.Env, "ARM_SUBSCRIPTION_ID")
 	f.edit(`= "v1.2"`, `= "d"`)
-	f.TryApply("-replace="+definitionAddress).ExpectError("nowhere to create", "ARM_SUBSCRIPTION_ID")
+	f.TryApply("-replace="+definitionAddress).ExpectError("No management group or subscription is given", "ARM_SUBSCRIPTION_ID")
 	f.expectStored(subscription+definitions+"d", "Edited")
 }

@@ -149,7 +149,7 @@ func exemptionAdvice(ctx context.Context, client *azure.Client, object policies.
 		valid, _ := policies.For(client).AssignedReferenceIDs(ctx, object.Properties.AssignmentID) // Without them, Azure's message stands alone.
 		return []string{describeReferenceIDs(valid)}
 	case azure.IsForbidden(err):
-		return []string{"The caller needs Microsoft.Authorization/policyExemptions/* at the exemption's scope, and " +
+		return []string{"The signed-in identity needs Microsoft.Authorization/policyExemptions/* at the exemption's scope, and " +
 			"Microsoft.Authorization/policyAssignments/exempt/action at the assignment's, as Resource Policy Contributor there has."}
 	}
 	return nil

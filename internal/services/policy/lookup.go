@@ -27,7 +27,7 @@ const lookupGroup = "management_group_name"
 // lookupDescriptions stand in for those of the resource's descriptions that speak of writing.
 var lookupDescriptions = map[string]string{
 	"description":   "What it does.",
-	"metadata":      "Its metadata as a JSON object, less the keys that Azure stamps.",
+	"metadata":      "Its metadata as a JSON object, without the keys that Azure adds, such as `createdOn`.",
 	"parameters":    "The parameters that it declares, as a JSON object.",
 	"policy_type":   "`BuiltIn`, `Custom` or `Static`.",
 	"reference_id":  "What exemptions and messages call this reference.",

@@ -164,7 +164,7 @@ func remediationAdvice(ctx context.Context, client *azure.Client, task remediati
 			return []string{describeReferenceIDs(valid)}
 		}
 	case azure.IsForbidden(err):
-		return []string{"The caller needs " + remediations.Type + "/* at the scope, as Resource Policy Contributor has."}
+		return []string{"The signed-in identity needs " + remediations.Type + "/* at the scope, as Resource Policy Contributor has."}
 	}
 	return nil
 }

@@ -217,7 +217,7 @@ func advice(_ context.Context, _ *azure.Client, _ policies.Object, err error) []
 	case errors.Is(err, policies.ErrOutOfScope):
 		return []string{"Move the definition to a management group at or above this scope, or use it further down."}
 	case azure.HasCode(err, "LinkedAuthorizationFailed"):
-		return []string{"The caller needs Microsoft.ManagedIdentity/userAssignedIdentities/assign/action on the identity, as Managed Identity Operator has."}
+		return []string{"The signed-in identity needs Microsoft.ManagedIdentity/userAssignedIdentities/assign/action on the identity, as Managed Identity Operator has."}
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ type scopeArgument struct {
 
 var (
 	optionalGroup = scopeArgument{name: "management_group_id", parse: resourceid.ParseManagementGroupID, optional: true,
-		description: "Name or ID of the management group that holds it. Default: a subscription holds it."}
+		description: "Name or ID of the management group where it is defined. If omitted, it is defined at a subscription."}
 	anyScope = scopeArgument{name: "scope", parse: policies.ParseScope,
 		description: "ID of the management group, subscription, resource group or resource where the policy applies. " +
 			"A bare GUID is a subscription, and any other bare name a management group."}

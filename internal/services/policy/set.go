@@ -26,7 +26,7 @@ const groupBlocks = "policy_definition_group"
 func (set) kind() policies.Kind { return policies.Set }
 
 func (set) schema() (string, attribute.Fields) {
-	return "A custom policy set definition (an initiative), held by a management group or a subscription.", attribute.Merged(declaringFields(), referenceFields(), attribute.Fields{
+	return "A custom policy set definition (an initiative), defined at a management group or a subscription.", attribute.Merged(declaringFields(), referenceFields(), attribute.Fields{
 		updateInPlace: optionField("If `true`, a change to `parameters` never replaces it. A parameter that is removed or renamed stays declared and unused, " +
 			"and a new one with no `defaultValue` fails the plan."),
 		groupBlocks: attribute.OptionalBlocks(schema.TypeSet, "A heading under which references are reported. Order does not matter.", attribute.Fields{

@@ -20,7 +20,7 @@ import (
 const holdingSubscription = "subscription_id"
 
 func subscriptionField() *schema.Schema {
-	return attribute.DefaultedString("GUID or ID of the subscription that holds it, in place of a management group. "+
+	return attribute.DefaultedString("GUID or ID of the subscription where it is defined, in place of a management group. "+
 		"Default: the provider's for a new one, and otherwise the one that it is in."+replaces, validUnlessEmpty("subscription", resourceid.ParseSubscriptionID))
 }
 
@@ -65,7 +65,7 @@ func inDefaultSubscription(ctx context.Context, client *azure.Client, kind polic
 // apply is sure to fail, and a replacement would delete the old object first.
 func (c change) planSubscription(ctx context.Context) {
 	if attribute.StringOf(c.Config, optionalGroup.name) != "" && attribute.StringOf(c.Config, holdingSubscription) != "" {
-		c.Fail(holdingSubscription, "There are two places for "+c.subject(), fmt.Sprintf("Give %s or %s, not both.", optionalGroup.name, holdingSubscription))
+		c.Fail(holdingSubscription, "Both a management group and a subscription are given for "+c.subject(), fmt.Sprintf("Give %s or %s, not both.", optionalGroup.name, holdingSubscription))
 	}
 	if !usesDefaultSubscription(c.Config) || !c.Creating() && !c.Replacing() {
 		return
@@ -73,7 +73,7 @@ func (c change) planSubscription(ctx context.Context) {
 	c.SetUnknown(holdingSubscription)
 	placed, err := inDefaultSubscription(ctx, c.Client, c.kind, c.body)
 	if errors.Is(err, azure.ErrNoSubscription) {
-		c.Fail(optionalGroup.name, "There is nowhere to create "+c.subject(), fmt.Sprintf("As configured, %s.", err))
+		c.Fail(optionalGroup.name, "No management group or subscription is given for "+c.subject(), fmt.Sprintf("As configured, %s.", err))
 	}
 	if err != nil {
 		return
@@ -83,7 +83,7 @@ func (c change) planSubscription(ctx context.Context) {
 		return object
 	}
 	if now, next := subscriptionOf(c.Before().ResourceID()), subscriptionOf(placed.ResourceID()); now != "" && now != next {
-		c.Warn("Another subscription will hold the replacement of "+c.subject(), fmt.Sprintf("It is in subscription %s, but will be created in "+
+		c.Warn("Replacing "+c.subject()+" moves it to another subscription", fmt.Sprintf("It is in subscription %s, but will be created in "+
 			"the provider's, %s. To keep it where it is, give it a %s.", now, next, holdingSubscription))
 	}
 }

@@ -127,18 +127,18 @@ func assignmentAdvice(_ context.Context, _ *azure.Client, want roles.Assignment,
 	case azure.HasCode(err, "RoleAssignmentScopeNotAssignableToRoleDefinition"):
 		advice = "A custom role can be assigned only at and below its assignable scopes, and one with data actions never at a management group."
 	case nameTaken, azure.HasCode(err, "RoleAssignmentUpdateNotPermitted"):
-		advice = "A name is unique in the whole tenant, and its assignment keeps its scope, role and principal for good. Leave name out, or choose another."
+		advice = "A name is unique in the whole tenant, and Azure cannot change its assignment's scope, role or principal. Leave name out, or choose another."
 	case azure.HasCode(err, "RoleAssignmentLimitExceeded"):
 		advice = "Remove unused assignments, or give the role to a group in place of its members. A change needs room for one more, since it creates before it deletes."
 	case azure.HasCode(err, "CannotDeleteLastRbacAdminAssignment"):
 		advice = "A subscription must keep an Owner or User Access Administrator. Give one of them to another principal first."
 	case azure.HasCode(err, "LinkedAuthorizationFailed"):
-		advice = "The caller lacks the right that Azure's message names, on the linked scope."
+		advice = "The signed-in identity lacks the permission that Azure's message names, on the linked scope."
 	case azure.IsForbidden(err):
-		advice = "The caller needs Microsoft.Authorization/roleAssignments/write and /delete at the scope, as Owner and Role Based Access Control Administrator have."
+		advice = "The signed-in identity needs Microsoft.Authorization/roleAssignments/write and /delete at the scope, as Owner and Role Based Access Control Administrator have."
 		// Only the wording tells of a condition, and Azure uses the same when the caller has no such role at all.
 		if want.PrincipalType == "" && want.AssumedType == "" && strings.Contains(azure.Refusal(err).Message, "ABAC condition") {
-			advice += " If the caller has such a role with a condition on principal types, set principal_type: Azure refuses a request that does not state it."
+			advice += " If it has such a role with a condition on principal types, set principal_type: Azure refuses a request that does not state it."
 		}
 	}
 	return []string{advice}

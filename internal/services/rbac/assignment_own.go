@@ -39,10 +39,10 @@ func (p *assignmentPlan) checkLeftovers(ctx context.Context, wanted func(roles.A
 type leavingAssignment struct{}
 
 func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, certain bool) {
-	leaving, gives := lifecycle.LedgerOf[leavingAssignment](p.Client), "may give up"
+	leaving, verb := lifecycle.LedgerOf[leavingAssignment](p.Client), "may remove"
 	if certain {
 		leaving.Enter(leavingAssignment{}, a.Name)
-		gives = "gives up"
+		verb = "removes"
 	}
 	reliance, unsure := p.lookups.roles.Reliance(ctx, a, func(other roles.Assignment) bool { return len(leaving.Entries(other.Name)) > 0 })
 	if unsure != nil {
@@ -63,7 +63,7 @@ func (p *assignmentPlan) checkIfOwn(ctx context.Context, a roles.Assignment, cer
 		}
 	}
 	if last != "" || certain && reliance != azure.NotOwnAccess {
-		p.Warn(fmt.Sprintf("This plan %s the signed-in identity's own role assignment %s", gives, a.Name), report.Paragraphs(
+		p.Warn(fmt.Sprintf("This plan %s the signed-in identity's own role assignment %s", verb, a.Name), report.Paragraphs(
 			fmt.Sprintf("It gives %q at %s to %s, which is the identity or a directory group that it belongs to. Unless another resource takes it, "+
 				"the apply deletes it last, once nothing else has happened for five seconds. A write that Terraform starts after that may be refused.",
 				cmp.Or(a.RoleName, a.Role), a.Scope, a.Principal), last))
@@ -79,7 +79,7 @@ type lastAdminAssignment string
 func (p *assignmentPlan) checkLateWrite(givenUp lastAdminAssignment, principals ...string) {
 	if givenUp, met := lifecycle.Meet(p.Plan, givenUp, principals...); met && !p.Applying {
 		p.Fail("id", "This plan could lock the signed-in identity out", fmt.Sprintf(
-			"It gives up role assignment %s, which is the identity's only way to assign roles at its scope. It also writes one that may be the identity's, "+
+			"It removes role assignment %s, which is the identity's only way to assign roles at its scope. It also writes one that may be the identity's, "+
 				"and Terraform may start that after the delete. Keep the first for one more apply and, for each that only has a new address, write a moved block.",
 			givenUp))
 	}

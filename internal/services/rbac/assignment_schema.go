@@ -29,7 +29,7 @@ const assignmentDescription = "Gives a principal a role at a scope. A new scope,
 	"[Limitations](../guides/limitations.md#role-assignments) covers values that are unknown until apply, and a scope that is replaced.\n\n" +
 	"## Scopes that do not exist\n\n" +
 	"The plan reads the scope of each new role assignment in a subscription, and gives one warning for all that are missing. " +
-	"It passes over a scope that is unknown until apply, a management group, and all further scopes once it has found 100 in place.\n\n" +
+	"It skips management groups and scopes that are unknown until apply, and stops once it has found 100 that exist.\n\n" +
 	"## Lists of principals\n\n" +
 	"Use [`azscope_role_binding`](role_binding.md) to give one role to a list of principals, and otherwise `for_each`, not `count`. A change in the middle of a `count` list passes assignments from one resource to the next, and so does a renamed key. " +
 	"Then access that stays configured **can have a gap**, and a long list can take two applies. The plan warns. " +
@@ -78,7 +78,7 @@ func assignmentSchema() map[string]*schema.Schema {
 		},
 		"principal_type": {
 			Type: schema.TypeString, Optional: true, Computed: true, ValidateDiagFunc: attribute.Valid("principal type", parsePrincipalType),
-			Description: "One of `" + strings.Join(principalTypes, "`, `") + "`. By default Azure looks it up. Giving it spares the wait for a new user or service principal.",
+			Description: "One of `" + strings.Join(principalTypes, "`, `") + "`. By default Azure looks it up. Giving it avoids the wait for a new user or service principal.",
 		},
 		"name": {
 			Type: schema.TypeString, Optional: true, Computed: true, ValidateDiagFunc: attribute.Valid("role assignment name", resourceid.ParseGUID),

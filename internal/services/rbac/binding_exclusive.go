@@ -68,7 +68,7 @@ func (o otherHolders) warnOfLeft(common roles.Assignment, left []string, warn fu
 	} else if len(o.undecided) > 0 {
 		advice = "Privileged Identity Management does not list every one of these yet. A later plan asks again."
 	}
-	warn("Other holders are left alone by "+describeBinding(common), report.SomeBullets(left...), advice)
+	warn("Other principals with the role are left alone by "+describeBinding(common), report.SomeBullets(left...), advice)
 }
 
 // confirmRemovable gives the other holders that the plan is to show as removed. The listing may still have one that was
@@ -115,7 +115,7 @@ func (p *bindingPlan) checkOthers(ctx context.Context) {
 			p.Warn(summary, report.Paragraphs(paragraphs...))
 		})
 	case len(sorted.removable) > 0:
-		p.Warn("The next apply removes the other holders for "+describeBinding(want), report.Paragraphs(
+		p.Warn("The next apply removes the principals that are not listed in "+describeBinding(want), report.Paragraphs(
 			"A binding removes only those whom a refresh has found and a plan has shown, so this apply leaves them. Plan again after it:",
 			report.SomeBullets(principalsOf(sorted.removable)...)))
 	}

@@ -129,7 +129,7 @@ func TestAnExclusiveBindingMustBeAloneInGivingItsRole(t *testing.T) {
 		bindingOf("rival", subscription, "Reader", users(0), exclusive),
 	} {
 		w.Write(alone + rival)
-		w.TryPlan().AllowWarning("removes the other holders").ExpectError("given by an exclusive binding and by another resource")
+		w.TryPlan().AllowWarning("removes the principals that are not listed").ExpectError("given by an exclusive binding and by another resource")
 	}
 }
 

@@ -213,7 +213,7 @@ func TestABindingGivesUpTheCallersOwnAccessLast(t *testing.T) {
 
 	tenant.ResetLog()
 	w.Write(owners("renamed", principal(1)))
-	w.Apply().ExpectWarning("gives up the signed-in identity's own role assignment")
+	w.Apply().ExpectWarning("removes the signed-in identity's own role assignment")
 	expectHistory(t, tenant, "+"+ownerAccess(principal(1)), "-"+ownerAccess(principal(0)), "-"+ownerAccess(pipeline))
 }
 

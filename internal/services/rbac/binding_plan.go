@@ -196,7 +196,7 @@ func (p *bindingPlan) warnOfImported(dropped []string) {
 func (p *bindingPlan) warnOfLeftOut() {
 	leftOut := principalsOf(slices.DeleteFunc(slices.Clone(p.before.assignments), p.listed.has))
 	if p.Private.Import == protocol.ImportedNow && len(leftOut) > 0 && !p.Applying && !isExclusive(p.Config) && attribute.Known(p.Config, principalsAttribute) {
-		p.Warn("Holders that are not listed keep the role after the import of "+describeBinding(p.old), report.Paragraphs(
+		p.Warn("Principals that are not listed keep the role after the import of "+describeBinding(p.old), report.Paragraphs(
 			report.SomeBullets(leftOut...),
 			"They move to other_principal_ids, and nothing is deleted. If the import was in an earlier run and they should lose the role, plan again with refresh on."))
 	}

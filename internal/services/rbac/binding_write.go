@@ -153,14 +153,14 @@ func (r *bindingApply) reportRefused(ctx context.Context, principals principalSe
 			importIt = "remove this resource from state with terraform state rm, and import it again at the same address."
 		}
 		advice = []string{
-			"Nothing was deleted. Take them off the list or, to manage their role assignments here, " + importIt + " That writes nothing, and leaves out holders that are not listed:",
+			"Nothing was deleted. Take them off the list or, to manage their role assignments here, " + importIt + " That writes nothing, and leaves out principals that are not listed:",
 			r.op.ImportBlock(r.want),
 			"If another resource has one in state, take that out of state with a removed block that has destroy = false. " +
 				"If this is a replacement under create_before_destroy, they are this resource's own: run terraform untaint, or leave out -replace.",
 		}
 	}
 	r.op.Report(report.Failure("apply", describeBinding(r.want),
-		fmt.Errorf("a role assignment already exists there for these principals, and no resource in this apply gave it up:\n%s", report.SomeBullets(principals.sorted()...)), advice...))
+		fmt.Errorf("a role assignment already exists there for these principals, and no resource in this apply is removing it:\n%s", report.SomeBullets(principals.sorted()...)), advice...))
 }
 
 // remove returns the assignments that it failed to delete.

@@ -27,7 +27,7 @@ func definitionDataSource() *schema.Resource {
 		"condition_version": attribute.ComputedString("The syntax of `condition`."),
 	})
 	return &schema.Resource{
-		Description: "Reads a built-in or custom role by its name or GUID. A role that is not found is tried for 20 seconds, since a new one takes time to show.",
+		Description: "Reads a built-in or custom role by its name or GUID. If the role is not found, the read is retried for 20 seconds, since a new one takes time to show.",
 		Timeouts:    attribute.ReadTimeout(),
 		ReadContext: protocol.Operation(lookUpDefinition),
 		Schema: map[string]*schema.Schema{
@@ -84,7 +84,7 @@ func clientConfigDataSource() *schema.Resource {
 		ReadContext: protocol.Operation(readClientConfig),
 		Schema: map[string]*schema.Schema{
 			"tenant_id":       attribute.ComputedString("The tenant's GUID, which is also the name of its root management group."),
-			"object_id":       attribute.ComputedString("The caller's object ID, which is what a role assignment's `principal_id` takes."),
+			"object_id":       attribute.ComputedString("The identity's object ID, which is what a role assignment's `principal_id` takes."),
 			"client_id":       attribute.ComputedString("The client ID of the application that signed in."),
 			"subscription_id": attribute.ComputedString("The default subscription's GUID, or empty if there is none."),
 		},
@@ -94,14 +94,14 @@ func clientConfigDataSource() *schema.Resource {
 func readClientConfig(ctx context.Context, d *schema.ResourceData, client *azure.Client) diag.Diagnostics {
 	caller, err := client.Caller(ctx)
 	if err != nil {
-		return report.Failure("identify", "the caller", err)
+		return report.Failure("read", "the signed-in identity", err)
 	}
 	subscription, err := client.DefaultSubscription(ctx)
 	if err != nil && !errors.Is(err, azure.ErrNoSubscription) {
 		return report.Failure("read", "the default subscription", err)
 	}
 	d.SetId(caller.TenantID + "/" + caller.ObjectID)
-	return report.Failure("record", "the caller", attribute.Set(d, attribute.Values{
+	return report.Failure("record", "the signed-in identity", attribute.Set(d, attribute.Values{
 		"tenant_id": caller.TenantID, "object_id": caller.ObjectID, "client_id": caller.ClientID, "subscription_id": string(subscription),
 	}))
 }

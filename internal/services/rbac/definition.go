@@ -179,7 +179,7 @@ func (d definition) advice(ctx context.Context, client *azure.Client, role roles
 	case azure.HasCode(err, roles.ScopeInUseCode):
 		return []string{"Remove the role's assignments under that scope in one apply, and the scope in the next."}
 	case azure.IsForbidden(err):
-		return []string{"The caller needs Microsoft.Authorization/roleDefinitions/write on every assignable scope, old and new."}
+		return []string{"The signed-in identity needs Microsoft.Authorization/roleDefinitions/write on every assignable scope, old and new."}
 	case azure.HasCode(err, "ReadOnlyDisabledSubscription"):
 		return []string{"A disabled subscription among the assignable scopes blocks every change to the role."}
 	}

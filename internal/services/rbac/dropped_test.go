@@ -88,7 +88,7 @@ func TestAnAssignmentThatTwoResourcesHoldIsNotDeletedByOne(t *testing.T) {
 	tenant.ResetLog()
 
 	imported := assignment("new", subscription, "Reader", principal(0)) + importBlock(address("new"), tenant.RoleAssignments()[0].ID())
-	summary := "Two resources hold role assignment " + tenant.RoleAssignments()[0].ID()
+	summary := "Two resources manage role assignment " + tenant.RoleAssignments()[0].ID()
 	w.Write(imported)
 	w.TryApply().ExpectError(summary, "state rm")
 	w.Write(imported + assignment("old", subscription, "Reader", principal(1)))

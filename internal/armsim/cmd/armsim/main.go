@@ -49,7 +49,7 @@ func parse(args []string, stderr io.Writer) (options, error) {
 	cloud := flags.String("cloud", "public", "whose name and API versions it has: public, usgovernment or china")
 	flags.IntVar(&o.port, "port", 0, "the port on 127.0.0.1; 0 picks a free one")
 	flags.BoolVar(&o.tls, "tls", false, "serve HTTPS with a new certificate, as azurerm requires")
-	flags.BoolVar(&o.foundingCase, "founding-case", false, "seed groups A, A1 and A2, and a custom role that allows only a direct move")
+	flags.BoolVar(&o.foundingCase, "founding-case", false, "seed what make demo uses: groups A, A1 and A2, and a custom role that allows only a direct move")
 	flags.StringVar(&o.seed, "seed", "", "seed the objects in this JSON `file`")
 	flags.StringVar(&o.state, "state", "", "seed the objects in this Terraform state `file` of azurerm")
 	flags.Func("built-ins", "load built-in policies from this `path`: a file of JSON objects, or a folder such as a clone of Azure/azure-policy; may be repeated", func(file string) error {
