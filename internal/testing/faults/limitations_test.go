@@ -35,6 +35,27 @@ resource "azscope_role_assignment" "this" {
 	f.Plan().ExpectEmpty()
 }
 
+func TestASwapOfSubscriptionsAtParallelismOneDetachesOne(t *testing.T) {
+	f := start(t, armsim.Instant())
+	first, second := armsim.SubscriptionGUID(0), armsim.SubscriptionGUID(1)
+	const config = `
+resource "azscope_management_group_subscription_association" "this" {
+  count               = 2
+  management_group_id = ["Top", "Other"][count.index]
+  subscription_id     = %s[count.index]
+}`
+	f.Write(config, list(first, second))
+	f.Apply()
+	f.tenant.ResetLog()
+
+	f.Write(config, list(second, first))
+	f.Apply("-parallelism=1").ExpectWarning("will move from")
+	if detaches := f.requests(http.MethodDelete, "/subscriptions/"); len(detaches) != 1 {
+		t.Errorf("the apply sent %v, want one detach", detaches)
+	}
+	f.Plan().ExpectEmpty()
+}
+
 func TestAParentAndChildChangePlaces(t *testing.T) {
 	t.Parallel()
 	const config = `
@@ -72,23 +93,30 @@ resource "azscope_management_group" "b" {
 	})
 }
 
-func TestOnlyAMovedBlockPassesAGroupToAnotherProviderBlock(t *testing.T) {
-	f := start(t, armsim.Instant())
-	f.Workspace = acctest.NewWorkspace(t, f.tenant.Env(), acctest.Options{Installed: true})
-	const config = `
+// groupUnderProvider takes the name of the group's block, and its provider.
+const groupUnderProvider = `
 provider "azscope" { alias = "second" }
 
 resource "azscope_management_group" %q {
   name     = "A"
   provider = %s
 }`
-	f.Write(config, "old", "azscope")
-	f.Apply()
 
-	f.Write(config, "new", "azscope.second")
+func startWithGroupUnderDefaultProvider(t *testing.T) fixture {
+	t.Helper()
+	f := start(t, armsim.Instant())
+	f.Workspace = acctest.NewWorkspace(t, f.tenant.Env(), acctest.Options{Installed: true})
+	f.Write(groupUnderProvider, "old", "azscope")
+	f.Apply()
+	return f
+}
+
+func TestOnlyAMovedBlockPassesAGroupToAnotherProviderBlock(t *testing.T) {
+	f := startWithGroupUnderDefaultProvider(t)
+	f.Write(groupUnderProvider, "new", "azscope.second")
 	f.Plan().ExpectNoWarning().ExpectChanges(map[string]string{"azscope_management_group.old": "delete", "azscope_management_group.new": "create"})
 
-	f.Write(config+`
+	f.Write(groupUnderProvider+`
 moved {
   from = azscope_management_group.old
   to   = azscope_management_group.new
@@ -96,6 +124,38 @@ moved {
 	f.Apply()
 	f.expectNoGroupDeleted("A")
 	f.expectAddresses([]string{"azscope_management_group.new"})
+}
+
+func TestAGroupThatPassesToAnotherProviderBlockIsDeleted(t *testing.T) {
+	f := startWithGroupUnderDefaultProvider(t)
+	f.Write(groupUnderProvider, "new", "azscope.second")
+	f.applyAtMostTwice(func() {})
+	if len(f.requests(http.MethodDelete, armsim.GroupID("A"))) == 0 {
+		t.Error("management group A was not deleted")
+	}
+	f.expectAddresses([]string{"azscope_management_group.new"})
+}
+
+func TestACreateOverwritesAnObjectThatItsReadMissed(t *testing.T) {
+	f := start(t, armsim.Instant())
+	id := armsim.SubscriptionID(armsim.DefaultSubscription) + authorization + "/locks/shared"
+	isTheirs := func() bool { return strings.Contains(string(f.outside(http.MethodGet, id, "")), `"ReadOnly"`) }
+	var createdBeforeTheWrite atomic.Bool
+	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: id, Times: 1, Before: func(armsim.Request) {
+		f.outside(http.MethodPut, id, `{"properties":{"level":"ReadOnly"}}`)
+		createdBeforeTheWrite.Store(isTheirs())
+	}})
+
+	f.Write(`
+resource "azscope_management_lock" "this" {
+  name       = "shared"
+  scope      = %q
+  lock_level = "CanNotDelete"
+}`, armsim.DefaultSubscription)
+	f.Apply()
+	if !createdBeforeTheWrite.Load() || isTheirs() {
+		t.Errorf("the other lock showed before the write: %t, and after it: %t; want it overwritten", createdBeforeTheWrite.Load(), isTheirs())
+	}
 }
 
 func TestAnUpdateOverwritesAChangeThatItsReadMissed(t *testing.T) {
