@@ -53,9 +53,8 @@ func (r *resolver) indexChange(f *library.File) {
 // checkAgreement refuses two extensions in one library that contradict each other: only their file names could
 // say which wins.
 func (r *resolver) checkAgreement(a, b *archetype) {
-	values := a.settings.values()
-	for path, value := range b.settings.values() {
-		if other, ok := values[path]; ok && other != value {
+	for path, value := range b.settings.values {
+		if other, ok := a.settings.values[path]; ok && other != value {
 			r.problems.Errorf(b.at, "This extension and the one in %s disagree about %s. Set it in one of them, or move the winner to a later library.", a.at.Source, path)
 		}
 	}

@@ -1,6 +1,7 @@
 package archetype
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
@@ -20,9 +21,6 @@ type route struct {
 	at         Place
 }
 
-// routedParameter is a parameter that some default value goes to, in lower case.
-type routedParameter struct{ assignment, name string }
-
 func decodeDefaults(n document.Node, _ *library.File) []*defaultValue {
 	return document.Each(n.Fields("defaults")("defaults"), func(item document.Node) *defaultValue {
 		field := item.Fields("default_name", "description", "policy_assignments")
@@ -41,20 +39,7 @@ func decodeRoute(n document.Node) route {
 // routeDefaults hands each given value to the parameters that the libraries route it to, and returns those routes.
 func (r *resolver) routeDefaults(given document.Node) []route {
 	defaults := library.NewIndex(r.libraries, decodeDefaults, library.KindDefaults)
-	assignments := r.catalog.assignments
-	r.routed = map[routedParameter]bool{}
-	for _, name := range defaults.Names() {
-		e := defaults.Get(name)
-		for _, to := range e.Value.routes {
-			for _, name := range to.parameters {
-				r.routed[routedParameter{fold(to.assignment), fold(name)}] = true
-			}
-			if assignments.Get(to.assignment) == nil && !assignments.Incomplete {
-				r.problems.Warnf(to.at, "The default %q goes to the assignment %q, which no library has.%s", e.Value.name, to.assignment, suggest.HintOrChoices(to.assignment, assignments.Names()))
-			}
-		}
-	}
-
+	routes := r.readRoutes()
 	r.defaults = map[string][]parameter{}
 	var used []route
 	for _, entry := range given.Entries() {
@@ -62,11 +47,11 @@ func (r *resolver) routeDefaults(given document.Node) []route {
 		if e == nil || !entry.IsSet() {
 			continue
 		}
-		if len(e.Value.routes) == 0 {
+		if len(routes[fold(entry.Key)]) == 0 {
 			entry.Warnf("This has no effect: %s sends it to no assignment.", e.File.Path)
 		}
 		value := bareValue(entry)
-		for _, to := range e.Value.routes {
+		for _, to := range routes[fold(entry.Key)] {
 			used = append(used, route{assignment: to.assignment, at: entry.At})
 			for _, name := range to.parameters {
 				r.addDefault(to.assignment, newParameter(name, value, entry.At))
@@ -74,6 +59,32 @@ func (r *resolver) routeDefaults(given document.Node) []route {
 		}
 	}
 	return used
+}
+
+// readRoutes returns each default value's routes by its lower-case name. A library that defines a name again adds to them.
+func (r *resolver) readRoutes() map[string][]route {
+	routes, assignments := map[string][]route{}, r.catalog.assignments
+	r.routed = map[string]map[string][]string{}
+	for _, f := range r.libraries.Files(library.KindDefaults) {
+		entries, _ := library.Load(r.libraries, f, decodeDefaults)
+		for _, e := range entries {
+			name := e.Value.name
+			routes[fold(name)] = append(routes[fold(name)], e.Value.routes...)
+			for _, to := range e.Value.routes {
+				if r.routed[fold(to.assignment)] == nil {
+					r.routed[fold(to.assignment)] = map[string][]string{}
+				}
+				for _, parameter := range to.parameters {
+					keys := r.routed[fold(to.assignment)]
+					keys[fold(parameter)] = append(keys[fold(parameter)], name)
+				}
+				if assignments.Get(to.assignment) == nil && !assignments.Incomplete {
+					r.problems.Warnf(to.at, "The default %q goes to the assignment %q, which no library has.%s", name, to.assignment, suggest.HintOrChoices(to.assignment, assignments.Names()))
+				}
+			}
+		}
+	}
+	return routes
 }
 
 func (r *resolver) addDefault(assignment string, p parameter) {
@@ -98,7 +109,7 @@ func (r *resolver) checkRoutesUsed(routes []route) {
 	}
 	unplaced := map[Place][]string{}
 	for _, to := range routes {
-		if !placed[fold(to.assignment)] && r.groups.isComplete() {
+		if !placed[fold(to.assignment)] && r.groups.isComplete() && !slices.Contains(unplaced[to.at], to.assignment) {
 			unplaced[to.at] = append(unplaced[to.at], to.assignment)
 		}
 	}

@@ -200,7 +200,8 @@ func TestInputThatALZIgnores(t *testing.T) {
 	}
 	runScenarios(t, map[string]scenario{
 		"misnamed file": {
-			custom: files{"a.alz_policy_asignment.json": "{}", "b.alz_policy_assignment.tmpl.json": "{}", "mine.alz_archetype_override.json": derived},
+			custom:    files{"a.alz_policy_asignment.json": "{}", "b.alz_policy_assignment.tmpl.json": "{}", "mine.alz_archetype_override.json": derived},
+			overrides: `{"lab": {"archetype_id": "mine"}}`,
 			problems: []string{
 				`warning: *a.alz_policy_asignment.json: This was not loaded*ends with alz_policy_assignment and`,
 				`warning: *b.alz_policy_assignment.tmpl.json: This was not loaded*ends with alz_policy_assignment and`,
@@ -211,12 +212,14 @@ func TestInputThatALZIgnores(t *testing.T) {
 			problems: []string{`error: *a.alz_archetype_override.json: policy_assignment_to_remove: *Did you mean "policy_assignments_to_remove"?`},
 		},
 		"removing a non-member": {
-			custom:   files{"a.alz_archetype_override.yml": "name: a\nbase_archetype: zone\npolicy_assignments_to_remove: [Deny-Port]"},
-			problems: []string{`warning: *a.alz_archetype_override.yml: policy_assignments_to_remove[0]: *Did you mean "Deny-Ports"?`},
+			custom:    files{"a.alz_archetype_override.yml": "name: a\nbase_archetype: zone\npolicy_assignments_to_remove: [Deny-Port]"},
+			overrides: `{"lab": {"archetype_id": "a"}}`,
+			problems:  []string{`warning: *a.alz_archetype_override.yml: policy_assignments_to_remove[0]: *Did you mean "Deny-Ports"?`},
 		},
 		"files in .alzlib": {
-			custom:   files{".alzlib/1/a.alz_archetype_override.json": "{}", "mine.alz_archetype_override.json": derived},
-			problems: []string{`warning: */.alzlib: This was not loaded*list it in libraries`},
+			custom:    files{".alzlib/1/a.alz_archetype_override.json": "{}", "mine.alz_archetype_override.json": derived},
+			overrides: `{"lab": {"archetype_id": "mine"}}`,
+			problems:  []string{`warning: */.alzlib: This was not loaded*list it in libraries`},
 		},
 		"a library below .alzlib loads": {
 			custom:    files{".alzlib/1/mine.alz_archetype_override.json": derived},

@@ -46,22 +46,20 @@ func isPlaceholderGroup(scope string) bool {
 
 // unresolved names the parameters of an assignment that still hold a placeholder, and "not_scopes" or "identity"
 // if they do.
-func (r *resolver) unresolved(d *draft, to target) []string {
+func (r *resolver) unresolved(d *draft) []string {
 	var names []string
 	for _, p := range d.parameters {
-		// A file also leaves a parameter empty for a default value to fill. Enforced, SLZ's empty list of regions denies them all.
-		unfilled := (p.json == "[]" || p.json == `""`) && p.at.Source == d.provenance.File && r.routed[routedParameter{fold(d.Name), fold(p.name)}]
-		if p.placeholder || unfilled {
+		if p.placeholder || r.waitsForDefault(d, p) {
 			names = append(names, p.name)
 		}
 	}
 	slices.Sort(names)
-	if len(names) > 0 && to.set != nil {
-		key := passedOnKey{to.set, d.Parameters}
-		if _, ok := r.passedOn[key]; !ok {
-			r.passedOn[key] = parametersPassedOn(names, d.parameters, to.set)
+	if set := d.target.set; len(names) > 0 && set != nil {
+		key := setValues{set, d.Parameters}
+		if _, ok := r.read[key]; !ok {
+			r.read[key] = parametersRead(set, d.parameters)
 		}
-		names = slices.Clone(r.passedOn[key])
+		names = slices.DeleteFunc(names, func(name string) bool { return r.read[key] != nil && !r.read[key][fold(name)] })
 	}
 	if slices.ContainsFunc(d.NotScopes, IsPlaceholder) {
 		names = append(names, "not_scopes")
@@ -72,14 +70,23 @@ func (r *resolver) unresolved(d *draft, to target) []string {
 	return names
 }
 
-type passedOnKey struct {
+// waitsForDefault reports a parameter that its file leaves empty for a default value to fill. Enforced, SLZ's empty list
+// of regions denies them all. Where empty is the definition's own default, as for AMBA's optional values, it is a choice.
+func (r *resolver) waitsForDefault(d *draft, p parameter) bool {
+	if p.json != "[]" && p.json != `""` || p.at != d.file.at || r.routed[fold(d.Name)][p.key] == nil {
+		return false
+	}
+	return d.target.policy == nil || d.target.policy.declarations.Get(p.name, "defaultValue").String() != p.json
+}
+
+type setValues struct {
 	set        *policySet
 	parameters string
 }
 
-// parametersPassedOn keeps the parameters whose values the set passes to one of its definitions. Deploy-Private-DNS-Zones, for one,
-// ignores its sixty-odd zone IDs once it is given a subscription. When in doubt, all are kept.
-func parametersPassedOn(names []string, given map[string]parameter, set *policySet) []string {
+// parametersRead returns the lower-case names of the parameters whose values a set passes to its definitions, or nil if
+// that cannot be told. Deploy-Private-DNS-Zones, for one, ignores its sixty-odd zone IDs once it is given a subscription.
+func parametersRead(set *policySet, given map[string]parameter) map[string]bool {
 	read := map[string]bool{}
 	lookup := func(name string) (policyjson.Value, error) {
 		read[fold(name)] = true
@@ -93,8 +100,8 @@ func parametersPassedOn(names []string, given map[string]parameter, set *policyS
 	}
 	for _, ref := range set.references {
 		if _, err := policyrule.Expand(ref.parameters, lookup); err != nil {
-			return names
+			return nil
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return !read[fold(name)] })
+	return read
 }

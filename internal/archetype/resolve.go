@@ -41,6 +41,7 @@ type Input struct {
 	PolicyDefaultValues json.RawMessage `json:"policy_default_values"`
 	RoleNaming          Format          `json:"role_naming"`
 	Overrides           json.RawMessage `json:"overrides"`
+	FailOnPlaceholders  bool            `json:"fail_on_placeholders"`
 }
 
 // resolver is the state of one call to Resolve.
@@ -51,18 +52,24 @@ type resolver struct {
 	libraries  *library.Loader
 	groups     *hierarchy
 	catalog    catalog
-	defaults   map[string][]parameter // By lower-case assignment name.
-	routed     map[routedParameter]bool
-	overrides  map[*group][]*override // In the order they apply.
-	passedOn   map[passedOnKey][]string
-	excluded   map[Place]bool // For each group named in not_scopes: whether an assignment would have reached it.
+	defaults   map[string][]parameter         // By lower-case assignment name.
+	routed     map[string]map[string][]string // The default values' names, by lower-case assignment and parameter.
+	overrides  map[*group][]*override         // In the order they apply.
+	read       map[setValues]map[string]bool  // Caches parametersRead.
+	used       map[Problem]bool               // See reportUnlessUsed.
+	missing    missingValues
 	checked    map[*policy]bool
 	result     *Result
+
+	failOnPlaceholders bool
 }
 
 // Resolve returns what each group holds, and every problem found, sorted. The result is nil if any is an error.
 func Resolve(in Input) (*Result, Problems) {
-	r := &resolver{problems: document.ProblemSet{}, passedOn: map[passedOnKey][]string{}, excluded: map[Place]bool{}, checked: map[*policy]bool{}, result: newResult()}
+	r := &resolver{
+		problems: document.ProblemSet{}, read: map[setValues]map[string]bool{}, used: map[Problem]bool{}, checked: map[*policy]bool{},
+		missing: missingValues{byKey: map[string][]string{}, others: map[string][]string{}}, result: newResult(), failOnPlaceholders: in.FailOnPlaceholders,
+	}
 	r.readOptions(in)
 	variables := r.argument("template_variables", in.TemplateVariables)
 	r.libraries = library.Open(library.Options{Folders: in.Libraries, Location: r.location, TemplateVariables: variables}, r.problems)
@@ -79,7 +86,9 @@ func Resolve(in Input) (*Result, Problems) {
 
 	r.checkOverridesUsed(overrides)
 	r.checkRoutesUsed(routes)
-	r.checkExclusionsUsed()
+	r.checkSettingsUsed()
+	r.checkChangesUsed()
+	r.reportMissingValues()
 	r.libraries.CheckUsage()
 
 	problems := r.problems.Sorted()

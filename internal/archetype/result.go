@@ -1,12 +1,13 @@
 package archetype
 
 // Result is what the groups hold. The JSON names are the data source's attributes, and within each object the
-// arguments of the resource that deploys it. Except for the groups, every key is "<group>/<name>".
+// arguments of the resource that deploys it. A key is "<group>/<name>", except for groups and exemptions.
 type Result struct {
 	ManagementGroups       map[string]ManagementGroup     `json:"management_groups"`
 	PolicyDefinitions      map[string]PolicyDefinition    `json:"policy_definitions"`
 	PolicySetDefinitions   map[string]PolicySetDefinition `json:"policy_set_definitions"`
 	PolicyAssignments      map[string]PolicyAssignment    `json:"policy_assignments"`
+	PolicyExemptions       map[string]PolicyExemption     `json:"policy_exemptions"`
 	RoleDefinitions        map[string]RoleDefinition      `json:"role_definitions"`
 	RoleAssignments        map[string]RoleAssignment      `json:"role_assignments"`
 	Provenance             map[string]Provenance          `json:"provenance"`
@@ -19,6 +20,7 @@ func newResult() *Result {
 		PolicyDefinitions:      map[string]PolicyDefinition{},
 		PolicySetDefinitions:   map[string]PolicySetDefinition{},
 		PolicyAssignments:      map[string]PolicyAssignment{},
+		PolicyExemptions:       map[string]PolicyExemption{},
 		RoleDefinitions:        map[string]RoleDefinition{},
 		RoleAssignments:        map[string]RoleAssignment{},
 		Provenance:             map[string]Provenance{},
@@ -123,6 +125,19 @@ type Selector struct {
 	NotIn []string `json:"not_in,omitempty"`
 }
 
+// PolicyExemption is an entry of exemptions. Its key is "<group>/<assignment>/<name>".
+type PolicyExemption struct {
+	Name            string   `json:"name"`
+	Scope           string   `json:"scope"`
+	AssignmentID    string   `json:"policy_assignment_id"`
+	Category        string   `json:"exemption_category"`
+	ExpiresOn       string   `json:"expires_on,omitempty"`
+	ReferenceIDs    []string `json:"policy_definition_reference_ids,omitempty"`
+	DisplayName     string   `json:"display_name"`
+	Description     string   `json:"description,omitempty"`
+	ScopeValidation string   `json:"assignment_scope_validation,omitempty"`
+}
+
 // RoleDefinition is a custom role placed on a group. Its key holds the library's name for it, and Name the deployed one.
 type RoleDefinition struct {
 	GUID             string       `json:"role_definition_id"`
@@ -157,4 +172,11 @@ type Provenance struct {
 	Enforcement string            `json:"enforcement"`
 	NotScopes   string            `json:"not_scopes"`
 	Parameters  map[string]string `json:"parameters"`
+
+	// These are null unless a step after the file sets them. The maps have the keys of their settings.
+	Exclude    string            `json:"exclude,omitempty"`
+	Identity   string            `json:"identity,omitempty"`
+	Effects    map[string]string `json:"effects,omitempty"`
+	Messages   map[string]string `json:"non_compliance_message,omitempty"`
+	Exemptions map[string]string `json:"exemptions,omitempty"`
 }
