@@ -111,7 +111,7 @@ func (r *resolver) exemptionFor(d *draft, e exemption) (out PolicyExemption, app
 func (r *resolver) finishExemptions(d *draft) {
 	for _, out := range d.exemptions {
 		key := d.holder.key(d.Name) + "/" + out.Name
-		hash := sha256.Sum256([]byte(fold(d.ID)))
+		hash := sha256.Sum256([]byte(fold(d.ID) + "/" + out.Name)) // A name respelt in another case is another key, so it needs another ID.
 		out.Name = fmt.Sprintf("%s-%x", out.Name, hash[:4])
 		out.AssignmentID = d.ID
 		r.result.PolicyExemptions[key] = out

@@ -231,7 +231,7 @@ func TestExemptions(t *testing.T) {
 			custom: library, overrides: onNew("exemptions", "null", `{"old": `+waiver(subscription, `, "expires_on": "2030-03-31T00:00:00Z", "policy_definition_reference_ids": ["TLS"]`)+`}`),
 			check: func(t *testing.T, r *archetype.Result) {
 				equal(t, r.PolicyExemptions["lab/New/old"], archetype.PolicyExemption{
-					Name: "old-d424a706", Scope: "/subscriptions/" + subscription, AssignmentID: r.PolicyAssignments["lab/New"].ID, Category: "Waiver",
+					Name: "old-94b547d2", Scope: "/subscriptions/" + subscription, AssignmentID: r.PolicyAssignments["lab/New"].ID, Category: "Waiver",
 					ExpiresOn: "2030-03-31T00:00:00Z", ReferenceIDs: []string{"Tls"}, DisplayName: "old", ScopeValidation: "DoNotValidate",
 				})
 			},
