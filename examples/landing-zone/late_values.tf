@@ -5,6 +5,8 @@ locals {
 
   plain_texts = toset(flatten([
     [for assignment in local.assignments : [assignment.not_scopes, [for identity in assignment.identity : identity.identity_ids if identity.identity_ids != null]]],
+    [for assignment in local.assignments : assignment.non_compliance_message[*].content],
+    [for exemption in local.exemptions : compact([exemption.scope, exemption.expires_on, exemption.description])],
     [for grant in local.access : grant.principal_id],
     [for grant in local.needs : grant.scope],
     [for principal in var.user_assigned_principal_ids : principal if principal != null],
@@ -30,6 +32,9 @@ locals {
   misplaced_markers = distinct(regexall(local.any_marker, jsonencode([
     local.groups, local.definitions, local.sets, local.roles,
     [for grant in local.access : grant.role_definition_name],
-    [for assignment in local.assignments : merge(assignment, { parameters = null, not_scopes = null, identity = null })],
+    [for assignment in local.assignments : merge(assignment, {
+      parameters = null, not_scopes = null, identity = null, non_compliance_message = assignment.non_compliance_message[*].policy_definition_reference_id
+    })],
+    [for exemption in local.exemptions : merge(exemption, { scope = null, expires_on = null, description = null })],
   ])))
 }

@@ -1,4 +1,4 @@
-# Deploys archetype libraries in one apply: management groups, policies, roles and the grants that policies' identities need.
+# Deploys archetype libraries in one apply: management groups, policies, roles and the role assignments that policies' identities need.
 
 terraform {
   required_version = ">= 1.3"
@@ -25,6 +25,7 @@ data "azscope_archetypes" "this" {
   policy_default_values = var.policy_default_values
   role_naming           = var.role_naming
   overrides             = var.overrides
+  fail_on_placeholders  = var.fail_on_placeholders
 }
 
 data "azscope_policy_roles" "this" {
@@ -40,6 +41,7 @@ locals {
   definitions = local.resolved.policy_definitions
   sets        = local.resolved.policy_set_definitions
   assignments = local.resolved.policy_assignments
+  exemptions  = local.resolved.policy_exemptions
   roles       = local.resolved.role_definitions
   access      = local.resolved.role_assignments
   unresolved  = local.resolved.unresolved_placeholders

@@ -9,5 +9,5 @@
 data "azscope_management_group_id" "after_writes" {
   name = "unused"
 
-  depends_on = [azscope_policy_assignment.this, azscope_role_assignment.access]
+  depends_on = [azscope_policy_assignment.this, azscope_policy_exemption.this, azscope_role_assignment.access]
 }

@@ -5,6 +5,7 @@ output "management_group_ids" {
   depends_on = [
     local.all_groups,
     azscope_policy_assignment.this,
+    azscope_policy_exemption.this,
     azscope_role_definition.this,
     azscope_role_assignment.access,
     azscope_role_assignment.identity,
@@ -33,8 +34,13 @@ output "policy_assignment_ids" {
 
   precondition {
     condition     = length(local.misplaced_markers) == 0
-    error_message = "A marker can stand only in an assignment's parameters, excluded scopes or identity, or for a principal. Found elsewhere: ${join(", ", local.misplaced_markers)}."
+    error_message = "A marker can stand only in an assignment's parameters, excluded scopes, identity or messages, in an exemption's scope, expiry or description, or for a principal. Found elsewhere: ${join(", ", local.misplaced_markers)}."
   }
+}
+
+output "policy_exemption_ids" {
+  description = "Each exemption's ID by <group>/<assignment>/<name>."
+  value       = { for key, exemption in azscope_policy_exemption.this : key => exemption.id }
 }
 
 output "principal_ids" {
@@ -47,9 +53,19 @@ output "principal_ids" {
   }
 }
 
+# Until one of these is set anywhere, provenance leaves them out, so that a root module that passes it on sees no change.
+locals {
+  optional_provenance = ["exclude", "identity", "effects", "non_compliance_message", "exemptions"]
+  provenance          = local.resolved.provenance
+  short_provenance = tomap({
+    for key, sources in local.provenance : key => { for name, source in sources : name => source if !contains(local.optional_provenance, name) }
+  })
+  provenance_is_short = alltrue([for sources in local.provenance : alltrue([for name in local.optional_provenance : sources[name] == null])])
+}
+
 output "provenance" {
-  description = "For each assignment, the file or input that placed it and set its enforcement and each parameter."
-  value       = local.resolved.provenance
+  description = "For each assignment, the file or input that placed it and that set each of its settings."
+  value       = [local.provenance, local.short_provenance][local.provenance_is_short ? 1 : 0] # A conditional would need one type.
 }
 
 output "unresolved_placeholders" {

@@ -87,7 +87,7 @@ resource "azscope_policy_assignment" "this" {
     for_each = each.value.non_compliance_message
     iterator = message
     content {
-      content                        = message.value.content
+      content                        = local.filled[message.value.content]
       policy_definition_reference_id = message.value.policy_definition_reference_id
     }
   }

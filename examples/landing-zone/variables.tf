@@ -49,13 +49,20 @@ variable "role_naming" {
 }
 
 variable "overrides" {
-  description = "A map from a group, or archetype:<name>, to { archetype_id, parameters, enforcement_mode, not_scopes, access_control }."
+  description = "A map from a group, or archetype:<name>, to { archetype_id, parameters, enforcement_mode, not_scopes, exclude, identity, effects, non_compliance_message, exemptions, access_control }."
   type        = any
   default     = null
 }
 
+variable "fail_on_placeholders" {
+  description = "Whether to stop before planning anything, with one list of the values that are missing. If false, each assignment that would be enforced with a placeholder fails by itself."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
 variable "late_values" {
-  description = "Text that may be unknown until apply. Each value replaces the marker {{late:<key>}} in assignments' parameters, excluded scopes and identities, and in principals."
+  description = "Text that may be unknown until apply. Each value replaces the marker {{late:<key>}} in assignments' parameters, excluded scopes, identities and messages, in exemptions' scopes, expiries and descriptions, and in principals."
   type        = map(string)
   default     = {}
   nullable    = false

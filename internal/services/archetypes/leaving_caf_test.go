@@ -168,7 +168,7 @@ properties:
 	equal(t, "the deployed versions", before[len(before)-2:], []string{`"2.*.*"`, `"definitionVersion":"2.*.*"`})
 
 	writeWithScript(t, w, "everything.txt", "--arg", "write", "overrides")
-	w.Write(caf + fmt.Sprintf(moduleCall, twoGroups))
+	w.Write(caf + fmt.Sprintf(moduleCall, twoGroups+"fail_on_placeholders = false"))
 	w.Init()
 	w.Plan("-target=module.zone.data.azscope_archetypes.this", "-out=libraries.tfplan")
 	w.WriteFile("libraries.json", w.Run("show", "-json", "libraries.tfplan").ExpectSuccess().Output)

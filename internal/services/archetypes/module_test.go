@@ -151,6 +151,7 @@ func TestModuleRefusesWhatWouldReachAzureUnfilled(t *testing.T) {
 	w.Write(moduleCall, `
   hierarchy   = { contoso = { archetypes = ["top", "zone"], display_name = "{{late:team}}" } }
   late_values = { team = "platform" }
+  fail_on_placeholders = false
   overrides   = { root = { parameters = { Guardrails = { owner = "{{late:team}} {{late:taem}} {{ late:Team }}" } } } }`)
 	w.TryApply().AllowWarning("may be incomplete").
 		ExpectError("contoso/Send-Logs would be enforced with a placeholder in: logAnalytics")

@@ -19,11 +19,13 @@ var resultDescriptions = map[string]string{
 	"policy_set_definitions": "The arguments of `azscope_policy_set_definition` and its `id`, by `<group>/<name>`.",
 	"policy_assignments": "The arguments of `azscope_policy_assignment` and its `id`, by `<group>/<name>`. `parameters` is JSON in " +
 		"Azure's form, and each kind of block is a list.",
-	"role_definitions": "The arguments of `azscope_role_definition`, by `<group>/<roleName in the library>`.",
-	"role_assignments": "The grants from `access_control`, as the arguments of `azscope_role_assignment`, by `<group>/<name>`. " +
-		"The name is the GUID that the CAF module gives the grant.",
+	"policy_exemptions": "The arguments of `azscope_policy_exemption`, from `exemptions`, by `<group>/<assignment>/<name>`.",
+	"role_definitions":  "The arguments of `azscope_role_definition`, by `<group>/<roleName in the library>`.",
+	"role_assignments": "The role assignments from `access_control`, as the arguments of `azscope_role_assignment`, by `<group>/<name>`. " +
+		"The name is the GUID that the CAF module gives it.",
 	"provenance": "For each policy assignment: its `file`, the archetype file that it was `placed_by`, and the file or input that set " +
-		"its `enforcement`, its `not_scopes` and each of its `parameters`.",
+		"its `enforcement`, its `not_scopes` and each of its `parameters`. `exclude`, `identity`, `effects`, `non_compliance_message` and " +
+		"`exemptions` are null unless something other than its file sets them.",
 	"unresolved_placeholders": "The policy assignments that still hold a placeholder or an all-zero subscription, each with the " +
 		"parameters that do, and `not_scopes` or `identity` if they do.",
 }
@@ -50,8 +52,13 @@ func (resolverSource) Schema(_ context.Context, _ datasource.SchemaRequest, resp
 		"policy_default_values": dynamic("A map from the names in ALZ default values files to their values, either bare or as " +
 			"`jsonencode({ value = ... })`."),
 		"role_naming": text("`caf` or `alz`: whose names and GUIDs custom roles get. Default: the format of each role's file."),
-		"overrides": dynamic("A map to `{ archetype_id, parameters, enforcement_mode, not_scopes, access_control }`. A key is a group's name " +
+		"overrides": dynamic("A map to `{ archetype_id, parameters, enforcement_mode, not_scopes, exclude, identity, effects, " +
+			"non_compliance_message, exemptions, access_control }`. A key is a group's name " +
 			"or ID, CAF's short key (`root`, `landing-zones`), or `archetype:<name>` for every group that uses the archetype. A group's own entry wins."),
+		"fail_on_placeholders": schema.BoolAttribute{
+			Optional:            true,
+			MarkdownDescription: "Whether to fail, with one list of the values to give, if an enforced assignment holds a placeholder. Default: `false`.",
+		},
 	}
 	for name, field := range fieldsOf(reflect.TypeFor[archetype.Result]()) {
 		attributes[name] = schema.MapAttribute{ElementType: terraformType(field.Type.Elem()), Computed: true, MarkdownDescription: resultDescriptions[name]}
