@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -87,29 +88,30 @@ func (c change) messageProblems(ctx context.Context, target policies.Properties)
 
 // identityProblems looks for one effect that needs the identity that the assignment lacks.
 func (c change) identityProblems(ctx context.Context, target policies.Properties) []string {
-	check := func(id string, definition policies.Properties, values policyjson.Value) []string {
-		if policyjson.NeedsIdentity(policyrule.Effect(definition.Rule, definition.Parameters, values)) {
+	check := func(id, overridden string, definition policies.Properties, values policyjson.Value) []string {
+		if policyjson.NeedsIdentity(cmp.Or(overridden, policyrule.Effect(definition.Rule, definition.Parameters, values))) {
 			return []string{fmt.Sprintf("The effect of %s changes resources, which needs an identity block and a location.", id)}
 		}
 		return nil
 	}
 	p := c.body.Properties
 	if len(target.References) == 0 {
-		return check(p.DefinitionID, target, p.Parameters)
+		return check(p.DefinitionID, c.overriddenEffect(""), target, p.Parameters)
 	}
 
 	ctx, found := context.WithCancel(ctx) // A large set has hundreds of references to read.
 	defer found()
 	problems := gather(target.References, func(_ int, reference policyjson.Reference) []string {
 		values := policyrule.ResolveParameterValues(reference, target.Parameters, p.Parameters)
-		if effect := values.Get("effect", "value").Text(); ctx.Err() != nil || isPlainEffect(effect) {
+		overridden := c.overriddenEffect(reference.ReferenceID)
+		if ctx.Err() != nil || isPlainEffect(cmp.Or(overridden, values.Get("effect", "value").Text())) {
 			return nil
 		}
 		definition, _ := c.referenced(ctx, reference.DefinitionID, reference.Version)
 		if definition == nil {
 			return nil
 		}
-		problems := check(reference.DefinitionID, definition.Properties, values)
+		problems := check(reference.DefinitionID, overridden, definition.Properties, values)
 		if len(problems) > 0 {
 			found()
 		}

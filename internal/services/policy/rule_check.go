@@ -50,8 +50,7 @@ func (c change) reportProblems(argument string, problems policyrule.Problems) {
 	}
 }
 
-// overrideProblems checks each overriding effect against the definition, or against the references of a set that the
-// override names. Checking all of a set's would take hundreds of reads.
+// overrideProblems checks each overriding effect against the definition, or against the references of a set that it selects.
 func (c change) overrideProblems(ctx context.Context, target policies.Properties) []string {
 	return gather(c.body.Properties.Overrides, func(i int, override policies.Override) []string {
 		if !strings.EqualFold(override.Kind, effectOverride) || override.Value == "" {
@@ -61,7 +60,7 @@ func (c change) overrideProblems(ctx context.Context, target policies.Properties
 			return []string{fmt.Sprintf("Override %d: %s", i+1, problem)}
 		}
 		return gather(target.References, func(_ int, reference policyjson.Reference) []string {
-			if !namesReference(override, reference.ReferenceID) {
+			if !c.selectsReference(override, reference.ReferenceID) {
 				return nil
 			}
 			if definition, _ := c.referenced(ctx, reference.DefinitionID, reference.Version); definition != nil {
@@ -74,9 +73,26 @@ func (c change) overrideProblems(ctx context.Context, target policies.Properties
 	})
 }
 
-func namesReference(override policies.Override, id string) bool {
-	return slices.ContainsFunc(override.Selectors, func(selector policies.Selector) bool {
-		return strings.EqualFold(selector.Kind, byReferenceID) &&
-			slices.ContainsFunc(selector.In, func(named string) bool { return strings.EqualFold(named, id) })
+// selectsReference reports whether an override applies to a reference, in some location at least.
+func (c change) selectsReference(override policies.Override, id string) bool {
+	return !slices.ContainsFunc(override.Selectors, func(selector policies.Selector) bool {
+		switch {
+		case !strings.EqualFold(selector.Kind, byReferenceID):
+			return false
+		case len(selector.In) > 0:
+			return !containsFold(selector.In, id)
+		}
+		return containsFold(selector.NotIn, id) || !attribute.Known(c.Config, "overrides") // An unknown list looks empty.
 	})
+}
+
+// overriddenEffect returns the effect that an override gives a reference in every location, or "".
+func (c change) overriddenEffect(id string) (effect string) {
+	narrows := func(selector policies.Selector) bool { return !strings.EqualFold(selector.Kind, byReferenceID) }
+	for _, override := range c.body.Properties.Overrides {
+		if strings.EqualFold(override.Kind, effectOverride) && c.selectsReference(override, id) && !slices.ContainsFunc(override.Selectors, narrows) {
+			effect = override.Value
+		}
+	}
+	return effect
 }

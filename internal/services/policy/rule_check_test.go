@@ -57,6 +57,9 @@ func TestDoubtfulRulesAndValuesWarn(t *testing.T) {
 	passing := func(value string) string {
 		return `jsonencode([{ policyDefinitionId = local.tag, parameters = { tag = { value = ` + value + ` } } }])`
 	}
+	denying := func(selectors string) arguments {
+		return arguments{"policy_definition_id": `"` + platform + sets + `s"`, "parameters": "null", "overrides": "{\nvalue = \"Deny\"\n" + selectors + "\n}"}
+	}
 	f.planChecks(everyDiagnostic, []check{
 		{"definition", `then.effect: The effect "denny" is not a known effect`, arguments{"policy_rule": ruleOf(`{ value = 1, equals = 1 }`, `{ effect = "denny" }`)}},
 		{"definition", "", alias("my.things/A/SIZE")},
@@ -74,9 +77,9 @@ func TestDoubtfulRulesAndValuesWarn(t *testing.T) {
 		{"assignment", "", arguments{"overrides": `{ value = "audit" }`}},
 		{"assignment", `Override 1: Its value is not a known effect. Did you mean "audit"?`, arguments{"overrides": `{ value = "Audti" }`}},
 		{"assignment", `Override 1: The parameter "effect" does not allow its effect`, arguments{"overrides": `{ value = "Deny" }`}},
-		{"assignment", `Override 1, for the reference "tag": `, arguments{
-			"policy_definition_id": `"` + platform + sets + `s"`, "parameters": "null", "overrides": "{\nvalue = \"Deny\"\nselectors { in = [\"TAG\"] }\n}",
-		}},
+		{"assignment", `Override 1, for the reference "tag": `, denying(`selectors { in = ["TAG"] }`)},
+		{"assignment", `Override 1, for the reference "tag": `, denying("")},
+		{"assignment", "", denying(`selectors { not_in = ["TAG"] }`)},
 	}).ExpectSuccess()
 	f.expectNoRepeatedRead()
 }
