@@ -1,7 +1,15 @@
+# Azure may not honour the exemptions of an assignment that has been deleted and created again. So their names follow what
+# recreates it, its definition and location, and the same apply replaces them.
+locals {
+  fixed_arguments = { for assignment in local.assignments : assignment.id => lower(jsonencode([
+    lookup(local.deployed_ids, lower(assignment.policy_definition_id), assignment.policy_definition_id), assignment.location,
+  ])) }
+}
+
 resource "azscope_policy_exemption" "this" {
   for_each = local.exemptions
 
-  name                            = each.value.name
+  name                            = format("%s-%.8s", basename(each.key), sha256("${each.value.name}${local.fixed_arguments[each.value.policy_assignment_id]}"))
   scope                           = local.filled[each.value.scope]
   policy_assignment_id            = each.value.policy_assignment_id
   exemption_category              = each.value.exemption_category

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -130,6 +131,30 @@ resource "azscope_management_group_subscription_association" "this" {
 		}
 		equal(t, "writes for "+step.group+"/"+step.name, got, step.want)
 	}
+}
+
+func TestARecreatedAssignmentGetsNewExemptions(t *testing.T) {
+	s := newSite(t, armsim.Instant(), acctest.CLI{})
+	const exempt = `overrides = { corp = { exemptions = { Guardrails = { legacy = { scope = "corp", exemption_category = "Waiver" } } } } }` + "\n"
+	s.configure(governed("corp"), "corp", exempt)
+	s.Apply()
+
+	expectReplaced := func(change string) {
+		s.tenant.ResetLog()
+		s.Apply().ExpectWarning("This update deletes and creates")
+		var got []string
+		for _, write := range s.tenant.Writes() {
+			if kind := path.Base(path.Dir(write.Path)); kind == "policyAssignments" || kind == "policyExemptions" {
+				got = append(got, write.Method+" "+kind)
+			}
+		}
+		equal(t, "writes for another "+change, got, []string{"DELETE policyAssignments", "PUT policyAssignments", "PUT policyExemptions", "DELETE policyExemptions"})
+	}
+	s.configure(governed("corp"), "corp", exempt+`deployed_names = { Guardrails = "Guardrails-v2" }`)
+	expectReplaced("definition")
+	s.editLibrary("policy_assignment_guardrails.yaml", "identity:", "location: uksouth\nidentity:")
+	expectReplaced("location")
+	s.Plan().ExpectEmpty()
 }
 
 // A root module that passes this output on would otherwise plan a change.
