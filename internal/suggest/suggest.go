@@ -11,7 +11,11 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-const maxSuggestions = 3
+const (
+	maxSuggestions = 3
+	// maxNameLength keeps a generated name from stalling the comparison, which takes quadratic time.
+	maxNameLength = 512
+)
 
 // Nearest returns up to three valid names close to the given one, best first, ignoring case.
 // A name is close when at most two edits, or a third of the longer name, separate them, and something is left unedited.
@@ -22,6 +26,9 @@ func Nearest(given string, valid []string) []string {
 	}
 	given = strings.ToLower(given)
 	givenLength := utf8.RuneCountInString(given)
+	if givenLength > maxNameLength {
+		return nil
+	}
 
 	var candidates []candidate
 	for _, name := range valid {

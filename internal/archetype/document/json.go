@@ -3,47 +3,41 @@ package document
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 )
 
-// ParseJSON reads what policyjson.ParseFile does. That parser can point at a fault but goes token by token, so it
-// gets only the content that one quick decoding cannot vouch for.
+// ParseJSON reads what policyjson.ParseFile does, within this package's limits. That parser can point at a fault but
+// goes token by token, so it gets only the content that one quick decoding cannot vouch for.
 func ParseJSON(content []byte) (any, error) {
-	decoder := json.NewDecoder(bytes.NewReader(content))
-	decoder.UseNumber()
-	var decoded any
-	if decoder.Decode(&decoded) == nil && len(bytes.Trim(content[decoder.InputOffset():], " \t\r\n")) == 0 {
-		// Decoding keeps one of two repeated keys, which leaves fewer than were written.
-		if keys, depth := outline(content); keys == countKeys(decoded) && depth <= policyjson.MaxDepth {
-			return decoded, nil
-		}
+	decoded, keys, err := DecodeJSON(content)
+	// Decoding keeps one of two repeated keys, which leaves fewer than were written.
+	if err == nil && keys == countKeys(decoded) || IsPastLimit(err) {
+		return decoded, err
 	}
 	value, err := policyjson.ParseFile(string(content))
+	if err == nil {
+		_, err = checkJSON(content)
+	}
 	return value.Native(), err
 }
 
-// outline counts the keys in valid JSON, and how deep it nests.
-func outline(content []byte) (keys, deepest int) {
-	depth, quoted := 0, false
-	for i := 0; i < len(content); i++ {
-		switch c := content[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == ':':
-			keys++
-		case c == '{' || c == '[':
-			depth++
-			deepest = max(deepest, depth)
-		case c == '}' || c == ']':
-			depth--
-		}
+// DecodeJSON reads JSON as encoding/json does, within this package's limits, and counts the keys that were written.
+func DecodeJSON(content []byte) (decoded any, keys int, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	decoder.UseNumber()
+	if err := decoder.Decode(&decoded); err != nil {
+		return nil, 0, err
 	}
-	return keys, deepest
+	if len(bytes.Trim(content[decoder.InputOffset():], " \t\r\n")) > 0 {
+		return nil, 0, errors.New("there is more after the JSON value")
+	}
+	if keys, err = checkJSON(content); err != nil {
+		return nil, 0, err
+	}
+	return decoded, keys, nil
 }
 
 func countKeys(value any) (keys int) {

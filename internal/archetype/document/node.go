@@ -35,9 +35,9 @@ func (n Node) Warnf(format string, args ...any) { n.problems.Warnf(n.At, format,
 func (n Node) IsSet() bool { return n.Value != nil }
 
 func (n Node) child(key string, value any) Node {
-	path := key
+	path := Shorten(key) // Every path below this one holds a copy.
 	if n.At.Path != "" {
-		path = n.At.Path + "." + key
+		path = n.At.Path + "." + path
 	}
 	return Node{Value: value, Key: key, At: Place{n.At.Source, path}, problems: n.problems}
 }

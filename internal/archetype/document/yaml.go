@@ -12,17 +12,25 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// MaxSize is the most bytes that a file may have, also once its template is rendered or its aliases are expanded.
-const MaxSize = 4 << 20
-
 // ParseYAML reads one YAML document into the types that ParseJSON gives.
 func ParseYAML(content []byte) (any, error) {
+	// The library builds its whole tree, at hundreds of bytes a value, before any value can be counted.
+	if countAny(content, ",\n\r[{?-") > maxValues {
+		return nil, fmt.Errorf("%w, going by its commas, dashes, brackets and lines", errTooManyValues)
+	}
 	root, err := yamlDocument(content)
 	if err != nil {
 		return nil, withLine(err, content)
 	}
 	converter := yamlConverter{budget: MaxSize}
 	return converter.value(root, 0)
+}
+
+func countAny(content []byte, characters string) (count int) {
+	for _, c := range []byte(characters) {
+		count += bytes.Count(content, []byte{c})
+	}
+	return count
 }
 
 // withLine adds the line where the library gives none, as for an unknown alias: the first at which the content fails that way.
@@ -67,15 +75,18 @@ func yamlDocument(content []byte) (*yaml.Node, error) {
 // yamlConverter walks YAML nodes itself to keep dates and large numbers as written, and to bound what aliases expand to.
 type yamlConverter struct {
 	budget int
+	values int
 }
 
 func (c *yamlConverter) value(n *yaml.Node, depth int) (any, error) {
-	const maxDepth = 512
 	if c.budget -= len(n.Value) + 1; c.budget < 0 {
 		return nil, fmt.Errorf("line %d: aliases expand to more than %d MiB", n.Line, MaxSize>>20)
 	}
-	if depth > maxDepth {
-		return nil, fmt.Errorf("line %d: values nest more than %d deep, or an alias contains itself", n.Line, maxDepth)
+	if c.values++; c.values > maxValues {
+		return nil, fmt.Errorf("line %d: %w, with all that aliases expand to", n.Line, errTooManyValues)
+	}
+	if depth > MaxDepth {
+		return nil, fmt.Errorf("line %d: %w, or an alias contains itself", n.Line, ErrTooDeep)
 	}
 	if tag := n.ShortTag(); !strings.HasPrefix(tag, "!!") {
 		return nil, fmt.Errorf("line %d: the tag %s has no meaning here; put a string that starts with ! in quotes", n.Line, tag)
@@ -142,7 +153,10 @@ func yamlScalar(n *yaml.Node) (any, error) {
 	switch n.ShortTag() {
 	case "!!null", "!!bool", "!!int", "!!float":
 	default:
-		return n.Value, nil
+		return n.Value, nil // Also a number too large for a float, such as the hash 12e45678.
+	}
+	if IsLongNumber(n.Value) {
+		return nil, fmt.Errorf("line %d: %w; if it is a string, put it in quotes", n.Line, ErrNumberTooLong)
 	}
 	literal := []byte(n.Value)
 	if !json.Valid(literal) { // YAML's own spellings, such as ~, True and 0x10.

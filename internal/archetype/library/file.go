@@ -40,8 +40,27 @@ func (l *Loader) render(f *File, g template.Group) ([]byte, bool) {
 	return f.content, true
 }
 
+const (
+	// maxGrowth bounds what templates and YAML aliases add to all the files, for all the groups. Without it, many
+	// small files could fill memory though each is within its own limits.
+	maxGrowth = 128 << 20
+	// ordinaryGrowth is how many times its length a file may take in memory before that counts.
+	ordinaryGrowth = 8
+)
+
+// allowGrowth counts the bytes that a file gained, and reports the file that passes maxGrowth.
+func (l *Loader) allowGrowth(f *File, bytes int) bool {
+	if l.growth += max(bytes, 0); l.growth > maxGrowth {
+		l.problems.Errorf(f.place(), "With this file, templates and YAML aliases add more than %d MiB to the libraries, over all the groups.", maxGrowth>>20)
+	}
+	return l.growth <= maxGrowth
+}
+
 // parse returns the one object that a file holds for the group.
 func (l *Loader) parse(f *File, g template.Group) (document.Node, bool) {
+	if l.growth > maxGrowth {
+		return document.Node{}, false
+	}
 	content, ok := l.render(f, g)
 	if !ok {
 		return document.Node{}, false
@@ -51,11 +70,17 @@ func (l *Loader) parse(f *File, g template.Group) (document.Node, bool) {
 		parse = document.ParseYAML
 	}
 	value, err := parse(content)
+	if (f.template != nil || f.yaml) && !l.allowGrowth(f, document.Size(value)-ordinaryGrowth*len(f.content)) {
+		return document.Node{}, false
+	}
 	n := document.Root(value, f.Path, l.problems)
 	_, isObject := value.(map[string]any)
 	advice := ""
 	if err != nil && f.template != nil {
 		advice = f.template.QuotingAdvice()
+	}
+	if err != nil && advice == "" && !document.IsPastLimit(err) {
+		advice = syntaxAdvice(content, f.yaml)
 	}
 	switch newline := []byte("\n"); {
 	case err != nil && bytes.Count(content, newline) != bytes.Count(f.content, newline):

@@ -27,6 +27,7 @@ type Loader struct {
 	first        template.Group
 	severalRoots bool
 	incomplete   bool
+	growth       int // In bytes. Past maxGrowth, no more files are parsed.
 	problems     document.ProblemSet
 }
 

@@ -1,37 +1,33 @@
 package template
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
-)
 
-const maxIncludeDepth = 8
+	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
+)
 
 // functions returns the Terraform functions that a template may call. None depends on the time or the machine.
 func (r *Renderer) functions() map[string]function.Function {
-	return map[string]function.Function{
-		"abs": stdlib.AbsoluteFunc, "can": tryfunc.CanFunc, "ceil": stdlib.CeilFunc, "chomp": stdlib.ChompFunc,
+	functions := map[string]function.Function{
+		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "chomp": stdlib.ChompFunc,
 		"coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc,
-		"contains": stdlib.ContainsFunc, "csvdecode": stdlib.CSVDecodeFunc, "distinct": stdlib.DistinctFunc,
+		"contains": stdlib.ContainsFunc, "csvdecode": stdlib.CSVDecodeFunc,
 		"element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc, "floor": stdlib.FloorFunc,
 		"format": stdlib.FormatFunc, "formatlist": stdlib.FormatListFunc, "indent": stdlib.IndentFunc,
-		"join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
+		"join": stdlib.JoinFunc, "jsonencode": stdlib.JSONEncodeFunc,
 		"keys": stdlib.KeysFunc, "lookup": stdlib.LookupFunc, "lower": stdlib.LowerFunc, "max": stdlib.MaxFunc,
 		"merge": stdlib.MergeFunc, "min": stdlib.MinFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc,
 		"regexall": stdlib.RegexAllFunc, "reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc,
 		"sort": stdlib.SortFunc, "split": stdlib.SplitFunc, "substr": stdlib.SubstrFunc, "title": stdlib.TitleFunc,
 		"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
-		"trimsuffix": stdlib.TrimSuffixFunc, "try": tryfunc.TryFunc, "upper": stdlib.UpperFunc,
+		"trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
 		"values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
 		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
 		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
@@ -39,12 +35,19 @@ func (r *Renderer) functions() map[string]function.Function {
 
 		"basename":     newFunction(cty.String, basename, cty.String),
 		"coalesce":     coalesce,
+		"distinct":     newFunction(cty.DynamicPseudoType, distinct, cty.List(cty.DynamicPseudoType)),
+		"jsondecode":   newFunction(cty.DynamicPseudoType, r.jsonDecode, cty.String),
 		"length":       newFunction(cty.Number, length, cty.DynamicPseudoType),
 		"replace":      newFunction(cty.String, replace, cty.String, cty.String, cty.String),
 		"file":         newFunction(cty.String, r.file, cty.String),
 		"fileexists":   newFunction(cty.Bool, r.fileExists, cty.String),
 		"templatefile": newFunction(cty.String, r.templateFile, cty.String, cty.DynamicPseudoType),
 	}
+	for name, f := range functions {
+		functions[name] = r.meter.limit(f, costs[name])
+	}
+	functions["can"], functions["try"] = tryfunc.CanFunc, tryfunc.TryFunc // They take expressions, which are metered.
+	return functions
 }
 
 func newFunction(result cty.Type, call func([]cty.Value) (cty.Value, error), parameters ...cty.Type) function.Function {
@@ -84,46 +87,40 @@ func length(args []cty.Value) (cty.Value, error) {
 
 // replace reads a search string between slashes as a regular expression, as Terraform's does.
 func replace(args []cty.Value) (cty.Value, error) {
-	if search := args[1].AsString(); len(search) > 1 && strings.HasPrefix(search, "/") && strings.HasSuffix(search, "/") {
-		return stdlib.RegexReplace(args[0], cty.StringVal(search[1:len(search)-1]), args[2])
+	if pattern, ok := cutSlashes(args[1].AsString()); ok {
+		return stdlib.RegexReplace(args[0], cty.StringVal(pattern), args[2])
 	}
 	return stdlib.Replace(args[0], args[1], args[2])
 }
 
-func (r *Renderer) file(args []cty.Value) (cty.Value, error) {
-	content, err := r.folders.ReadFile(args[0].AsString())
-	return cty.StringVal(string(content)), err
+func cutSlashes(search string) (pattern string, ok bool) {
+	if len(search) < 2 || search[0] != '/' || search[len(search)-1] != '/' {
+		return "", false
+	}
+	return search[1 : len(search)-1], true
 }
 
-func (r *Renderer) fileExists(args []cty.Value) (cty.Value, error) {
-	_, err := r.folders.ReadFile(args[0].AsString())
-	if errors.Is(err, fs.ErrNotExist) {
-		return cty.False, nil
+// distinct gives what cty's does, which compares every pair of elements.
+func distinct(args []cty.Value) (cty.Value, error) {
+	var kept []cty.Value
+	seen := map[string]bool{}
+	for _, element := range args[0].AsValueSlice() {
+		key, err := stdlib.JSONEncode(element)
+		if err != nil {
+			return cty.NilVal, err
+		}
+		if !seen[key.AsString()] {
+			seen[key.AsString()], kept = true, append(kept, element)
+		}
 	}
-	return cty.True, err
+	if len(kept) == 0 {
+		return args[0], nil
+	}
+	return cty.ListVal(kept), nil
 }
 
-func (r *Renderer) templateFile(args []cty.Value) (cty.Value, error) {
-	name, variables := args[0].AsString(), args[1]
-	if !variables.Type().IsObjectType() && !variables.Type().IsMapType() {
-		return cty.NilVal, errors.New("the variables must be a map")
-	}
-	if slices.Contains(r.including, name) || len(r.including) == maxIncludeDepth {
-		return cty.NilVal, fmt.Errorf("%q includes itself, or templates nest more than %d deep", name, maxIncludeDepth)
-	}
-	content, err := r.folders.ReadFile(name)
-	if err != nil {
-		return cty.NilVal, err
-	}
-	included, diagnostics := r.parseTemplate(content, name)
-	if diagnostics.HasErrors() {
-		return cty.NilVal, fmt.Errorf("%s: %w", name, describe(diagnostics))
-	}
-	r.including = append(r.including, name)
-	rendered, err := included.evaluate(&hcl.EvalContext{Variables: variables.AsValueMap(), Functions: r.scope.Functions})
-	r.including = r.including[:len(r.including)-1]
-	if err != nil {
-		return cty.NilVal, fmt.Errorf("%s: %w", name, err)
-	}
-	return cty.StringVal(rendered), nil
+func (r *Renderer) jsonDecode(args []cty.Value) (cty.Value, error) {
+	value, _, err := document.DecodeJSON([]byte(args[0].AsString()))
+	r.meter.failIf(document.IsPastLimit(err), fmt.Errorf("in the JSON given to jsondecode, %w", err))
+	return fromJSON(value), err
 }

@@ -18,44 +18,59 @@ import (
 // maxWholeTemplateLines bounds a template that cannot be parsed by line. HCL takes seconds for this many.
 const maxWholeTemplateLines = 10_000
 
+// loneReturns mends lines that end with a carriage return alone. HCL takes all that follows one for literal content.
+var loneReturns = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
+
 // Template is a parsed CAF file.
 type Template struct {
 	renderer   *Renderer
 	path       string
 	expression hclsyntax.Expression
 	references []string // A variable's name for each time that it is used.
+	pastLimit  bool     // A rendering passed a limit, so no other group tries.
 }
 
-func (r *Renderer) parseTemplate(content []byte, name string) (*Template, hcl.Diagnostics) {
-	expression, diagnostics := parseByLine(content, name)
-	if diagnostics.HasErrors() && bytes.Count(content, []byte("\n")) <= maxWholeTemplateLines {
-		expression, diagnostics = hclsyntax.ParseTemplate(content, name, hcl.InitialPos)
+func (r *Renderer) parseTemplate(content []byte, name string) (*Template, error) {
+	content = []byte(loneReturns.Replace(string(content)))
+	expression, err := parseByLine(content, name)
+	if _, pastLimit := errors.AsType[limitError](err); err != nil && !pastLimit && bytes.Count(content, []byte("\n")) <= maxWholeTemplateLines {
+		expression, err = parse(content, name, hcl.InitialPos, &tokenCounter{})
 	}
-	if diagnostics.HasErrors() {
-		return nil, diagnostics
+	if err != nil {
+		return nil, err
 	}
-	t := &Template{renderer: r, path: name, expression: expression}
+	t := &Template{renderer: r, path: name}
 	for _, reference := range expression.Variables() {
 		t.references = append(t.references, reference.RootName())
 	}
-	t.countLoopSteps(&r.steps)
+	t.expression = r.meter.attach(expression)
 	return t, nil
+}
+
+func parse(source []byte, name string, start hcl.Pos, tokens *tokenCounter) (hclsyntax.Expression, error) {
+	if err := tokens.check(source, start); err != nil {
+		return nil, err
+	}
+	expression, diagnostics := hclsyntax.ParseTemplate(source, name, start)
+	if diagnostics.HasErrors() {
+		return nil, describe(diagnostics)
+	}
+	return expression, nil
 }
 
 // parseByLine hands HCL only the lines that interpolate, because its parser takes time quadratic in the number of
 // lines. It gives up on whatever can reach past a line's end.
-func parseByLine(content []byte, name string) (hclsyntax.Expression, hcl.Diagnostics) {
-	giveUp := func(line int) hcl.Diagnostics {
-		return hcl.Diagnostics{{
-			Severity: hcl.DiagError, Subject: &hcl.Range{Start: hcl.Pos{Line: line}}, Summary: "Unfinished or unsupported expression",
-			Detail: fmt.Sprintf("past %d lines, a template may hold only valid ${...} on one line, and no %%{...} or ~", maxWholeTemplateLines),
-		}}
+func parseByLine(content []byte, name string) (hclsyntax.Expression, error) {
+	giveUp := func(line int) error {
+		return fmt.Errorf("line %d: Unfinished or unsupported expression: past %d lines, a template may hold only valid ${...} on one line, and no %%{...} or ~",
+			line, maxWholeTemplateLines)
 	}
 	for _, marker := range []string{"%{", "${~", "~}"} {
 		if before, _, found := bytes.Cut(content, []byte(marker)); found {
 			return nil, giveUp(1 + bytes.Count(before, []byte("\n")))
 		}
 	}
+	var tokens tokenCounter
 	whole := &hclsyntax.TemplateExpr{}
 	addLiteral := func(literal []byte) {
 		whole.Parts = append(whole.Parts, &hclsyntax.LiteralValueExpr{Val: cty.StringVal(string(literal))})
@@ -63,8 +78,10 @@ func parseByLine(content []byte, name string) (hclsyntax.Expression, hcl.Diagnos
 	literalStart, position := 0, hcl.InitialPos
 	for line := range bytes.Lines(content) {
 		if bytes.Contains(line, []byte("${")) {
-			part, diagnostics := hclsyntax.ParseTemplate(line, name, position)
-			if diagnostics.HasErrors() {
+			part, err := parse(line, name, position, &tokens)
+			if _, pastLimit := errors.AsType[limitError](err); pastLimit {
+				return nil, err
+			} else if err != nil {
 				return nil, giveUp(position.Line)
 			}
 			addLiteral(content[literalStart:position.Byte])
@@ -96,9 +113,6 @@ func (t *Template) evaluate(scope *hcl.EvalContext) (string, error) {
 	if err != nil || value.IsNull() || !value.IsKnown() {
 		return "", errors.New("its result is not a string")
 	}
-	if len(value.AsString()) > document.MaxSize {
-		return "", fmt.Errorf("its result is past the limit of %d MiB", document.MaxSize>>20)
-	}
 	return value.AsString(), nil
 }
 
@@ -109,5 +123,5 @@ func describe(diagnostics hcl.Diagnostics) error {
 	if first.Subject != nil {
 		line = first.Subject.Start.Line
 	}
-	return fmt.Errorf("line %d: %s: %s", line, first.Summary, strings.TrimRight(first.Detail, "."))
+	return fmt.Errorf("line %d: %s: %s", line, first.Summary, document.Shorten(strings.TrimRight(first.Detail, ".")))
 }

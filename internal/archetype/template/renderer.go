@@ -11,7 +11,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
@@ -47,7 +46,9 @@ type Renderer struct {
 	used      map[string]bool
 	missing   map[string][]string // The files that want each variable.
 	including []string            // The templates that templatefile is in the middle of.
-	steps     int                 // Taken by the loops of the current rendering.
+	included  map[string]parsed   // The templates that templatefile has read, by content.
+	meter     meter               // Of the current rendering.
+	pastLimit bool                // A rendering has passed a limit, and that has been reported.
 	problems  document.ProblemSet
 }
 
@@ -62,18 +63,13 @@ func NewRenderer(folders Folders, location string, given document.Node, problems
 		variables["builtin"], variables["builtin_library_path"] = first, first
 		variables["custom"], variables["custom_library_path"] = last, last
 	}
-	r := &Renderer{folders: folders, used: map[string]bool{}, missing: map[string][]string{}, problems: problems}
+	r := &Renderer{folders: folders, used: map[string]bool{}, included: map[string]parsed{}, missing: map[string][]string{}, problems: problems}
 	for _, variable := range given.Entries() {
 		if slices.Contains(builtInVariables, variable.Key) {
 			variable.Errorf("%q is set by the resolver, from hierarchy, default_location or libraries. Remove it, or choose another name.", variable.Key)
 			continue
 		}
-		value, err := stdlib.JSONDecode(cty.StringVal(document.Encode(variable.Value)))
-		if err != nil {
-			variable.Errorf("The value cannot be used in a template: %v.", err)
-			continue
-		}
-		variables[variable.Key] = value
+		variables[variable.Key] = fromJSON(variable.Value)
 		r.given = append(r.given, variable)
 	}
 	r.scope = &hcl.EvalContext{Variables: variables, Functions: r.functions()}
@@ -87,15 +83,18 @@ func IsTemplate(content []byte) bool {
 
 // Parse returns a file's template. If it is not valid, Parse reports that and returns nil.
 func (r *Renderer) Parse(content []byte, path string) *Template {
-	t, diagnostics := r.parseTemplate(content, path)
-	if diagnostics.HasErrors() {
-		r.problems.Errorf(document.Place{Source: path}, "The template is not valid: %v.", describe(diagnostics))
+	t, err := r.parseTemplate(content, path)
+	if err != nil {
+		r.problems.Errorf(document.Place{Source: path}, "The template is not valid: %v.", err)
 	}
 	return t
 }
 
 // Render returns the file's content as the group sees it. A failure is reported as a problem.
 func (t *Template) Render(g Group) ([]byte, bool) {
+	if t.pastLimit {
+		return nil, false
+	}
 	r := t.renderer
 	scope := r.scope.NewChild()
 	scope.Variables = map[string]cty.Value{
@@ -113,12 +112,17 @@ func (t *Template) Render(g Group) ([]byte, bool) {
 			complete = false
 		}
 	}
-	r.steps = 0
-	rendered, err := t.evaluate(scope)
-	if r.steps > maxLoopSteps {
-		err = errTooManySteps
+	r.meter = meter{}
+	if r.pastLimit { // The resolution has failed, so only cheap templates are still worth checking.
+		r.meter.work = maxWork - maxWork/100
 	}
-	if err != nil && complete {
+	rendered, err := t.evaluate(scope)
+	report := complete
+	if t.pastLimit = r.meter.err != nil; t.pastLimit {
+		err, report = r.meter.describe(t.path), !r.pastLimit
+		r.pastLimit = true
+	}
+	if err != nil && report {
 		r.problems.Errorf(document.Place{Source: t.path}, "The template cannot be rendered: %v.", err)
 	}
 	return []byte(rendered), err == nil
