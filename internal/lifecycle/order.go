@@ -31,8 +31,9 @@ func (c *Change[T]) checkOrder() {
 	if seen.writes && seen.deleted != "" && !seen.reported {
 		seen.reported = true
 		c.Fail("id", "This plan would remove assignments before it makes the new ones", report.Paragraphs(
-			"Terraform takes the order of a delete from state, and the state of "+seen.deleted+" was saved before its module had create_before_destroy.",
-			"Take back the change to the module's inputs and libraries, run terraform apply -refresh-only, and make the change again. That is needed once, and writes nothing to Azure.",
+			"The plan deletes "+seen.deleted+". If that is not meant, add it to the module's inputs.",
+			"If it is: Terraform takes the order of a delete from state, which was saved before the module had create_before_destroy. "+
+				"Take back the change to the module's inputs and libraries, run terraform apply -refresh-only, and make the change again. That is needed once, and writes nothing to Azure.",
 			"To accept the gap instead, run that command with the change in place."))
 	}
 }

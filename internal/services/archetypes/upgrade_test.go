@@ -101,3 +101,16 @@ func TestAnUpgradeThatAzureCannotMakeInPlaceTakesANewName(t *testing.T) {
 	equal(t, "left", count(s.tenant), census{Groups: 2, Definitions: 3, Sets: 1, Assignments: 2, Roles: 1, RoleAssignments: 3})
 	s.Plan().ExpectEmpty()
 }
+
+func TestAnUpgradeThatChangesARolesGUIDFailsInThePlan(t *testing.T) {
+	const file = "role_definition_operator.yaml"
+	s := newSite(t, armsim.Instant(), acctest.CLI{})
+	s.deployKeyed()
+	earlier := s.ReadFile("library/" + file)
+	s.editLibrary(file, "3485cc09", "4485cc09")
+	s.TryPlan().ExpectError(`"[CORP] Operator" cannot get another GUID`, "in a library listed after it")
+
+	s.WriteFile("later/"+file, earlier)
+	s.WriteFile("main.tf", strings.Replace(s.ReadFile("main.tf"), `abspath("library")`, `abspath("library"), abspath("later")`, 1))
+	s.Plan().ExpectEmpty()
+}

@@ -33,7 +33,7 @@ const bindingDescription = "Gives a set of principals one role at one scope. A c
 	"| `scope` or the role | Every principal gets the new role assignment, then the old ones are deleted. |\n" +
 	"| `-replace`, or the taint that a failed first apply leaves | The role assignments that exist are kept, and the missing ones are created. |\n" +
 	"| A listed principal already has the role there | The apply fails, and says how to import the binding. |\n\n" +
-	"Other principals with the role are left alone, unless `exclusive` is set. [Running a landing zone](../guides/running-a-landing-zone.md#keep-a-roles-holders-exact) " +
+	"Other principals with the role are left alone, unless `exclusive` is set. [Running a landing zone](../guides/running-a-landing-zone.md#give-a-role-to-exactly-the-listed-principals) " +
 	"shows that, and how to go from a list of single role assignments to a binding."
 
 // The binding's object is the role assignment that its principals have in common, with no principal and no name.

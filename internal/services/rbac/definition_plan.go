@@ -49,12 +49,23 @@ func (d definition) plan(_ context.Context, change *lifecycle.Change[roles.Defin
 		checkActions(change, configured)
 	}
 	warnOfPassedName(change, configured.Name)
+	checkNameIsFreed(change, configured)
 	// The IDs that follow from the scope and GUID are planned, so that dependants do not lag an apply behind.
 	switch scope, guid := attribute.StringOf(change.Planned, "scope"), change.After().GUID; {
 	case scope == "" || guid == "":
 		change.SetUnknown("id", "role_definition_resource_id")
 	case change.Changes("scope", "role_definition_id"):
 		change.Planned = attribute.With(change.Planned, d.ids(scope, guid))
+	}
+}
+
+// checkNameIsFreed is for a module that keeps order, whose roles take create_before_destroy from their assignments.
+func checkNameIsFreed(change *lifecycle.Change[roles.Definition], role roles.Definition) {
+	if change.ModuleKeepsOrder && !change.Creating() && role.GUID != "" && change.Changes("role_definition_id") && !change.Changes("name") {
+		change.Fail("role_definition_id", fmt.Sprintf("Role %q cannot get another GUID under the same name", role.Name), report.Paragraphs(
+			"The module creates the new role before it deletes the old one, and a role's name is unique in the tenant.",
+			"If a library has changed the name in the role's file, put the earlier name in a copy of that file, in a library listed after it. "+
+				"Or give the role another roleName."))
 	}
 }
 
