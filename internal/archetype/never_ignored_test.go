@@ -24,7 +24,7 @@ func TestInputThatCAFIgnores(t *testing.T) {
 			problems:  []string{`error: overrides: sandboxes: No group*Valid: contoso, contoso-zones, lab, root, zones.`},
 		},
 		"unknown attribute in an override": {
-			overrides: `{"lab": {"enforcment_mode": {}}}`,
+			overrides: `{"lab": {"enforcment_mode": {"Deny-Ports": false}}}`,
 			problems:  []string{`error: overrides: lab.enforcment_mode: *Did you mean "enforcement_mode"?`},
 		},
 		"override of a built-in group that is redefined applies": {
@@ -208,7 +208,7 @@ func TestInputThatALZIgnores(t *testing.T) {
 			},
 		},
 		"unknown key": {
-			custom:   files{"a.alz_archetype_override.json": `{"name": "a", "base_archetype": "zone", "policy_assignment_to_remove": []}`},
+			custom:   files{"a.alz_archetype_override.json": `{"name": "a", "base_archetype": "zone", "policy_assignment_to_remove": ["Deny-Ports"]}`},
 			problems: []string{`error: *a.alz_archetype_override.json: policy_assignment_to_remove: *Did you mean "policy_assignments_to_remove"?`},
 		},
 		"removing a non-member": {
@@ -271,7 +271,7 @@ func TestInputThatALZIgnores(t *testing.T) {
 			},
 		},
 		"modifications and switches that overrides do not offer": {
-			overrides: `{"lab": {"overrides": [], "resource_selectors": [], "non_compliance_messages": [], "assign_permissions": {}}}`,
+			overrides: `{"lab": {"overrides": [{}], "resource_selectors": [{}], "non_compliance_messages": [{}], "assign_permissions": {"Deny-Ports": true}}}`,
 			problems: []string{
 				`error: overrides: lab.overrides: *Valid: access_control, archetype_id`, `error: overrides: lab.resource_selectors: `,
 				`error: overrides: lab.non_compliance_messages: `, `error: overrides: lab.assign_permissions: `,

@@ -34,6 +34,16 @@ func (n Node) Warnf(format string, args ...any) { n.problems.Warnf(n.At, format,
 // IsSet reports whether the value is neither null nor absent.
 func (n Node) IsSet() bool { return n.Value != nil }
 
+func (n Node) isEmpty() bool {
+	switch value := n.Value.(type) {
+	case []any:
+		return len(value) == 0
+	case map[string]any:
+		return len(value) == 0
+	}
+	return !n.IsSet() || n.Value == ""
+}
+
 func (n Node) child(key string, value any) Node {
 	path := Shorten(key) // Every path below this one holds a copy.
 	if n.At.Path != "" {
@@ -139,9 +149,13 @@ func (n Node) Fields(known ...string) func(key string) Node {
 	found := map[string]Node{}
 	for _, entry := range n.Entries() {
 		key, ok := FindName(known, entry.Key)
-		if ok {
+		switch {
+		case ok:
 			found[key] = entry
-		} else if entry.Key != "$schema" {
+		case entry.Key == "$schema":
+		case entry.isEmpty(): // It asks for nothing, and a library that has one may not be the user's to edit.
+			entry.Warnf("%q is not a known key here. It is empty, so it is ignored.%s", entry.Key, suggest.HintOrChoices(entry.Key, known))
+		default:
 			entry.Errorf("%q is not a known key here.%s", entry.Key, suggest.HintOrChoices(entry.Key, known))
 		}
 	}
