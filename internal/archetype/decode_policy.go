@@ -104,7 +104,7 @@ func decodePolicy(n document.Node, resourceType string, extra ...string) (policy
 func decodeDefinition(n document.Node, _ *library.File) *definition {
 	p, property := decodePolicy(n, definitionType, "mode", "policyRule")
 	rule := property("policyRule")
-	d := &definition{policy: p, mode: cmp.Or(property("mode").AsString(), "Indexed"), ruleJSON: rule.ObjectJSON(), rule: policyjson.FromNative(rule.Value), ruleAt: rule.At}
+	d := &definition{policy: p, mode: cmp.Or(strings.TrimSpace(property("mode").AsString()), "Indexed"), ruleJSON: rule.ObjectJSON(), rule: policyjson.FromNative(rule.Value), ruleAt: rule.At}
 	if mode, ok := document.FindName(resourceManagerModes, d.mode); ok {
 		d.mode = mode
 	}

@@ -128,6 +128,12 @@ properties:
 			custom:   files{"policy_assignment_a.json": assignmentFile("A", builtIn, `"parameters": {"effect": "Deny"},`)},
 			problems: []string{`error: *properties.parameters.effect: *{"value": ...}`},
 		},
+		"a mode with stray spaces": {
+			custom: files{"policy_definition_a.json": definitionFile("Ports", `"mode": " all ", "parameters": {"effect": {}},`)},
+			check: func(t *testing.T, r *archetype.Result) {
+				equal(t, len(r.PolicyAssignments["lab/Deny-Ports"].Messages), 1)
+			},
+		},
 		"messages for a mode that takes none": {
 			custom:   files{"policy_definition_a.json": definitionFile("Ports", `"mode": "Microsoft.Kubernetes.Data", "parameters": {"effect": {}},`)},
 			problems: []string{`warning: *policy_assignment_ports.json: The non-compliance messages are not deployed`},

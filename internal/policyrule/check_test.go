@@ -166,7 +166,7 @@ func TestCheckEffects(t *testing.T) {
 		fmt.Sprintf(details, `"type":["A.B/c"]`):                                                 "warning|then.details.type|Expected a string",
 		fmt.Sprintf(details, `"operations":{"operation":"add"}`):                                 "warning|then.details.operations|Expected an array",
 		fmt.Sprintf(details, `"deployment":{"template":{}}`):                                     "warning|then.details.deployment|properties.template",
-		fmt.Sprintf(operation, "conditon", "[true()]"):                                           `warning|then.details.operations[0].conditon|Did you mean "condition"?`,
+		fmt.Sprintf(operation, "condishion", "[true()]"):                                         `warning|then.details.operations[0].condishion|Did you mean "condition"?`,
 		fmt.Sprintf(operation, "condition", "[empty(field('name'))]"):                            "warning|then.details.operations[0].condition|may not call field()",
 		`{"effect":"append","details":[{"field":"tags.a"}]}`:                                     "warning|then.details[0]|needs a value",
 		`{"effect":"audit","details":{"operations":[{"operation":"remov","field":"tags.a"}]}}`:   `warning|then.details.operations[0].operation|"remove"`,

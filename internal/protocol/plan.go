@@ -122,7 +122,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		return nil, fmt.Errorf("reading the state and configuration of %s: %w", req.TypeName, err)
 	}
 
-	response := &tfprotov5.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, UnsafeToUseLegacyTypeSystem: true} //nolint:staticcheck // As SDKv2 does.
+	response := &tfprotov5.PlanResourceChangeResponse{PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, UnsafeToUseLegacyTypeSystem: true} // As SDKv2 does.
 	plan := &Plan{
 		Prior: prior, Config: config, Planned: proposed, Client: s.client(), Private: private, ModuleKeepsOrder: moduleKeepsOrder(req.ProviderMeta),
 		Applying: s.applying.Load(), Refreshed: s.refreshed.Load(), response: response, applying: &s.applying,

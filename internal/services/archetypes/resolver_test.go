@@ -56,7 +56,8 @@ output "unresolved" { value = local.short.unresolved_placeholders }
 				"groups":     `[[1,"contoso","above"],[2,"Zones","contoso"]]`,
 				"role":       "Operator (contoso)",
 				"unresolved": `{"contoso-zones/Send-Logs":["logAnalytics"],"contoso/Send-Logs":["logAnalytics"]}`,
-				"provenance": `{"enforcement":"overrides: zones.enforcement_mode.Guardrails","file":"library/policy_assignment_guardrails.yaml",` +
+				"provenance": `{"effects":null,"enforcement":"overrides: zones.enforcement_mode.Guardrails","exclude":null,"exemptions":null,` +
+					`"file":"library/policy_assignment_guardrails.yaml","identity":null,"non_compliance_message":null,` +
 					`"not_scopes":"library/policy_assignment_guardrails.yaml","parameters":{"ports":"overrides: zones.parameters.Guardrails.PORTS"},` +
 					`"placed_by":"library/archetype_definition_all.yaml"}`,
 			} {

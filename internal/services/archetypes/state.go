@@ -119,7 +119,7 @@ func (w *wire) value(v reflect.Value) {
 		w.check(w.EncodeMapLen(len(fields)))
 		for name, field := range fields {
 			w.check(w.EncodeString(name))
-			if inner := v.FieldByIndex(field.Index); field.nullIfEmpty && (inner.IsZero() || inner.Kind() == reflect.Slice && inner.Len() == 0) {
+			if inner := v.FieldByIndex(field.Index); field.nullIfEmpty && isEmpty(inner) {
 				w.check(w.EncodeNil())
 			} else {
 				w.value(inner)
@@ -141,4 +141,9 @@ func (w *wire) value(v reflect.Value) {
 	default:
 		w.check(w.EncodeValue(v))
 	}
+}
+
+// isEmpty reports whether omitempty leaves a value out of JSON.
+func isEmpty(v reflect.Value) bool {
+	return v.IsZero() || (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0
 }

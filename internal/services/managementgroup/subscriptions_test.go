@@ -18,7 +18,7 @@ func TestAListEvictsAsOnRemoveSays(t *testing.T) {
 	tenant.ResetLog()
 	w.Write(group("Detach", subscriptionIDs()) + group("Park", park, subscriptionIDs()) + group("Keep", keep, subscriptionIDs()))
 	w.Apply().
-		ExpectWarning(sub0+" will move from Detach to the tenant's default group", `on_remove = "keep"`, associationType, "ten releases").
+		ExpectWarning(sub0+" will move from Detach to the tenant's default group", `on_remove = "keep"`, associationType, "ten resources are releasing").
 		ExpectWarning(sub1 + " will move from Park to C").
 		ExpectWarning(sub3 + " will move from Park to C").
 		ExpectNoWarning(sub2)

@@ -114,7 +114,7 @@ func TestABindingWritesExactlyTheDifference(t *testing.T) {
 		t.Errorf("an unchanged plan made %d reads, want one listing and the role", reads)
 	}
 
-	changed := append(upTo(30)[2:], 40, 41, 42)
+	changed := slices.Concat(upTo(30)[2:], []int{40, 41, 42})
 	w.Write(readers(strings.ToUpper(users(changed...))))
 	shown := w.Run("plan").Output
 	if strings.Contains(strings.ToLower(shown), principal(7)) || !strings.Contains(shown, "- \""+principal(0)) {
