@@ -80,7 +80,12 @@ func BenchmarkUnchangedPlacements(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			compare(b, unchangedAssociations(count), contenders, func(b *testing.B, who contender) func() measurement {
-				return placedStage(b, who, armsim.Azure(), count).unchangedPlan
+				behaviour := armsim.Azure()
+				if who == azurerm {
+					// It reads the group for each association. At 60 a minute, which is a guess, a thousand would take over 16 minutes.
+					behaviour.GroupCounterWindow = 0
+				}
+				return placedStage(b, who, behaviour, count).unchangedPlan
 			})
 		})
 	}
