@@ -8,14 +8,17 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/azscope/terraform-provider-azscope/internal/archetype/document"
 )
 
 const doNotValidate = "DoNotValidate"
 
-// exemptionName leaves room, within Azure's 64 characters, for the suffix that finishExemptions adds.
-var exemptionName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ ()-]{0,54}$`)
+// maxExemptionName leaves room, within Azure's 64 characters, for the suffix that finishExemptions adds.
+const maxExemptionName = 55
+
+var exemptionName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ ()-]*$`)
 
 // exemption is an entry of the exemptions setting.
 type exemption struct {
@@ -29,8 +32,8 @@ func decodeExemption(n document.Node) exemption {
 		n.Errorf(`Exemptions go by name, as in { legacy = { scope = "...", exemption_category = "Waiver" } }.`)
 		return exemption{}
 	}
-	if !exemptionName.MatchString(n.Key) {
-		n.Errorf("An exemption's name takes up to 55 letters, digits, spaces, hyphens, underscores and parentheses.")
+	if !exemptionName.MatchString(n.Key) || utf8.RuneCountInString(n.Key) > maxExemptionName {
+		n.Errorf("An exemption's name takes up to %d letters, digits, spaces, hyphens, underscores and parentheses.", maxExemptionName)
 	}
 	field := n.Fields("scope", "exemption_category", "expires_on", "policy_definition_reference_ids", "display_name", "description", "assignment_scope_validation")
 	field("scope").RequiredString()
