@@ -33,6 +33,10 @@ func managedRoleAssignments(tenant *armsim.Tenant) (grants []armsim.RoleAssignme
 	return grants
 }
 
+// olderVersion is a warning that the corpus causes: the libraries pin versions of two built-ins that took this value, and
+// it has only their latest content.
+const olderVersion = `"effect" does not allow the value given`
+
 func TestFullLibraries(t *testing.T) {
 	t.Parallel()
 	for zone, want := range map[acctest.LandingZone]census{
@@ -43,8 +47,7 @@ func TestFullLibraries(t *testing.T) {
 			t.Parallel()
 			tenant := acctest.Simulated(t, armsim.Instant())
 			w := zone.Prepare(t, tenant, acctest.Options{Installed: true, RemoteState: true})
-			// The libraries pin older versions of two built-ins, which took this value. The corpus has only their latest content.
-			w.Apply().AllowWarning(`"effect" does not allow the value given`)
+			w.Apply().AllowWarning(olderVersion)
 			equal(t, "unresolved placeholders", w.Output("unresolved_placeholders"), "{}")
 			equal(t, "after the apply", count(tenant), want)
 			w.Plan().ExpectEmpty()
@@ -68,7 +71,7 @@ func BenchmarkLandingZoneApply(b *testing.B) {
 					tenant := acctest.Simulated(b, armsim.Instant())
 					w := zone.Prepare(b, tenant, acctest.Options{Installed: true, RemoteState: state == "remote"})
 					b.StartTimer()
-					result := w.Apply()
+					result := w.Apply().AllowWarning(olderVersion)
 					b.ReportMetric(float64(len(result.Changes)), "resources")
 					b.ReportMetric(float64(len(tenant.Requests())), "requests")
 					b.ReportMetric((result.Process.UserTime() + result.Process.SystemTime()).Seconds(), "cpu-s")

@@ -205,8 +205,7 @@ func TestTheGuidesFirstExample(t *testing.T) {
 	equal(t, "keys to set", keys(`- (\S+)`, strings.ReplaceAll(refused.Errors[0].Detail, ",", "")), keys(`\n +(\w+) +=`, values))
 
 	w.WriteFile("main.tf", example)
-	// The library pins older versions of two built-ins, which took this value. The corpus has only their latest content.
-	w.Apply().AllowWarning(`"effect" does not allow the value given`)
+	w.Apply().AllowWarning(olderVersion)
 	equal(t, "assignments", count(tenant).Assignments, 121)
 	equal(t, "enforcement", assignmentProperty(t, tenant, "landingzones", "Deny-Subnet-Without-Nsg", "enforcementMode"), `"DoNotEnforce"`)
 }
