@@ -143,10 +143,12 @@ resource "azscope_management_group_subscription_association" "this" {
 		w.Write(association("old", sub0, "A") + association("gate", sub1, "C", "depends_on = ["+associationType+".old]"))
 		w.Apply()
 
-		tenant.ResetLog()
-		inOrder(t, tenant, armsim.Fault{Method: http.MethodGet, Path: "A/subscriptions/" + sub0, Skip: 1}, armsim.Fault{Method: http.MethodDelete, Path: sub1})
+		// The plan reads the subscription too, so the order is set after it.
 		w.Write(keyed, "new", "A", sub0, "")
-		w.Apply().AllowWarning("will move from")
+		w.Plan("-out=saved").AllowWarning("will move from")
+		tenant.ResetLog()
+		inOrder(t, tenant, armsim.Fault{Method: http.MethodGet, Path: "A/subscriptions/" + sub0}, armsim.Fault{Method: http.MethodDelete, Path: sub1})
+		w.Run("apply", "saved").ExpectSuccess()
 		expectVisits(t, tenant, sub0)
 	})
 }
