@@ -76,6 +76,9 @@ func (c *Client) putAssociation(ctx context.Context, want Association, current *
 		answer, err := c.associationAPI.ManagementGroupSubscriptionsCreate(azure.ForSDK(ctx), want.sdkID(), associations.ManagementGroupSubscriptionsCreateOperationOptions{})
 		return azure.Sent(answer.HttpResponse, err)
 	})
+	if err != nil && !azure.InDoubt(err) && c.azure.OutcomeOf(want.ID()) == azure.Deleted {
+		return want, err // This run has released it, so a read that shows it there is stale.
+	}
 	// Whether Azure accepts a PUT for a subscription that is already there is not known.
 	if unexplained := CauseOf(err) == OtherCause; err != nil && (unexplained || !changed) &&
 		alreadyDone(ctx, err, unexplained, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {

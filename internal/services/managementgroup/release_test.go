@@ -118,6 +118,19 @@ resource "azscope_management_group_subscription_association" "this" {
 		expectVisits(t, tenant, sub0, root, "A")
 	})
 
+	t.Run("the create is refused while reads still show the old group", func(t *testing.T) {
+		tenant, w := setUp(t)
+		w.Write(keyed, "old", "A", sub0, "")
+		w.Apply()
+
+		inOrder(t, tenant, armsim.Fault{Method: http.MethodDelete, Path: sub0}, armsim.Fault{Method: http.MethodPut, Path: sub1})
+		// Putting it back has the reads after the refusal answer as stale ones would.
+		tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: sub0, Status: http.StatusBadRequest, Code: "Refused", Before: func(armsim.Request) { tenant.Place(sub0, "A") }})
+		w.AllowWarning("will move from")
+		w.Write(keyed+association("gate", sub1, "C"), "new", "A", sub0, associationType+".gate")
+		w.TryApply().ExpectError("Refused")
+	})
+
 	// Were the two not serialised, the create would find the subscription still in place, and write nothing.
 	t.Run("the create starts while the detach is under way", func(t *testing.T) {
 		tenant, w := setUp(t)

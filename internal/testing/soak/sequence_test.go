@@ -104,11 +104,11 @@ func (s *sequence) letTimePass() {
 	s.workspace.LeaveLagWindows()
 }
 
-// finish expects the tenant to reach the model once the faults stop. A hand-over may take a second apply.
+// finish expects the tenant to reach the model once the faults stop. A hand-over, or a new exclusive binding, may take a second apply.
 func (s *sequence) finish() {
 	s.note("the faults stop")
 	s.withdrawForeignObjects()
-	for attempt := 0; !s.converged; attempt++ {
+	for attempt := 0; !s.converged || s.hasIntruder(); attempt++ {
 		if attempt == 2 {
 			s.t.Fatal("two applies with no fault did not finish the work")
 		}
