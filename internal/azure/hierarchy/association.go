@@ -68,20 +68,16 @@ func (c *Client) associationKind() azure.Kind[Association] {
 
 func (c *Client) putAssociation(ctx context.Context, want Association, current *Association) (Association, error) {
 	// Once this run has moved it, a read could still show its old group.
-	changed := c.ChangedThisRun(want.ID())
-	if current == nil && !changed && c.isThere(ctx, want) {
+	if current == nil && !c.ChangedThisRun(want.ID()) && c.isThere(ctx, want) {
 		return want, azure.ErrNothingToWrite
 	}
 	err := c.move(ctx, want, true, func(ctx context.Context) error {
 		answer, err := c.associationAPI.ManagementGroupSubscriptionsCreate(azure.ForSDK(ctx), want.sdkID(), associations.ManagementGroupSubscriptionsCreateOperationOptions{})
 		return azure.Sent(answer.HttpResponse, err)
 	})
-	if err != nil && !azure.InDoubt(err) && c.azure.OutcomeOf(want.ID()) == azure.Deleted {
-		return want, err // This run has released it, so a read that shows it there is stale.
-	}
-	// Whether Azure accepts a PUT for a subscription that is already there is not known.
-	if unexplained := CauseOf(err) == OtherCause; err != nil && (unexplained || !changed) &&
-		alreadyDone(ctx, err, unexplained, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {
+	// Reads can show an earlier stay in the group. So they never outweigh a refusal, nor settle a run's second move.
+	if azure.InDoubt(err) && c.azure.OutcomeOf(want.ID()) == azure.NotWritten &&
+		alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {
 		return want, nil
 	}
 	return want, err
@@ -110,8 +106,9 @@ func (c *Client) release(ctx context.Context, from Association) error {
 		answer, err := c.associationAPI.ManagementGroupSubscriptionsDelete(azure.ForSDK(ctx), from.sdkID(), associations.ManagementGroupSubscriptionsDeleteOperationOptions{})
 		return azure.Sent(answer.HttpResponse, err)
 	})
-	// Azure refuses to detach a subscription that has left, as after a first attempt whose answer was lost.
-	if err != nil && alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool {
+	// Azure refuses to detach a subscription that has left, as after a first attempt whose answer was lost. Soon
+	// after it arrived, though, a read that shows it elsewhere may be of the time before.
+	if mayHaveLeft := azure.InDoubt(err) || err != nil && time.Since(from.MovedAt) > associationReadLag; mayHaveLeft && alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool {
 		present, err := c.isStillThere(ctx, from)
 		return err == nil && !present
 	}) {
