@@ -25,8 +25,8 @@ func TestMain(m *testing.M) {
 }
 
 func printTable() {
-	fmt.Println("\n| Work | With | Time | Requests | 429s | Provider CPU | Provider peak | Terraform peak | Ratios |")
-	fmt.Println("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | --- |")
+	fmt.Println("\n| Work | With | Time | Requests | 429s | Provider CPU | Provider peak | Terraform CPU | Terraform peak | Ratios |")
+	fmt.Println("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |")
 	previous := ""
 	for _, r := range results {
 		work := r.work
@@ -34,8 +34,8 @@ func printTable() {
 			work = ""
 		}
 		previous = r.work
-		fmt.Printf("| %s | %s | %.2f s | %d | %d | %.2f s | %.0f MiB | %.0f MiB | %s |\n",
-			work, r.who, r.elapsed.Seconds(), r.requests, r.throttled, r.providerCPU.Seconds(), r.providerPeak, r.terraformPeak, strings.Join(ratios(r), "; "))
+		fmt.Printf("| %s | %s | %.2f s | %d | %d | %.2f s | %.0f MiB | %.2f s | %.0f MiB | %s |\n",
+			work, r.who, r.elapsed.Seconds(), r.requests, r.throttled, r.providerCPU.Seconds(), r.providerPeak, r.terraformCPU.Seconds(), r.terraformPeak, strings.Join(ratios(r), "; "))
 	}
 }
 

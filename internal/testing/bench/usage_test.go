@@ -11,7 +11,7 @@ import (
 
 // usage is read from /proc, so it is zero off Linux. getrusage cannot tell the provider from Terraform.
 type usage struct {
-	providerCPU                 time.Duration
+	providerCPU, terraformCPU   time.Duration
 	providerPeak, terraformPeak mebibytes
 }
 
@@ -34,6 +34,7 @@ func watch(terraform int) (stop func() usage) {
 			case <-time.After(25 * time.Millisecond):
 			}
 			seen.terraformPeak = max(seen.terraformPeak, peakOf(terraform))
+			seen.terraformCPU = max(seen.terraformCPU, cpuOf(terraform))
 			for _, provider := range childrenOf(terraform) {
 				if name := readProc(provider, "comm"); strings.HasPrefix(name, "terraform-prov") {
 					seen.providerPeak = max(seen.providerPeak, peakOf(provider))
