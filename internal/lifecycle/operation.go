@@ -107,19 +107,29 @@ func (op *Operation[T]) Create(ctx context.Context, want T) (azure.Result[T], bo
 
 // Read refreshes the object, and records it.
 func (op *Operation[T]) Read(ctx context.Context) (T, bool) {
-	recorded := op.resource.Expand(op.Prior)
+	recorded, unchanged := op.resource.Expand(op.Prior), false
 	current, err := op.Store.Refresh(ctx, recorded, op.WrittenAt, func(read T) bool {
-		for name, value := range op.flatten(read, op.Prior) {
-			if !value.RawEquals(op.Prior.GetAttr(name)) {
-				return false
-			}
-		}
-		return true
+		unchanged = op.matchesPrior(read)
+		return unchanged
 	})
-	if op.ReportUnread(ctx, recorded, err); err == nil {
+	switch {
+	case err != nil:
+		op.ReportUnread(ctx, recorded, err)
+	case unchanged: // Refresh returns the first read that matches, which need not be flattened again.
+		op.recorded = op.Prior.AsValueMap()
+	default:
 		op.Record(op.Prior, current)
 	}
 	return current, err == nil
+}
+
+func (op *Operation[T]) matchesPrior(read T) bool {
+	for name, value := range op.flatten(read, op.Prior) {
+		if !value.RawEquals(op.Prior.GetAttr(name)) {
+			return false
+		}
+	}
+	return true
 }
 
 // ReportUnread says what becomes of an object in state that a refresh has failed to read, if it has.

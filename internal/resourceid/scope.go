@@ -129,8 +129,10 @@ func ParseRole(guidOrID string) (string, error) {
 
 // ParseScope reads any ID, or a bare GUID, which means a subscription.
 func ParseScope(text string) (ID, error) {
-	if guid, err := ParseGUID(text); err == nil {
-		return Subscription(guid).ID(), nil
+	if !strings.Contains(text, "/") {
+		if guid, err := ParseGUID(text); err == nil {
+			return Subscription(guid).ID(), nil
+		}
 	}
 	return Parse(text)
 }

@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
 	"runtime/debug"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/vmihailenco/msgpack/v5"
@@ -56,7 +58,7 @@ func withResult(encoded []byte, result reflect.Value) ([]byte, error) {
 		return nil, err
 	}
 	write := func(to io.Writer) error {
-		w, computed := wire{Encoder: msgpack.NewEncoder(to), fields: map[reflect.Type]map[string]field{}}, fieldsOf(result.Type())
+		w, computed := wire{Encoder: msgpack.NewEncoder(to), fields: map[reflect.Type][]field{}}, fieldsOf(result.Type())
 		w.check(w.EncodeMapLen(len(state)))
 		for name, given := range state {
 			w.check(w.EncodeString(name))
@@ -98,7 +100,7 @@ func (c *byteCounter) WriteByte(byte) error {
 // field, where Terraform needs a null.
 type wire struct {
 	*msgpack.Encoder
-	fields map[reflect.Type]map[string]field
+	fields map[reflect.Type][]field
 	err    error
 }
 
@@ -113,12 +115,13 @@ func (w *wire) value(v reflect.Value) {
 	case kind == reflect.Struct:
 		fields := w.fields[v.Type()]
 		if fields == nil {
-			fields = fieldsOf(v.Type())
+			fields = slices.Collect(maps.Values(fieldsOf(v.Type())))
 			w.fields[v.Type()] = fields
 		}
 		w.check(w.EncodeMapLen(len(fields)))
-		for name, field := range fields {
-			w.check(w.EncodeString(name))
+		for i := range fields {
+			field := &fields[i]
+			w.check(w.EncodeString(field.attribute))
 			if inner := v.FieldByIndex(field.Index); field.nullIfEmpty && isEmpty(inner) {
 				w.check(w.EncodeNil())
 			} else {
@@ -127,7 +130,11 @@ func (w *wire) value(v reflect.Value) {
 		}
 	case kind == reflect.Map && !v.IsNil():
 		w.check(w.EncodeMapLen(v.Len()))
-		for key, inner := range v.Seq2() {
+		// Copying each entry into the same two values leaves no garbage.
+		key, inner := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		for entries := v.MapRange(); entries.Next(); {
+			key.SetIterKey(entries)
+			inner.SetIterValue(entries)
 			w.check(w.EncodeString(key.String()))
 			w.value(inner)
 		}

@@ -33,6 +33,7 @@ func terraformType(t reflect.Type) attr.Type {
 // field is a struct's field as an attribute.
 type field struct {
 	reflect.StructField
+	attribute   string
 	nullIfEmpty bool
 }
 
@@ -41,7 +42,7 @@ func fieldsOf(t reflect.Type) map[string]field {
 	fields := map[string]field{}
 	for _, f := range reflect.VisibleFields(t) {
 		if name, option, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" {
-			fields[name] = field{f, option == "omitempty"}
+			fields[name] = field{f, name, option == "omitempty"}
 		}
 	}
 	return fields

@@ -83,7 +83,7 @@ func readAssignment(ctx context.Context, op *assignmentOperation) {
 	leftovers := refreshLeftovers(ctx, op)
 	switch current, found := op.Read(ctx); {
 	case found:
-		recordAssignments(ctx, op, op.Prior, current, leftovers...)
+		recordRoleNameAndLeftovers(ctx, op, op.Prior, current, leftovers)
 	case op.Gone() && len(leftovers) > 0 && leftovers[0].Role != "":
 		recordAssignments(ctx, op, op.Prior, leftovers[0], leftovers[1:]...)
 	case op.Gone() && len(leftovers) > 0:
@@ -203,6 +203,10 @@ func deleteAssignment(ctx context.Context, op *assignmentOperation) {
 // recordAssignments records every assignment that the resource is responsible for, and the name of its own one's role.
 func recordAssignments(ctx context.Context, op *assignmentOperation, held cty.Value, own roles.Assignment, leftovers ...roles.Assignment) {
 	op.Record(held, own)
+	recordRoleNameAndLeftovers(ctx, op, held, own, leftovers)
+}
+
+func recordRoleNameAndLeftovers(ctx context.Context, op *assignmentOperation, held cty.Value, own roles.Assignment, leftovers []roles.Assignment) {
 	name := attribute.StringOf(held, roleNameAttribute)
 	if role := attribute.StringOf(held, roleIDAttribute); role != "" && guidIn(role) != own.Role {
 		name = ""
