@@ -21,8 +21,7 @@ var (
 // refused, it puts the old object back. One that is gone already, as after a stop between the two, is only created.
 // The kind must have CanUpdate.
 func (s *Store[T]) Recreate(ctx context.Context, recorded, want T, writtenAt time.Time, unchanged func(current T) error) (Result[T], error) {
-	s.Claim(want)
-	unlock, err := s.lock(ctx, []string{s.ID(want).Key()}, false)
+	unlock, err := s.claimAndLock(ctx, want)
 	if err != nil {
 		return Result[T]{}, err
 	}

@@ -23,8 +23,7 @@ var ErrNothingToWrite = errors.New("there is nothing to write")
 // Update writes an object that is in state. A whole object would overwrite what has changed since the plan, so it is
 // read first, and unchanged must accept it.
 func (s *Store[T]) Update(ctx context.Context, recorded, want T, writtenAt time.Time, unchanged func(current T) error) (Result[T], error) {
-	s.Claim(want)
-	unlock, err := s.lock(ctx, []string{s.ID(want).Key()}, false)
+	unlock, err := s.claimAndLock(ctx, want)
 	if err != nil {
 		return Result[T]{}, err
 	}
@@ -41,6 +40,11 @@ func (s *Store[T]) Update(ctx context.Context, recorded, want T, writtenAt time.
 		return Result[T]{Object: current, Exists: true}, nil
 	}
 	return s.put(ctx, want, &current)
+}
+
+func (s *Store[T]) claimAndLock(ctx context.Context, object T) (unlock func(), err error) {
+	s.Claim(object)
+	return s.lock(ctx, []string{s.ID(object).Key()}, false)
 }
 
 // readUnchanged reads the object that a write would overwrite, and fails unless unchanged accepts it.

@@ -126,8 +126,9 @@ func (f forecast) warnOfObstacle(plan *protocol.Plan, target string) {
 // refuseEarlyMove keeps a module's promise of order. Its assignments wait for all its groups, so a group moves before
 // anything is assigned at a new parent.
 func (f forecast) refuseEarlyMove(plan *protocol.Plan, target resourceid.ManagementGroup) {
-	isNew := slices.ContainsFunc(lifecycle.Planned[hierarchy.Group](plan.Client, target.ID().Key()), func(e lifecycle.Entry[hierarchy.Group]) bool { return e.Action == lifecycle.Gains })
-	if plan.ModuleKeepsOrder && f.item.Kind() == resourceid.KindManagementGroup && f.loses && isNew {
+	creates := func(e lifecycle.Entry[hierarchy.Group]) bool { return e.Action == lifecycle.Gains }
+	if plan.ModuleKeepsOrder && f.item.Kind() == resourceid.KindManagementGroup && f.loses &&
+		slices.ContainsFunc(lifecycle.Planned[hierarchy.Group](plan.Client, target.ID().Key()), creates) {
 		plan.Fail("parent_management_group_id", fmt.Sprintf("Management group %s would move before %s has its policy and access", f.item.Name(), target),
 			fmt.Sprintf("Until then, whatever is in it:\n%s\n\nAdd %s in one apply, with %s still under %s. Move it, and remove any old group, in the next.", f.change, target, f.item.Name(), f.from))
 	}
