@@ -50,6 +50,8 @@ type Kind[T any] struct {
 	FindConflict func(ctx context.Context, want T) (T, error)
 	// GetBeforeCreate stands in for Get in the check that a name is free.
 	GetBeforeCreate func(ctx context.Context, want T) (T, error)
+	// ShowsCreate reports whether a read is of a create that got no response, where more than being found says so.
+	ShowsCreate func(read, want T) bool
 	// CanUpdate reports whether Azure can turn an object into the wanted one in place. The default is that it can.
 	CanUpdate func(want, current T) bool
 	// Reliance says whether the signed-in identity's access rests on the object. With an error it assumes so.

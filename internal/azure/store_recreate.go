@@ -59,9 +59,6 @@ func (s *Store[T]) Recreate(ctx context.Context, recorded, want T, writtenAt tim
 // new object, or else still shows the change.
 func (s *Store[T]) createAgain(ctx context.Context, want T) (Result[T], error) {
 	result, err := s.put(ctx, want, nil)
-	if err == nil && !s.CanUpdate(want, result.Object) {
-		err = Doubtful(errors.New("the response to the create was lost, and reads still show the old one"))
-	}
 	result.Exists = err == nil
 	return result, err
 }

@@ -63,6 +63,7 @@ func (s *Store[T]) readUnchanged(ctx context.Context, recorded T, writtenAt time
 // put sends one object, and waits until what comes next can rely on it.
 func (s *Store[T]) put(ctx context.Context, want T, current *T) (Result[T], error) {
 	stored, isNew := want, current == nil
+	isOwn, canTell := s.recogniserOf(want)
 	err := s.write(ctx, want, isNew, func(ctx context.Context) error {
 		answer, err := s.Put(ctx, want, current)
 		if err == nil || errors.Is(err, ErrNothingToWrite) {
@@ -70,9 +71,8 @@ func (s *Store[T]) put(ctx context.Context, want T, current *T) (Result[T], erro
 		}
 		return err
 	})
-	if InDoubt(err) && isNew && !s.AlwaysExists {
-		// The ID was free, so what holds it now is this write, whose answer was lost.
-		if found, readErr := s.readUntil(ctx, BriefLag, s.Get, want, func(T) bool { return true }); readErr == nil {
+	if InDoubt(err) && isNew && canTell {
+		if found, readErr := s.readUntil(ctx, BriefLag, s.Get, want, isOwn); readErr == nil && isOwn(found) {
 			stored, err = found, nil
 		}
 	}
@@ -101,6 +101,15 @@ func (s *Store[T]) put(ctx context.Context, want T, current *T) (Result[T], erro
 		result.Object, result.Unconfirmed = s.confirm(ctx, stored, isNew)
 	}
 	return result, nil
+}
+
+// recogniserOf says whether a read is of a create whose response was lost. The ID was free, so what holds it now is that
+// write. But reads may still show what this run deleted there, and only a difference that no update can make tells the two apart.
+func (s *Store[T]) recogniserOf(want T) (isOwn func(read T) bool, canTell bool) {
+	isAlike := func(other T) bool { return s.CanUpdate == nil || s.CanUpdate(want, other) }
+	former, outcome := s.Written(s.ID(want))
+	return func(read T) bool { return isAlike(read) && (s.ShowsCreate == nil || s.ShowsCreate(read, want)) },
+		!s.AlwaysExists && (outcome != Deleted || !isAlike(former))
 }
 
 // record notes a write, which frees the keys that the object had before and has no longer.

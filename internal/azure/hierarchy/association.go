@@ -33,9 +33,12 @@ type Association struct {
 	Group        resourceid.ManagementGroup
 	// ReleaseTo is where a delete sends the subscription. If it is empty, Azure sends it to the default group.
 	ReleaseTo resourceid.ManagementGroup
-	// MovedAt is when it may last have been put in the group, which a delete needs in order to doubt a read.
+	// MovedAt is when an earlier run may last have moved it: into the group for a delete, and out of it for a write. For a
+	// while after that, a read that makes the request seem needless may be of the time before.
 	MovedAt time.Time
 }
+
+func (a Association) movedLately() bool { return time.Since(a.MovedAt) < associationReadLag }
 
 // ID is the subscription's, since it has one parent.
 func (a Association) ID() resourceid.ID { return a.Subscription.ID() }
@@ -67,20 +70,30 @@ func (c *Client) associationKind() azure.Kind[Association] {
 }
 
 func (c *Client) putAssociation(ctx context.Context, want Association, current *Association) (Association, error) {
-	// Once this run has moved it, a read could still show its old group.
-	if current == nil && !c.ChangedThisRun(want.ID()) && c.isThere(ctx, want) {
+	believeReads := !c.mayShowEarlierStay(want)
+	if current == nil && believeReads && c.isThere(ctx, want) {
 		return want, azure.ErrNothingToWrite
 	}
 	err := c.move(ctx, want, true, func(ctx context.Context) error {
 		answer, err := c.associationAPI.ManagementGroupSubscriptionsCreate(azure.ForSDK(ctx), want.sdkID(), associations.ManagementGroupSubscriptionsCreateOperationOptions{})
 		return azure.Sent(answer.HttpResponse, err)
 	})
-	// Reads can show an earlier stay in the group. So they never outweigh a refusal, nor settle a run's second move.
-	if azure.InDoubt(err) && c.azure.OutcomeOf(want.ID()) == azure.NotWritten &&
-		alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {
+	// Whether Azure accepts a PUT for a subscription that is already there is not known.
+	if err != nil && believeReads && alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {
 		return want, nil
 	}
 	return want, err
+}
+
+// mayShowEarlierStay reports that Terraform has just sent the subscription elsewhere, or may have.
+func (c *Client) mayShowEarlierStay(want Association) bool {
+	switch last, outcome := c.Associations.Written(want.ID()); outcome {
+	case azure.NotWritten:
+		return want.movedLately()
+	case azure.Created, azure.Updated:
+		return !last.Group.Equal(want.Group)
+	}
+	return true
 }
 
 func (c *Client) release(ctx context.Context, from Association) error {
@@ -99,7 +112,7 @@ func (c *Client) release(ctx context.Context, from Association) error {
 	}
 	// Whether Azure detaches from the root is not known, but a move to the default group comes to the same.
 	if root, _ := c.Root(ctx); from.ReleaseTo != "" || target != "" && from.Group.Equal(root) {
-		_, err = c.putAssociation(ctx, Association{Subscription: from.Subscription, Group: target}, &from)
+		_, err = c.putAssociation(ctx, Association{Subscription: from.Subscription, Group: target, MovedAt: from.MovedAt}, &from)
 		return err
 	}
 	err = c.move(ctx, from, false, func(ctx context.Context) error {
@@ -108,7 +121,7 @@ func (c *Client) release(ctx context.Context, from Association) error {
 	})
 	// Azure refuses to detach a subscription that has left, as after a first attempt whose answer was lost. Soon
 	// after it arrived, though, a read that shows it elsewhere may be of the time before.
-	if mayHaveLeft := azure.InDoubt(err) || err != nil && time.Since(from.MovedAt) > associationReadLag; mayHaveLeft && alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool {
+	if err != nil && (azure.InDoubt(err) || !from.movedLately()) && alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool {
 		present, err := c.isStillThere(ctx, from)
 		return err == nil && !present
 	}) {

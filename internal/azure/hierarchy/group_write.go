@@ -121,6 +121,9 @@ func (c *Client) follow(ctx context.Context, name resourceid.ManagementGroup, ou
 // alreadyDone reports whether Azure refused a write because it had already been made. If mayLag, reads get a moment to
 // show that, and longer when an attempt of this run's own got no answer.
 func alreadyDone(ctx context.Context, refusal error, mayLag bool, done func(context.Context) bool) bool {
+	if CauseOf(refusal) == CustomRoleCutOff {
+		return false // Azure says that only of a move that is still to be made.
+	}
 	limit := azure.StaleReadLimit
 	if azure.InDoubt(refusal) {
 		limit = associationReadLag

@@ -58,6 +58,7 @@ func (c *Client) settingsKind() azure.Kind[Settings] {
 			}
 			return current, err
 		},
+		ShowsCreate: Settings.Same,
 		// How Azure refuses a group that it does not know yet is not on record.
 		Lag: func(_ context.Context, want Settings, err error) time.Duration {
 			if azure.IsMissingOrForbidden(err) || azure.Status(err) == http.StatusBadRequest {

@@ -32,15 +32,16 @@ func For(client *azure.Client) *Client {
 	return azure.Service(client, func(client *azure.Client) *Client {
 		c := &Client{azure: client}
 		c.Tasks = azure.NewStore(client, azure.Kind[Task]{
-			Noun:       "remediation task",
-			ID:         idOf,
-			Get:        c.get,
-			Put:        c.put,
-			Delete:     c.delete,
-			Shows:      Task.shows,
-			ReadLag:    readLag,
-			WithAccess: hierarchy.For(client).WithAccessRetry,
-			Lag:        c.lag,
+			Noun:        "remediation task",
+			ID:          idOf,
+			Get:         c.get,
+			Put:         c.put,
+			Delete:      c.delete,
+			Shows:       Task.shows,
+			ReadLag:     readLag,
+			WithAccess:  hierarchy.For(client).WithAccessRetry,
+			Lag:         c.lag,
+			ShowsCreate: func(read, want Task) bool { return read.CreatedOn.After(want.Supersedes) },
 			Listings: func(at Task) []azure.Listing[Task] {
 				scope := at.ID.Scope()
 				if subscription, ok := scope.Subscription(); ok {

@@ -97,6 +97,9 @@ func (a association) id(of hierarchy.Association) string {
 func updateAssociation(ctx context.Context, op *associationOperation) {
 	old, want := managedAssociation(op.Prior), expandAssociation(op.Planned)
 	if want.Subscription == old.Subscription {
+		if !want.Group.Equal(old.Group) {
+			want.MovedAt = op.WrittenAt
+		}
 		op.Update(ctx, want)
 		return
 	}

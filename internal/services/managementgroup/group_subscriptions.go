@@ -23,7 +23,11 @@ func applyList(ctx context.Context, op *groupOperation, before, wanted groupStat
 	gained, lost := without(wanted.Subscriptions, before.Subscriptions), without(before.Subscriptions, wanted.Subscriptions)
 	unmoved, diags := forEach(gained, func(subscription resourceid.Subscription) diag.Diagnostics {
 		move := fmt.Sprintf("subscription %s to %s", subscription, wanted.Name)
-		result, err := store.Create(ctx, hierarchy.Association{Subscription: subscription, Group: wanted.Name})
+		want := hierarchy.Association{Subscription: subscription, Group: wanted.Name}
+		if !slices.Contains(before.managed, subscription) {
+			want.MovedAt = op.WrittenAt // That write may have released it.
+		}
+		result, err := store.Create(ctx, want)
 		if result.Unconfirmed != nil {
 			return report.Warning("Could not read back the move of "+move, result.Unconfirmed.Error())
 		}

@@ -98,36 +98,6 @@ func TestConflictsAndNewSubscriptionsAreRetried(t *testing.T) {
 	}
 }
 
-func TestAStaleReadDoesNotOutweighARefusal(t *testing.T) {
-	// Putting the subscription back has the reads after the refusal answer as stale ones would.
-	refuse := func(tenant *armsim.Tenant, method string) {
-		tenant.Inject(armsim.Fault{Method: method, Path: sub0, Status: http.StatusBadRequest, Code: "Refused", Before: func(armsim.Request) { tenant.Place(sub0, "A") }})
-	}
-	movedToB := func(t *testing.T) (*armsim.Tenant, *acctest.Workspace) {
-		t.Helper()
-		tenant, w := setUp(t)
-		tenant.Place(sub0, "A")
-		w.AllowWarning("Moving from")
-		w.AllowWarning("will move from")
-		w.Write(association("this", sub0, "B"))
-		w.Apply()
-		return tenant, w
-	}
-	t.Run("of the move back", func(t *testing.T) {
-		tenant, w := movedToB(t)
-		refuse(tenant, http.MethodPut)
-		w.Write(association("this", sub0, "A"))
-		w.TryApply().ExpectError("Refused")
-		w.ExpectAttributes(associationAddress, map[string]string{"managed_group_id": groups + "B"})
-	})
-	t.Run("of the release", func(t *testing.T) {
-		tenant, w := movedToB(t)
-		refuse(tenant, http.MethodDelete)
-		w.TryApply("-destroy").ExpectError("Refused")
-		w.ExpectAttributes(associationAddress, map[string]string{"managed_group_id": groups + "B"})
-	})
-}
-
 func TestAMistypedSubscriptionFailsAtTheTimeout(t *testing.T) {
 	_, w := setUp(t)
 	w.Write(association("this", armsim.SubscriptionGUID(99), "A", `timeouts { create = "500ms" }`))

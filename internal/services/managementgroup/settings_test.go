@@ -120,6 +120,15 @@ func TestADefaultGroupThatDoesNotExistChangesNothing(t *testing.T) {
 	expectSettings(t, tenant, root, false)
 }
 
+func TestTheDefaultsDoNotPassForSettingsWhoseWriteGotNoAnswer(t *testing.T) {
+	tenant, w := setUp(t)
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 1, Status: http.StatusServiceUnavailable})
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Status: http.StatusUnprocessableEntity, Code: "Refused"})
+	w.Write(settings(restricted, `timeouts { create = "4s" }`))
+	w.TryApply().ExpectError("Refused")
+	expectSettings(t, tenant, root, false)
+}
+
 func TestNewSettingsThatLeaveTheDefaultGroupOutDoNotWarnOfChangingIt(t *testing.T) {
 	_, w := setUp(t)
 	w.Write(association("this", sub0, "C"))

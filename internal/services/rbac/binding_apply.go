@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/go-cty/cty"
 
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
@@ -108,10 +109,26 @@ func (r *bindingApply) prepare(ctx context.Context, before *binding) (ok bool) {
 	}
 	r.want.PrincipalType, r.want.AwaitsPrincipal = expandAccess(op.Config).PrincipalType, op.HasOwnTimeout()
 	before.leftovers = readLeftovers(ctx, op, before.leftovers)
-	atScope, err := roles.For(op.Client).AssignmentsAt(ctx, r.want.Scope)
-	r.holders = slices.DeleteFunc(atScope, func(a roles.Assignment) bool { return a.Role != r.want.Role })
-	op.Fail(ctx, "apply", r.want, err)
+	var shown []string
+	if isExclusive(op.Planned) && sameRoleAndScope(r.want, before.common) {
+		shown = before.others
+	}
+	op.Fail(ctx, "apply", r.want, r.listHolders(ctx, shown))
 	return !op.Failed()
+}
+
+// listHolders lists again while a principal that the plan showed is missing, since a stale listing would leave it the role.
+func (r *bindingApply) listHolders(ctx context.Context, shown []string) (err error) {
+	r.holders, err = azure.RetryStaleRead(ctx, azure.StaleReadLimit, "who holds "+describeBinding(r.want),
+		func(ctx context.Context) ([]roles.Assignment, error) {
+			atScope, err := roles.For(r.op.Client).AssignmentsAt(ctx, r.want.Scope)
+			return slices.DeleteFunc(atScope, func(a roles.Assignment) bool { return a.Role != r.want.Role }), err
+		},
+		func(holders []roles.Assignment, err error) bool {
+			listed := newPrincipalSet(principalsOf(holders))
+			return err == nil && slices.ContainsFunc(shown, func(principal string) bool { return !listed[principal] })
+		})
+	return err
 }
 
 // recordFailure records what the binding holds. A create that holds nothing leaves no state, and so no taint.

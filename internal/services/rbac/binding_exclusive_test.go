@@ -40,6 +40,30 @@ func TestAnExclusiveBindingRemovesOnlyThoseThatThePlanShowed(t *testing.T) {
 	expectReaders(t, tenant, 0, 3, 4)
 }
 
+func TestOneStaleListingDoesNotSpareAHolderThatThePlanShowed(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	w.Write(readers(users(0), exclusive))
+	w.Apply()
+	stale := listingAsItIsNow(t, tenant)
+	addReader(tenant, 1)
+	w.Plan("-out=saved")
+
+	stale.Times = 1
+	tenant.Inject(stale)
+	w.Run("apply", "-json", "saved").ExpectSuccess()
+	expectReaders(t, tenant, 0)
+}
+
+// listingAsItIsNow goes on answering with the subscription's present role assignments.
+func listingAsItIsNow(t *testing.T, tenant *armsim.Tenant) armsim.Fault {
+	t.Helper()
+	listing, err := tenant.Do(armsim.CallerID, http.MethodGet, subscription+strings.TrimSuffix(assignments, "/")+"?api-version=2022-04-01", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return armsim.Fault{Match: func(r armsim.Request) bool { return strings.HasSuffix(r.Path, "/roleAssignments") }, Status: http.StatusOK, Body: string(listing)}
+}
+
 func TestANewExclusiveBindingSaysWhomTheNextApplyRemoves(t *testing.T) {
 	tenant, w := start(t, armsim.Instant())
 	addReader(tenant, 1)
@@ -154,11 +178,8 @@ func TestAnExclusiveBindingDoesNotWarnOfAHolderThatOnlyAStaleListingHas(t *testi
 	w.Write(readers(users(0), exclusive))
 	w.Apply()
 	removed := addReader(tenant, 1)
-	stale, err := tenant.Do(armsim.CallerID, http.MethodGet, subscription+strings.TrimSuffix(assignments, "/")+"?api-version=2022-04-01", "")
-	if err != nil {
-		t.Fatal(err)
-	}
+	stale := listingAsItIsNow(t, tenant)
 	tenant.RemoveRoleAssignment(removed.Name)
-	tenant.Inject(armsim.Fault{Match: func(r armsim.Request) bool { return strings.HasSuffix(r.Path, "/roleAssignments") }, Status: http.StatusOK, Body: string(stale)})
+	tenant.Inject(stale)
 	w.Plan().ExpectEmpty().ExpectNoWarning()
 }

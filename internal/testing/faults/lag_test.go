@@ -204,6 +204,20 @@ func TestADestroyThatStaleReadsFollowForgetsNothing(t *testing.T) {
 	}
 }
 
+func TestADeletedObjectDoesNotPassForItsReplacement(t *testing.T) {
+	for _, k := range []*kind{policyAssignment, policyExemption, remediationTask} {
+		t.Run(k.typeName, func(t *testing.T) {
+			f := start(t, armsim.Instant())
+			f.build(oneOfEach(k))
+			old := f.objects()[0]
+			stale := armsim.Fault{Method: http.MethodGet, Path: old.id, Status: http.StatusOK, Body: string(f.outside(http.MethodGet, old.id, ""))}
+			f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: old.id, Times: 1, Status: http.StatusServiceUnavailable, Before: func(armsim.Request) { f.tenant.Inject(stale) }})
+			f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: old.id, Status: http.StatusBadRequest, Code: "Refused"})
+			f.TryApply("-replace="+old.address).ExpectError("Refused", "tainted")
+		})
+	}
+}
+
 func TestAReleaseIsNotFooledByOneStaleReadOfALaterMove(t *testing.T) {
 	f := start(t, armsim.Instant())
 	subscription := armsim.SubscriptionGUID(0)
