@@ -52,7 +52,7 @@ locals {
   ])
   user_principals = { for key, id in local.user_assigned : key => lookup(var.user_assigned_principal_ids, id, null) }
 
-  # Assignments can share a user-assigned identity, and Azure holds each grant once, so its keys start with the principal.
+  # Assignments can share a user-assigned identity, and Azure holds each role assignment once, so its keys start with the principal.
   identity_grants = merge(
     { for need in local.needs : need.key => need if !contains(keys(local.user_assigned), need.assignment) },
     { for key, needs in {

@@ -64,7 +64,7 @@ func (g *group) childID(resourceType, name string) string {
 
 func (r *resolver) placedHeader(p policy, g *group, resourceType string) PolicyHeader {
 	if p.version != "" && p.version != "1.0.0" {
-		r.problems.Warnf(p.at, "The version %q is not deployed: Azure records this as 1.0.0, so pin references to it at 1.*.*.", p.version)
+		r.problems.Warnf(p.at, "The version %q is not deployed: Azure records this as 1.0.0, so give references to it the version 1.*.*.", p.version)
 	}
 	header := p.header
 	header.ID, header.ManagementGroupID = g.childID(resourceType, p.name), g.id

@@ -139,9 +139,9 @@ func (op *Operation[T]) ReportUnread(ctx context.Context, recorded T, err error)
 	}
 	switch subject := op.resource.describe(op.Store, recorded); {
 	case errors.Is(err, azure.ErrMayLag):
-		op.Warn("Azure does not show "+subject, fmt.Sprintf("It was written at %s, and reads can miss a write for %s, so it stays in state. "+
+		op.Warn("Azure does not show "+subject, fmt.Sprintf("It was written at %s, and reads can miss a write for %.0f minutes, so it stays in state. "+
 			"If it was really deleted, plan again after %s, or use -replace.",
-			op.WrittenAt.Format(time.RFC3339), op.Store.ReadLag, op.WrittenAt.Add(op.Store.ReadLag).Format(time.RFC3339)))
+			op.WrittenAt.Format(time.RFC3339), op.Store.ReadLag.Minutes(), op.WrittenAt.Add(op.Store.ReadLag).Format(time.RFC3339)))
 	case errors.Is(err, azure.ErrGone):
 		op.recorded = attribute.Map{}
 	case errors.Is(err, azure.ErrHidden) && azure.IsOtherTenant(err):

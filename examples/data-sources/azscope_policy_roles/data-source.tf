@@ -33,7 +33,7 @@ resource "azscope_policy_assignment" "this" {
 }
 
 resource "azscope_role_assignment" "identity" {
-  for_each = { for grant in data.azscope_policy_roles.needed.grants : grant.key => grant }
+  for_each = { for needed in data.azscope_policy_roles.needed.grants : needed.key => needed }
 
   scope              = each.value.scope
   role_definition_id = each.value.role

@@ -30,7 +30,7 @@ func (evaluatePolicy) Definition(_ context.Context, _ function.DefinitionRequest
 			"See [Testing a policy](../guides/testing-a-policy.md).\n\n## Result\n\n" +
 			"- `result`: `compliant`, `non_compliant`, `not_applicable`, `error` for an evaluation that fails, or `unknown` if more input is needed.\n" +
 			"- `effect`: the rule's effect, such as `deny` or `auditIfNotExists`, whatever the result.\n" +
-			"- `denied`: whether Azure would refuse the request. An `error` is denied under any effect. With `unknown` it is `false`, and means nothing.\n" +
+			"- `denied`: whether Azure would refuse the request. An `error` is denied under any effect, unless it is in an existence check, which follows the write. With `unknown` it is `false`, and means nothing.\n" +
 			"- `reasons`: the conditions that decided it, each with `place`, `field`, `operator`, `found`, `expected` and `message`. " +
 			"With `unknown`, they say what to supply.\n\n" +
 			"The verdicts follow Microsoft's documentation and public test cases, and have not been compared with Azure's engine.",

@@ -16,7 +16,8 @@ func buildResourceID() function.Function {
 	return textFunction[string]{
 		name:    "build_resource_id",
 		summary: "Builds the ID of a resource from its parent",
-		description: "A nested type makes a child, and the parent must have the type above it. A top-level type makes a resource " +
+		description: "Builds the ID of a resource from its parent's ID, its type and its name. " +
+			"A nested type makes a child, and the parent must have the type above it. A top-level type makes a resource " +
 			"in the parent's scope, which is an extension resource, such as a lock, when the parent is a resource.",
 		parameters: []parameter{
 			{"parent_id", "The ID of the parent resource or scope, or `/` for the tenant root."},

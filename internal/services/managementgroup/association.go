@@ -25,10 +25,10 @@ func associationResource(name lifecycle.Name) lifecycle.Resource[hierarchy.Assoc
 		Description: "Puts a subscription in a management group. No edit replaces it: a new group is one move, with no stop in between.",
 		Fields: attribute.Fields{
 			"management_group_id": attribute.RequiredString("The group, by name or ID. A change moves the subscription in place.", validGroup),
-			"subscription_id":     attribute.RequiredString("The subscription, by GUID or ID. A change moves the new one, then releases the old one as `on_destroy` says.", validSubscription),
+			"subscription_id":     attribute.RequiredString("The subscription, by GUID or ID. A change moves the new one in, then moves the old one out as `on_destroy` says.", validSubscription),
 			"on_destroy": attribute.OptionalString("Where the subscription goes when this resource is destroyed, or given another subscription: `detach` (the default: Azure sends it to the "+
 				"tenant's default group), `keep`, or the full ID of a group. Terraform destroys from state, so apply a new value before you remove the block.", validDestination),
-			"managed_group_id": attribute.ComputedString("The group in which Terraform last put the subscription. A destroy releases the subscription only if it is still there."),
+			"managed_group_id": attribute.ComputedString("The group in which Terraform last put the subscription. A destroy moves the subscription out only if it is still there."),
 		},
 		Spellings: lifecycle.Spellings{Strings: map[string]func(string) string{
 			"management_group_id": groupSpelling, "subscription_id": subscriptionSpelling, "on_destroy": destinationSpelling,

@@ -72,8 +72,8 @@ func warnOfRelease(ctx context.Context, plan *protocol.Plan, to destination, adv
 	switch {
 	case !held.Group.Equal(managed) && time.Since(plan.Private.WrittenAt) < store.ReadLag:
 		plan.Warn(fmt.Sprintf("Subscription %s may be released from %s", held.Subscription, managed), fmt.Sprintf(
-			"Azure shows it in %s, but Terraform moved it less than %s ago, so that may be stale. The apply waits out that time, and releases it only if it is then in %s.",
-			held.Group, store.ReadLag, managed))
+			"Azure shows it in %s, but Terraform moved it less than %.0f minutes ago, so that may be stale. The apply waits out that time, and releases it only if it is then in %s.",
+			held.Group, store.ReadLag.Minutes(), managed))
 	case held.Group.Equal(managed): // One that has been moved since is never released.
 		moves := eviction{subscriptions: []resourceid.Subscription{held.Subscription}, from: held.Group, to: to, advice: report.Paragraphs(
 			`To send it elsewhere or leave it in place, set on_destroy to a group's ID or to "keep", and apply that before you remove the block.`, advice)}.warn(ctx, plan)

@@ -20,7 +20,7 @@ type groupOperation = lifecycle.Operation[hierarchy.Group]
 
 func groupResource(lifecycle.Name) lifecycle.Resource[hierarchy.Group] {
 	return lifecycle.Resource[hierarchy.Group]{
-		Description: "A management group. It is renamed and re-parented in place.",
+		Description: "A management group. Its display name and parent change in place.",
 		Fields: attribute.Fields{
 			"name": attribute.DefaultedString("The name, unique in the tenant: up to 90 letters, digits and `-_().`. Defaults to a new GUID. "+
 				"A change other than of letter case replaces the group.", validGroup),
@@ -35,7 +35,7 @@ func groupResource(lifecycle.Name) lifecycle.Resource[hierarchy.Group] {
 				"to the tenant's default group), `keep` (the list only adds), or the full ID of a group.", validDestination),
 			"managed_subscription_ids": {
 				Type: schema.TypeSet, Computed: true, Elem: &schema.Schema{Type: schema.TypeString},
-				Description: "The subscriptions that the last applied `subscription_ids` put in the group. Destroying the group releases only these.",
+				Description: "The subscriptions that the last applied `subscription_ids` put in the group. Destroying the group moves only these out.",
 			},
 			"tenant_scoped_id": attribute.ComputedString("The ID, with `/tenants/<tenant ID>` in front."),
 		},

@@ -29,6 +29,7 @@ var lookupDescriptions = map[string]string{
 	"description":   "What it does.",
 	"metadata":      "Its metadata as a JSON object, without the keys that Azure adds, such as `createdOn`.",
 	"parameters":    "The parameters that it declares, as a JSON object.",
+	"policy_rule":   "The rule, as a JSON object with `if` and `then`.",
 	"policy_type":   "`BuiltIn`, `Custom` or `Static`.",
 	"reference_id":  "What exemptions and messages call this reference.",
 	"version":       "The version, such as `1.0.0`, or for a reference the versions that it follows, such as `1.*.*`.",

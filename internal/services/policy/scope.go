@@ -22,7 +22,7 @@ var (
 	optionalGroup = scopeArgument{name: "management_group_id", parse: resourceid.ParseManagementGroupID, optional: true,
 		description: "Name or ID of the management group where it is defined. If omitted, it is defined at a subscription."}
 	anyScope = scopeArgument{name: "scope", parse: policies.ParseScope,
-		description: "ID of the management group, subscription, resource group or resource where the policy applies. " +
+		description: "ID of the management group, subscription, resource group or resource that it covers. " +
 			"A bare GUID is a subscription, and any other bare name a management group."}
 	groupScope         = scopeArgument{name: "management_group_id", parse: resourceid.ParseManagementGroupID, description: "Name or ID of the management group."}
 	subscriptionScope  = scopeArgument{name: "subscription_id", parse: resourceid.ParseSubscriptionID, description: "GUID or ID of the subscription."}

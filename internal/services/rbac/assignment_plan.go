@@ -26,8 +26,8 @@ func wantAssignment(plan *protocol.Plan) attribute.Map {
 }
 
 // assignmentPlan derives every planned value from the configuration and prior state alone, so that the plan that
-// Terraform repeats during apply agrees with the first. What it reads from Azure only leads to warnings, except in
-// planPresence.
+// Terraform repeats during apply agrees with the first. What it reads from Azure only leads to warnings, with the
+// exceptions that docs/contributing/architecture.md lists.
 type assignmentPlan struct {
 	*lifecycle.Change[roles.Assignment]
 	lookups *lookups

@@ -35,8 +35,7 @@ const assignmentDescription = "Gives a principal a role at a scope. A new scope,
 	"Then access that stays configured **can have a gap**, and a long list can take two applies. The plan warns. " +
 	"[What an apply will and will not do](../guides/safety.md) has the rules, and those for the signed-in identity's own assignments.\n\n" +
 	"## New principals and roles\n\n" +
-	"A create that names a principal that Azure does not know yet is retried for five minutes or, if `timeouts` is set, until that has nearly run out. " +
-	"An unknown role is retried for 20 seconds, or for 10 to 30 minutes if this apply wrote it, or moved the scope under a group that has it."
+	"A create is retried while Azure has yet to learn of its principal or role, so it needs no `time_sleep`. [Limitations](../guides/limitations.md#retries) says for how long."
 
 var principalTypes = []string{"User", "Group", "ServicePrincipal", "ForeignGroup", "Device", "AgentUser", "AgentServicePrincipal"}
 
