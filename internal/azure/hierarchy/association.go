@@ -70,16 +70,25 @@ func (c *Client) associationKind() azure.Kind[Association] {
 }
 
 func (c *Client) putAssociation(ctx context.Context, want Association, current *Association) (Association, error) {
-	believeReads := !c.mayShowEarlierStay(want)
-	if current == nil && believeReads && c.isThere(ctx, want) {
+	if current == nil && !c.mayShowEarlierStay(want) && c.isThere(ctx, want) {
 		return want, azure.ErrNothingToWrite
 	}
 	err := c.move(ctx, want, true, func(ctx context.Context) error {
 		answer, err := c.associationAPI.ManagementGroupSubscriptionsCreate(azure.ForSDK(ctx), want.sdkID(), associations.ManagementGroupSubscriptionsCreateOperationOptions{})
 		return azure.Sent(answer.HttpResponse, err)
 	})
+	if azure.InDoubt(err) {
+		// A move that landed unrecorded would never be released, so it is worth waiting until reads can tell.
+		_ = azure.WaitUpTo(ctx, azure.Within(ctx, associationReadLag), "reads to catch up with the last move", func(context.Context) error {
+			if want.movedLately() {
+				return azure.NotYet(err)
+			}
+			return nil
+		})
+	}
 	// Whether Azure accepts a PUT for a subscription that is already there is not known.
-	if err != nil && believeReads && alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {
+	if err != nil && !c.mayShowEarlierStay(want) &&
+		alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {
 		return want, nil
 	}
 	return want, err

@@ -3,6 +3,7 @@ package managementgroup_test
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
 	"github.com/azscope/terraform-provider-azscope/internal/testing/acctest"
@@ -42,7 +43,7 @@ func TestAReadOfAnEarlierStayDoesNotOutweighARefusal(t *testing.T) {
 				tenant.Inject(armsim.Fault{Method: test.method, Path: sub0, Times: 1, Status: http.StatusServiceUnavailable})
 			}
 			refuseAndShowA(tenant, test.method, test.message)
-			w.Write(map[string]string{http.MethodPut: association("this", sub0, "A")}[test.method])
+			w.Write(map[string]string{http.MethodPut: association("this", sub0, "A", `timeouts { update = "4s" }`)}[test.method])
 			w.TryApply().ExpectError("Refused")
 			w.ExpectAttributes(associationAddress, map[string]string{"managed_group_id": groups + "B"})
 		})
@@ -79,6 +80,15 @@ func TestARefusedMoveIsDoneIfTheSubscriptionIsThere(t *testing.T) {
 		tenant.Place(sub0, "C")
 		w.Write(association("this", sub0, "C"))
 		w.Apply("-refresh=false")
+		w.ExpectAttributes(associationAddress, map[string]string{"managed_group_id": groups + "C"})
+	})
+	t.Run("since its first attempt landed, soon after the last move", func(t *testing.T) {
+		tenant, w := justMovedToB(t)
+		tenant.Adjust(refuseRepeats)
+		tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: sub0, Times: 1, Cut: true, AfterCommit: true})
+		w.Write(association("this", sub0, "C"))
+		w.DateWritesBack(2*time.Minute - 5*time.Second)
+		w.Apply()
 		w.ExpectAttributes(associationAddress, map[string]string{"managed_group_id": groups + "C"})
 	})
 	t.Run("since the plan's read missed the last move", func(t *testing.T) {
