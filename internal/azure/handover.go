@@ -101,7 +101,7 @@ func (s *Store[T]) AwaitClaims(ctx context.Context, limit time.Duration, objects
 func (s *Store[T]) AwaitClaimsOrLull(ctx context.Context, lull time.Duration, objects ...T) (runFailed bool) {
 	ctx, cancel := context.WithTimeout(ctx, Within(ctx, HierarchyCacheTime))
 	defer cancel()
-	_ = s.client.run.awaitQuiet(ctx, quiet{lull: lull, spacing: applySpacing}, func() bool { // The limit is no failure.
+	_ = s.client.run.awaitQuiet(ctx, quiet{rank: releaseRank, lull: lull, spacing: applySpacing}, func() bool { // The limit is no failure.
 		runFailed = s.client.run.failed
 		return !slices.ContainsFunc(objects, func(object T) bool {
 			_, claimed := s.claimed[s.ID(object).Key()]

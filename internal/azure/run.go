@@ -136,14 +136,21 @@ const (
 	applySpacing = 300 * time.Millisecond
 )
 
+// A release follows the hand-overs, since a resource that is to take its subscription may be queued behind them.
+const (
+	planRank = iota
+	handOverRank
+	releaseRank
+)
+
 var (
-	quietForPlan     = quiet{rank: 0, lull: 500 * time.Millisecond}
-	quietForHandOver = quiet{rank: 1, lull: applyLull, spacing: applySpacing}
+	quietForPlan     = quiet{rank: planRank, lull: 500 * time.Millisecond}
+	quietForHandOver = quiet{rank: handOverRank, lull: applyLull, spacing: applySpacing}
 )
 
 // quietForOwn has the signed-in identity's access go after all else, and what it most relies on last.
 func quietForOwn(reliance Reliance) quiet {
-	return quiet{rank: quietForHandOver.rank + int(reliance), lull: applyLull, spacing: applySpacing}
+	return quiet{rank: releaseRank + int(reliance), lull: applyLull, spacing: applySpacing}
 }
 
 type quietWaiter struct {

@@ -96,6 +96,21 @@ func TestPassingASubscriptionToAListThatDoesNotChangeIsWarnedOf(t *testing.T) {
 	w.Plan().ExpectWarning("would be released from New, where another resource keeps it", "terraform state rm")
 }
 
+func TestAListKeepsASubscriptionWhoseTakerIsBehindACreateThatWaits(t *testing.T) {
+	tenant, w := tenantWithTop(t, armsim.Instant())
+	tenant.AddGroup("Taken", "")
+	const list = "resource \"azscope_management_group\" \"list\" {\n  name = \"New\"\n  subscription_ids = [%s]\n}\n"
+	w.Write(list, `"`+armsim.DefaultSubscription+`"`)
+	w.Apply()
+
+	w.Write(list+`resource "azscope_management_group" "waits" { name = "Taken" }`+
+		strings.Replace(associatedWithTop, "{", "{\n  depends_on = [azscope_management_group.waits]", 1), "")
+	w.TryApply().ExpectError("already exists").ExpectError("Cannot release subscription")
+	if parent := tenant.ParentOf(armsim.DefaultSubscription); parent != "New" {
+		t.Errorf("it went to %s, which the plan did not name", parent)
+	}
+}
+
 func TestTokensThatKeepExpiringAreRenewed(t *testing.T) {
 	tenant, w := tenantWithTop(t, armsim.Instant())
 	tenant.Inject(armsim.Fault{Method: http.MethodPut, Times: 4, Status: http.StatusUnauthorized, Code: "ExpiredAuthenticationToken"})
