@@ -70,7 +70,7 @@ func (c *Client) associationKind() azure.Kind[Association] {
 }
 
 func (c *Client) putAssociation(ctx context.Context, want Association, current *Association) (Association, error) {
-	if current == nil && !c.mayShowEarlierStay(want) && c.isThere(ctx, want) {
+	if current == nil && !c.mayShowEarlierStay(ctx, want) && c.isThere(ctx, want) {
 		return want, azure.ErrNothingToWrite
 	}
 	err := c.move(ctx, want, true, func(ctx context.Context) error {
@@ -87,7 +87,7 @@ func (c *Client) putAssociation(ctx context.Context, want Association, current *
 		})
 	}
 	// Whether Azure accepts a PUT for a subscription that is already there is not known.
-	if err != nil && !c.mayShowEarlierStay(want) &&
+	if err != nil && !c.mayShowEarlierStay(ctx, want) &&
 		alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {
 		return want, nil
 	}
@@ -95,21 +95,29 @@ func (c *Client) putAssociation(ctx context.Context, want Association, current *
 }
 
 // mayShowEarlierStay reports that Terraform has just sent the subscription elsewhere, or may have.
-func (c *Client) mayShowEarlierStay(want Association) bool {
+func (c *Client) mayShowEarlierStay(ctx context.Context, want Association) bool {
 	switch last, outcome := c.Associations.Written(want.ID()); outcome {
 	case azure.NotWritten:
 		return want.movedLately()
 	case azure.Created, azure.Updated:
 		return !last.Group.Equal(want.Group)
+	case azure.Deleted:
+		return !c.releaseTarget(ctx, last).Equal(want.Group)
 	}
 	return true
 }
 
-func (c *Client) release(ctx context.Context, from Association) error {
+// releaseTarget is empty for a default group that the caller may not read, which Azure knows all the same.
+func (c *Client) releaseTarget(ctx context.Context, from Association) resourceid.ManagementGroup {
 	target := from.ReleaseTo
 	if target == "" {
-		target, _ = c.DefaultGroup(ctx) // Azure knows it, even if the caller may not read it.
+		target, _ = c.DefaultGroup(ctx)
 	}
+	return target
+}
+
+func (c *Client) release(ctx context.Context, from Association) error {
+	target := c.releaseTarget(ctx, from)
 	if target.Equal(from.Group) {
 		return azure.ErrNothingToWrite
 	}

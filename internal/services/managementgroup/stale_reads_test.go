@@ -91,6 +91,22 @@ func TestARefusedMoveIsDoneIfTheSubscriptionIsThere(t *testing.T) {
 		w.Apply()
 		w.ExpectAttributes(associationAddress, map[string]string{"managed_group_id": groups + "C"})
 	})
+	for name, to := range map[string]struct{ group, argument string }{
+		"since the same apply released it there": {"C", `on_destroy = "` + groups + `C"`},
+		"since the same apply detached it":       {root, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tenant, w := setUp(t)
+			tenant.Adjust(refuseRepeats)
+			w.Write(association("old", sub0, "A", to.argument))
+			w.Apply()
+
+			inOrder(t, tenant, armsim.Fault{Match: armsim.Request.IsWrite, Path: sub0}, armsim.Fault{Method: http.MethodPut, Path: sub1})
+			w.Write(association("gate", sub1, "B") + association("new", sub0, to.group, "depends_on = ["+associationType+".gate]"))
+			w.Apply().AllowWarning("will move from")
+			w.ExpectAttributes(associationType+".new", map[string]string{"managed_group_id": groups + to.group})
+		})
+	}
 	t.Run("since the plan's read missed the last move", func(t *testing.T) {
 		tenant, w := justMovedToB(t)
 		tenant.Adjust(refuseRepeats)

@@ -20,6 +20,13 @@ type outcome struct {
 
 func (o outcome) succeeded() bool { return o.result.Process.Success() }
 
+// putsOffARelease reports a group that is replaced as its list loses a subscription, which the next apply releases.
+func (o outcome) putsOffARelease() bool {
+	return strings.Contains(o.replace, "_management_group.") && slices.ContainsFunc(o.plan.Warnings, func(d acctest.Diagnostic) bool {
+		return d.Address == o.replace && strings.Contains(d.Summary, "will move from")
+	})
+}
+
 func (s *sequence) check(done outcome) {
 	s.checkForeignObjects()
 	s.checkNoLockOut()
@@ -57,7 +64,8 @@ func expect[T any](s *sequence, what string, got, want T) {
 }
 
 // checkErrorsHaveACause allows an apply whose faults were all ones to retry to fail in one way only: a resource wants an
-// object that belongs to others or that another resource holds. Then a resource that is giving one up may fail too.
+// object that belongs to others or that another resource holds. Then a resource that is giving one up may fail too,
+// and so may a list that is giving up a subscription.
 func (s *sequence) checkErrorsHaveACause(done outcome) {
 	configured, takers := s.configured(), map[string]bool{}
 	for o, address := range configured {
@@ -74,7 +82,7 @@ func (s *sequence) checkErrorsHaveACause(done outcome) {
 		for o, id := range done.before.ids {
 			givesUp = givesUp || configured[o] != d.Address && slices.Contains(holders(done.before.state, id), d.Address)
 		}
-		return !refused(d) && !givesUp
+		return !refused(d) && !givesUp && !strings.Contains(d.String(), "a resource that is to take the subscription may never start")
 	}
 	if !slices.ContainsFunc(done.result.Errors, refused) || slices.ContainsFunc(done.result.Errors, unexplained) {
 		s.t.Errorf("the apply failed, though every fault was one to retry: %v", done.result.Errors)

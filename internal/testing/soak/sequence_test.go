@@ -248,7 +248,7 @@ func (s *sequence) apply(next step) {
 		s.importWhatWasKept(result)
 		s.deleteWhatABindingKept(done)
 	}
-	s.converged = done.succeeded() && !done.troubled && !next.hasty && !next.destroy
+	s.converged = done.succeeded() && !done.troubled && !next.hasty && !next.destroy && !done.putsOffARelease()
 	s.check(done)
 	s.configuredBefore = s.configured()
 	s.rememberOwnerAddress()
