@@ -41,7 +41,7 @@ func (s *server) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyRe
 		private.OrderedBy = anApply
 	}
 	if err == nil {
-		response.Private, err = Private{WrittenAt: private.WrittenAt, Renamed: private.Renamed, OrderedBy: private.OrderedBy}.into(response.Private)
+		response.Private, err = Private{WrittenAt: private.WrittenAt, Renamed: private.Renamed, Unanswered: private.Unanswered, OrderedBy: private.OrderedBy}.into(response.Private)
 	}
 	if err == nil {
 		response.NewIdentity, err = s.resources[req.TypeName].identityIn(response.NewState)

@@ -18,6 +18,8 @@ type Private struct {
 	Import Import `json:"azscope_import,omitempty"`
 	// Renamed is set by a refresh that finds a new name for something that the configuration may give by name.
 	Renamed Renamed `json:"azscope_renamed,omitzero"`
+	// Unanswered is set from an update whose create got no response until a read finds the object.
+	Unanswered bool `json:"azscope_unanswered,omitempty"`
 	// OrderedBy is the first run that saw the resource in a module that keeps order: see OrderIsInState.
 	OrderedBy string `json:"azscope_ordered_by,omitempty"`
 

@@ -52,6 +52,7 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 	if private.OrderedBy == "" && moduleKeepsOrder(req.ProviderMeta) {
 		private.OrderedBy = idOfRun(s.client())
 	}
+	wasUnanswered := private.Unanswered
 	refreshed := s.refresh(context.WithValue(ctx, privateKey{}, &private), resource, state)
 
 	response := &tfprotov5.ReadResourceResponse{NewState: req.CurrentState, Private: req.Private}
@@ -61,7 +62,7 @@ func (s *server) ReadResource(ctx context.Context, req *tfprotov5.ReadResourceRe
 			state, err = decode(response.NewState, resource.stateType())
 		}
 	}
-	if err == nil && (private.Import != "" || private.Renamed.Key != "" || private.OrderedBy != "") {
+	if err == nil && (private.Import != "" || private.Renamed.Key != "" || private.OrderedBy != "" || wasUnanswered) {
 		response.Private, err = private.into(response.Private)
 	}
 	if err == nil {

@@ -83,6 +83,7 @@ func readAssignment(ctx context.Context, op *assignmentOperation) {
 	leftovers := refreshLeftovers(ctx, op)
 	switch current, found := op.Read(ctx); {
 	case found:
+		protocol.PrivateState(ctx).Unanswered = false
 		recordRoleNameAndLeftovers(ctx, op, op.Prior, current, leftovers)
 	case op.Gone() && len(leftovers) > 0 && leftovers[0].Role != "":
 		recordAssignments(ctx, op, op.Prior, leftovers[0], leftovers[1:]...)
@@ -118,6 +119,8 @@ func updateAssignment(ctx context.Context, op *assignmentOperation) {
 	} else {
 		result, ok = op.Create(ctx, want)
 	}
+	private := protocol.PrivateState(ctx)
+	private.Unanswered = !ok && (result.Exists || private.Unanswered)
 	if !ok {
 		held := withdraw(op, leaving)
 		if old.SameAccess(want) {

@@ -24,6 +24,8 @@ func (p *assignmentPlan) planPresence(ctx context.Context) {
 	unchecked := !p.Refreshed && !p.Changes() && canComeBack(p.old.Scope)
 	switch {
 	case !p.Config.IsWhollyKnown():
+	case p.Private.Unanswered:
+		// It may never have been made, while another resource is about to delete the one that gives this access.
 	case unchecked && isAtNewGroup(p.Client, p.old):
 		// The update looks, since it can wait for access to a new group.
 	case unchecked && p.lookups.hasGone(ctx, p.old):

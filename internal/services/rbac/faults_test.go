@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -182,6 +183,32 @@ func TestAnInterruptKeepsWhatWasCreated(t *testing.T) {
 	w.Apply()
 	expectHistory(t, tenant, "-"+reader(0))
 	expectStateMatches(t, tenant, w)
+}
+
+func TestASwapThatStopsAtAnUnansweredCreateIsFinishedByTheNextApply(t *testing.T) {
+	tenant, w := start(t, armsim.Instant())
+	allowWarningsOfGivingUp(w)
+	w.Write(assignment("a", subscription, "Reader", principal(0)) + assignment("b", subscription, "Reader", principal(1)))
+	w.Apply()
+
+	// The create of a gets no answer. Only then does b start, and take a's old assignment.
+	forPrincipal := func(n int) func(armsim.Request) bool {
+		return func(r armsim.Request) bool { return strings.Contains(r.Body, principal(n)) }
+	}
+	sent := make(chan struct{})
+	markSent := sync.OnceFunc(func() { close(sent) })
+	t.Cleanup(markSent)
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Match: forPrincipal(1), Status: http.StatusInternalServerError, Before: func(armsim.Request) { markSent() }})
+	tenant.Inject(armsim.Fault{Method: http.MethodPut, Match: forPrincipal(2), Before: func(armsim.Request) { <-sent }})
+	w.Write(assignment("a", subscription, "Reader", principal(1), `timeouts { update = "8s" }`) + assignment("gate", subscription, "Reader", principal(2)) +
+		assignment("b", subscription, "Reader", principal(0), "depends_on = ["+address("gate")+"]"))
+	w.TryApply().ExpectError("may have created it anyway")
+
+	tenant.ClearFaults()
+	w.Apply().ExpectWarning("Azure does not show")
+	expectRoleAssignments(t, tenant, reader(0), reader(1), reader(2))
+	expectStateMatches(t, tenant, w)
+	w.Plan().ExpectEmpty()
 }
 
 func TestNeitherAStale404NorA403DropsALiveObject(t *testing.T) {
