@@ -190,13 +190,22 @@ func (s *Store[T]) awaitTaker(ctx context.Context, wait quiet, object T) error {
 
 // HandOver stands in for Remove where the object must not be deleted. It reports whether another resource took it.
 func (s *Store[T]) HandOver(ctx context.Context, object T) (taken bool, err error) {
+	return s.handOver(ctx, quietForHandOver, object, ErrStillConfigured)
+}
+
+// HandOverDeposed is HandOver for a delete that cannot know whether any resource takes the object.
+func (s *Store[T]) HandOverDeposed(ctx context.Context, object T) (taken bool, err error) {
+	return s.handOver(ctx, quietForDeposed, object, ErrMayBeConfigured)
+}
+
+func (s *Store[T]) handOver(ctx context.Context, wait quiet, object T, afterFailure error) (taken bool, err error) {
 	s.Offer(object)
-	err = s.awaitTaker(ctx, quietForHandOver, object)
+	err = s.awaitTaker(ctx, wait, object)
 	switch {
 	case !s.Withdraw(object):
 		return true, nil
 	case err == nil && (s.runHasFailed() || s.anyClaim(object, func(c *claim[T]) bool { return c.unmet })):
-		return false, ErrStillConfigured
+		return false, afterFailure
 	}
 	return false, err
 }

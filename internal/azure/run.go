@@ -136,21 +136,24 @@ const (
 	applySpacing = 300 * time.Millisecond
 )
 
-// A release follows the hand-overs, since a resource that is to take its subscription may be queued behind them.
+// A release follows the hand-overs, since a resource that is to take its subscription may be queued behind them. So may
+// one that is to take a deposed object.
 const (
 	planRank = iota
 	handOverRank
 	releaseRank
+	deposedRank
 )
 
 var (
 	quietForPlan     = quiet{rank: planRank, lull: 500 * time.Millisecond}
 	quietForHandOver = quiet{rank: handOverRank, lull: applyLull, spacing: applySpacing}
+	quietForDeposed  = quiet{rank: deposedRank, lull: applyLull, spacing: applySpacing}
 )
 
 // quietForOwn has the signed-in identity's access go after all else, and what it most relies on last.
 func quietForOwn(reliance Reliance) quiet {
-	return quiet{rank: releaseRank + int(reliance), lull: applyLull, spacing: applySpacing}
+	return quiet{rank: deposedRank + int(reliance), lull: applyLull, spacing: applySpacing}
 }
 
 type quietWaiter struct {

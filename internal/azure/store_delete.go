@@ -9,6 +9,8 @@ import (
 var (
 	// ErrStillConfigured means that a delete was not sent, because another resource failed to take the object.
 	ErrStillConfigured = errors.New("another resource is configured to have it, and failed before it could take it")
+	// ErrMayBeConfigured means the same of a deposed object, whose delete cannot know what is configured.
+	ErrMayBeConfigured = errors.New("another change in this apply has failed, which may have held back a resource that is configured to have it")
 	// ErrRunFailed means that the signed-in identity's own access was not deleted, because the next apply needs it.
 	ErrRunFailed = errors.New("the signed-in identity's access may rest on it, and another change in this apply has failed")
 	// ErrWouldLockOut means that a create needs the signed-in identity's last administrator access to be deleted first.

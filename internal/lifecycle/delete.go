@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 )
 
 var errTainted = errors.New("it is tainted, so the plan could not check what deleting it would lose, or whether another resource is configured to have it. " +
@@ -17,11 +19,24 @@ func (op *Operation[T]) Delete(ctx context.Context, object T, advice ...string) 
 		err = op.handOver(ctx, object, nil)
 	case op.private.Replacement != nil:
 		err = op.Store.RemoveForReplacement(ctx, object)
+	case op.private.IsDeposed(op.Client):
+		err = op.removeDeposed(ctx, object)
 	default:
 		err = op.Store.Remove(ctx, object)
 	}
 	op.Fail(ctx, "delete", object, err, advice...)
 	return err == nil
+}
+
+// removeDeposed keeps the signed-in identity's last administrator access, which a resource may yet start and take.
+func (op *Operation[T]) removeDeposed(ctx context.Context, object T) error {
+	err := op.Store.RemoveForReplacement(ctx, object)
+	if errors.Is(err, azure.ErrWouldLockOut) && op.Store.Leave(object) {
+		op.WarnOfKept(object, "It may be the signed-in identity's only way to assign roles there, and under create_before_destroy the apply cannot tell "+
+			"whether another resource is configured to have it. If none is, delete it in Azure.")
+		return nil
+	}
+	return err
 }
 
 // Keeps reports whether the delete of the resource's own object is over without deleting it: the object is coming back,
@@ -35,6 +50,10 @@ func (op *Operation[T]) Keeps(ctx context.Context, object T) bool {
 		op.Delete(ctx, object)
 	case replacement != nil && op.resource.HoldsOthers && !op.private.PriorSeen && *replacement != "" && !op.ComesBack(object):
 		op.Fail(ctx, "replace", object, op.handOver(ctx, object, errTainted))
+	case op.resource.HoldsOthers && op.private.IsDeposed(op.Client):
+		taken, err := op.Store.HandOverDeposed(ctx, object)
+		op.Fail(ctx, "delete", object, err)
+		return taken || err != nil
 	default:
 		return false
 	}

@@ -67,7 +67,7 @@ func (op *Operation[T]) sharedAdvice(ctx context.Context, object T, err error) s
 	switch {
 	case errors.Is(err, azure.ErrStillConfigured):
 		return "It was kept, since deleting it would remove what is still configured. See the other errors, then apply again. Do not import it."
-	case errors.Is(err, azure.ErrRunFailed):
+	case errors.Is(err, azure.ErrRunFailed), errors.Is(err, azure.ErrMayBeConfigured):
 		return "It was kept, since the next apply may need it. See the other errors, then apply again."
 	case errors.Is(err, azure.ErrWouldLockOut):
 		return "Nothing was changed. Give the identity Owner or User Access Administrator there by another role assignment first, or apply this as another identity. If it is tainted, run terraform untaint."

@@ -127,15 +127,19 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 		Prior: prior, Config: config, Planned: proposed, Client: s.client(), Private: private, ModuleKeepsOrder: moduleKeepsOrder(req.ProviderMeta),
 		Applying: s.applying.Load(), Refreshed: s.refreshed.Load(), response: response, applying: &s.applying,
 	}
-	// SDKv2 refuses null elements. Under create_before_destroy, Terraform plans a replacement's delete again during
-	// apply, as if it were a real one.
-	if contains(proposed, hasNullElement) || plan.Applying && plan.Destroying() {
+	if contains(proposed, hasNullElement) { // SDKv2 refuses it.
 		return s.ProviderServer.PlanResourceChange(ctx, req)
 	}
 	if plan.Creating() && !plan.Destroying() {
 		plan.SetUnknown("id")
 	}
-	resource.Plan(ctx, plan)
+	if plan.Destroying() && (plan.Applying || !plan.Refreshed) {
+		plan.Private.DestroyPlannedBy = idOfRun(plan.Client)
+	}
+	// A deposed object's destroy is planned again during apply, as if it were a real one.
+	if !plan.Applying || !plan.Destroying() {
+		resource.Plan(ctx, plan)
+	}
 
 	// All that is taken from SDKv2's plan is its private state, which holds the timeouts of a write.
 	if plan.Changes() {

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"strings"
 	"time"
+
+	"github.com/azscope/terraform-provider-azscope/internal/azure"
 )
 
 // Private is what the provider keeps in a resource's private state, beside SDKv2's own keys.
@@ -36,7 +38,13 @@ type Private struct {
 	RoleEntered bool `json:"azscope_role_entered,omitempty"`
 	// Destination is where an update's plan said that what it gives up would go, in case -replace deletes it instead.
 	Destination *string `json:"azscope_destination,omitempty"`
+	// DestroyPlannedBy is the run that planned the destroy, if that run may be an apply: see IsDeposed.
+	DestroyPlannedBy string `json:"azscope_destroy_planned_by,omitempty"`
 }
+
+// IsDeposed reports the delete of an object that create_before_destroy has replaced. Terraform plans that one again
+// during apply, from state, so the marks of the plan that the user read are lost.
+func (p Private) IsDeposed(client *azure.Client) bool { return p.DestroyPlannedBy == idOfRun(client) }
 
 // Renamed holds the present and former names of the object that has a key.
 type Renamed struct {
