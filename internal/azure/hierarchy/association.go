@@ -70,28 +70,38 @@ func (c *Client) associationKind() azure.Kind[Association] {
 }
 
 func (c *Client) putAssociation(ctx context.Context, want Association, current *Association) (Association, error) {
-	if current == nil && !c.mayShowEarlierStay(ctx, want) && c.isThere(ctx, want) {
+	mayBeStale := c.mayShowEarlierStay(ctx, want)
+	if current == nil && !mayBeStale && c.isThere(ctx, want) {
 		return want, azure.ErrNothingToWrite
+	}
+	lastMove := want.MovedAt
+	if c.azure.OutcomeOf(want.ID()) != azure.NotWritten {
+		lastMove = time.Now()
 	}
 	err := c.move(ctx, want, true, func(ctx context.Context) error {
 		answer, err := c.associationAPI.ManagementGroupSubscriptionsCreate(azure.ForSDK(ctx), want.sdkID(), associations.ManagementGroupSubscriptionsCreateOperationOptions{})
 		return azure.Sent(answer.HttpResponse, err)
 	})
-	if azure.InDoubt(err) {
+	if mayBeStale && azure.InDoubt(err) {
 		// A move that landed unrecorded would never be released, so it is worth waiting until reads can tell.
-		_ = azure.WaitUpTo(ctx, azure.Within(ctx, associationReadLag), "reads to catch up with the last move", func(context.Context) error {
-			if want.movedLately() {
-				return azure.NotYet(err)
-			}
-			return nil
-		})
+		mayBeStale = !readsCatchUp(ctx, lastMove)
 	}
 	// Whether Azure accepts a PUT for a subscription that is already there is not known.
-	if err != nil && !c.mayShowEarlierStay(ctx, want) &&
+	if err != nil && !mayBeStale &&
 		alreadyDone(ctx, err, CauseOf(err) == OtherCause, func(ctx context.Context) bool { return c.isThere(ctx, want) }) {
 		return want, nil
 	}
 	return want, err
+}
+
+// readsCatchUp waits until no read can be older than a move. It reports false if the operation has too little time left.
+func readsCatchUp(ctx context.Context, movedAt time.Time) bool {
+	return azure.WaitUpTo(ctx, azure.Within(ctx, associationReadLag), "reads to catch up", func(context.Context) error {
+		if time.Since(movedAt) < associationReadLag {
+			return azure.NotYet(errors.New("they may still miss the last move"))
+		}
+		return nil
+	}) == nil
 }
 
 // mayShowEarlierStay reports that Terraform has just sent the subscription elsewhere, or may have.

@@ -131,6 +131,21 @@ resource "azscope_management_group_subscription_association" "this" {
 		w.TryApply().ExpectError("Refused")
 	})
 
+	// It takes the two minutes for which reads could still show the time before the destroy.
+	t.Run("the create lands, loses its response, and is refused as a repeat", func(t *testing.T) {
+		tenant, w := setUp(t)
+		w.Write(keyed, "old", "A", sub0, "")
+		w.Apply()
+
+		inOrder(t, tenant, armsim.Fault{Method: http.MethodDelete, Path: sub0}, armsim.Fault{Method: http.MethodPut, Path: sub1})
+		tenant.Adjust(func(b *armsim.Behaviour) { b.RepeatPlacementRefused = true })
+		tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: sub0, Times: 1, Cut: true, AfterCommit: true})
+		w.Write(keyed+association("gate", sub1, "C"), "new", "A", sub0, associationType+".gate")
+		w.Apply().AllowWarning("will move from")
+		expectVisits(t, tenant, sub0, "A", root, "A")
+		w.Plan().ExpectEmpty()
+	})
+
 	// Were the two not serialised, the create would find the subscription still in place, and write nothing.
 	t.Run("the create starts while the detach is under way", func(t *testing.T) {
 		tenant, w := setUp(t)
