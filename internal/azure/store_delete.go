@@ -47,6 +47,17 @@ func (s *Store[T]) RemoveForReplacement(ctx context.Context, object T) error {
 	return s.remove(ctx, object, s.makeRoom)
 }
 
+// RemoveDeposed is Remove for a delete that cannot know whether a resource will yet start and take the object. It returns
+// ErrWouldLockOut for the signed-in identity's last administrator access, but not for what only may be the identity's.
+func (s *Store[T]) RemoveDeposed(ctx context.Context, object T) error {
+	return s.remove(ctx, object, func(ctx context.Context, object T) error {
+		if _, unsure := s.relianceOn(ctx, object); unsure != nil {
+			return s.delete(ctx, object)
+		}
+		return s.makeRoom(ctx, object)
+	})
+}
+
 func (s *Store[T]) remove(ctx context.Context, object T, send func(context.Context, T) error) error {
 	s.Offer(object)
 	err := s.removeOffered(ctx, object, send)

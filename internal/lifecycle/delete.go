@@ -28,9 +28,9 @@ func (op *Operation[T]) Delete(ctx context.Context, object T, advice ...string) 
 	return err == nil
 }
 
-// removeDeposed keeps the signed-in identity's last administrator access, which a resource may yet start and take.
+// removeDeposed leaves in Azure what the store will not delete, since every later apply would fail the same way.
 func (op *Operation[T]) removeDeposed(ctx context.Context, object T) error {
-	err := op.Store.RemoveForReplacement(ctx, object)
+	err := op.Store.RemoveDeposed(ctx, object)
 	if errors.Is(err, azure.ErrWouldLockOut) && op.Store.Leave(object) {
 		op.WarnOfKept(object, "It may be the signed-in identity's only way to assign roles there, and under create_before_destroy the apply cannot tell "+
 			"whether another resource is configured to have it. If none is, delete it in Azure.")

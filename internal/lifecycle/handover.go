@@ -152,9 +152,7 @@ func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) 
 		if c.resource.HoldsOthers {
 			c.checkNestedWait(c.Store.ID(holder.held), passedParent(subject))
 			c.WaitsIn(c.resource.Parent(holder.held))
-			if !holder.Destroyed {
-				risk = "If the old resource has create_before_destroy, it waits only until this provider has been idle for five seconds, and then deletes it. " + holder.loss
-			}
+			risk = "But if create_before_destroy replaces it, now or in an earlier apply, the wait ends once this provider has been idle for five seconds, and it is deleted. " + holder.loss
 		}
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
 			"It leaves one resource address, and is configured at another. The old resource waits for the new one to take it over.", risk, MovedAdvice))

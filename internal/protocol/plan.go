@@ -133,7 +133,7 @@ func (s *server) PlanResourceChange(ctx context.Context, req *tfprotov5.PlanReso
 	if plan.Creating() && !plan.Destroying() {
 		plan.SetUnknown("id")
 	}
-	if plan.Destroying() && (plan.Applying || !plan.Refreshed) {
+	if plan.Destroying() && (plan.Applying || !plan.Refreshed && !s.restarted.Load()) {
 		plan.Private.DestroyPlannedBy = idOfRun(plan.Client)
 	}
 	// A deposed object's destroy is planned again during apply, as if it were a real one.

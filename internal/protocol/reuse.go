@@ -80,6 +80,7 @@ func (r *reusable) restartIf(ctx context.Context, private []byte, reached progre
 		r.written[stamp] = untouched
 	}
 	_, err := r.server.ConfigureProvider(ctx, r.config) // Terraform has seen its diagnostics.
+	r.restarted.Store(true)
 	return err
 }
 

@@ -68,6 +68,8 @@ type server struct {
 	applying atomic.Bool
 	// refreshed is set by the first refresh, which Terraform never runs during apply.
 	refreshed atomic.Bool
+	// restarted is set if reusable began the run, which then begins with a plan even if nothing is refreshed.
+	restarted atomic.Bool
 }
 
 type servedResource struct {
@@ -88,6 +90,7 @@ func Wrap(inner tfprotov5.ProviderServer, resources map[string]Resource, client 
 func (s *server) ConfigureProvider(ctx context.Context, req *tfprotov5.ConfigureProviderRequest) (*tfprotov5.ConfigureProviderResponse, error) {
 	s.applying.Store(false)
 	s.refreshed.Store(false)
+	s.restarted.Store(false)
 	return s.ProviderServer.ConfigureProvider(ctx, req)
 }
 

@@ -64,6 +64,17 @@ func TestTheCallersDeposedRoleAssignmentGoesOnlyIfItHasAnother(t *testing.T) {
 		f.Apply("-replace=azscope_role_assignment.old").ExpectWarning("Kept role assignment", "create_before_destroy", "import {")
 		f.expectPrincipals(armsim.OwnerRole, top, principal(0), pipeline)
 	})
+	t.Run("a directory group's is deleted if Azure will not say who is in it", func(t *testing.T) {
+		f := start(t, armsim.Instant())
+		f.addPrincipals(2)
+		f.Write(deposedOwner, principal(1), "")
+		f.Apply()
+		f.tenant.Inject(membershipsRefused)
+		replace(f)
+		f.Apply("-replace=azscope_role_assignment.old")
+		f.expectRefusal("RequestDisallowedByTest")
+		f.expectPrincipals(armsim.OwnerRole, top, principal(0))
+	})
 	t.Run("with another it is deleted", func(t *testing.T) {
 		f := startAsDeposedOwner(t)
 		f.tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID(armsim.TenantID), RoleID: armsim.OwnerRole, PrincipalID: pipeline})

@@ -208,6 +208,6 @@ resource "azscope_management_group" "new" {
   depends_on = [terraform_data.slow]
 }`)
 	f.tenant.Inject(armsim.Fault{Method: http.MethodDelete, Path: armsim.GroupID("A"), Times: 1, After: func(armsim.Request) { f.WriteFile("deleted", "") }})
-	f.Apply().ExpectWarning("This plan passes management group A", "create_before_destroy", "and then deletes it")
+	f.Apply().ExpectWarning("This plan passes management group A", "create_before_destroy", "and it is deleted")
 	f.Plan().ExpectEmpty()
 }

@@ -1,6 +1,8 @@
 package rehearsal
 
 import (
+	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/azscope/terraform-provider-azscope/internal/armsim"
@@ -49,5 +51,26 @@ resource "azscope_management_lock" "this" {
 				t.Errorf("want %d creates and deletes, got %v:\n%s", test.deletes, tenant.Writes(), output)
 			}
 		})
+	}
+}
+
+// One process plans the teardown and applies it, as it does the delete of a deposed group, which a failure holds back.
+func TestATeardownDeletesAGroupThoughAnotherDeleteFails(t *testing.T) {
+	t.Parallel()
+	tenant := acctest.Simulated(t, armsim.Instant())
+	w := acctest.NewWorkspace(t, tenant.Env(), acctest.Options{CLI: acctest.Terraform, Installed: true})
+	w.Write(`
+resource "azscope_management_group" "this" { name = "Rehearsed" }
+resource "azscope_management_lock" "this" {
+  name       = "kept"
+  scope      = "%s/resourceGroups/kept"
+  lock_level = "CanNotDelete"
+}`, armsim.SubscriptionID(armsim.DefaultSubscription))
+	w.WriteFile("main.tftest.hcl", "provider \"azscope\" {}\nrun \"first\" {}\n")
+	tenant.Inject(armsim.Fault{Method: http.MethodDelete, Path: "/locks/kept", Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
+
+	output := w.Run("test").Output
+	if _, left := tenant.Group("Rehearsed"); left || !strings.Contains(output, "RequestDisallowedByTest") {
+		t.Errorf("want the group deleted and the lock's delete refused:\n%s", output)
 	}
 }
