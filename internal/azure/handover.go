@@ -127,6 +127,11 @@ func (s *Store[T]) Leave(object T, further ...string) (left bool) {
 	return left
 }
 
+// IsLeft reports an object that Leave has offered, and that no resource has taken.
+func (s *Store[T]) IsLeft(object T) bool {
+	return s.anyClaim(object, func(c *claim[T]) bool { return c.offer != nil && c.offer.left }) && s.isStillHeld(object)
+}
+
 func (s *Store[T]) offerUnder(offer *offer[T], keys []string) {
 	for _, key := range keys {
 		s.claimOf(key).offer, s.claimOf(key).withdrawn = offer, offer == nil

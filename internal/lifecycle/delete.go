@@ -19,7 +19,7 @@ func (op *Operation[T]) Delete(ctx context.Context, object T, advice ...string) 
 		err = op.handOver(ctx, object, nil)
 	case op.private.Replacement != nil:
 		err = op.Store.RemoveForReplacement(ctx, object)
-	case op.private.IsDeposed(op.Client):
+	case op.IsDeposed():
 		err = op.removeDeposed(ctx, object)
 	default:
 		err = op.Store.Remove(ctx, object)
@@ -31,12 +31,21 @@ func (op *Operation[T]) Delete(ctx context.Context, object T, advice ...string) 
 // removeDeposed leaves in Azure what the store will not delete, since every later apply would fail the same way.
 func (op *Operation[T]) removeDeposed(ctx context.Context, object T) error {
 	err := op.Store.RemoveDeposed(ctx, object)
-	if errors.Is(err, azure.ErrWouldLockOut) && op.Store.Leave(object) {
-		op.WarnOfKept(object, "It may be the signed-in identity's only way to assign roles there, and under create_before_destroy the apply cannot tell "+
-			"whether another resource is configured to have it. If none is, delete it in Azure.")
+	if errors.Is(err, azure.ErrWouldLockOut) {
+		op.KeepDeposed(object, "It may be the signed-in identity's only way to assign roles there.")
 		return nil
 	}
 	return err
+}
+
+// IsDeposed reports the delete of an object that create_before_destroy has replaced.
+func (op *Operation[T]) IsDeposed() bool { return op.private.IsDeposed(op.Client) }
+
+// KeepDeposed ends the delete of a deposed object by leaving it in Azure, where a resource that starts later can take it.
+func (op *Operation[T]) KeepDeposed(object T, loss string) {
+	op.Store.Leave(object)
+	op.warnWithImport(object, loss+" Under create_before_destroy the apply cannot tell whether another resource is configured to have it, so it leaves state "+
+		"and stays in Azure. If no resource should have it, delete it in Azure. If one should, and this apply stops before that one has taken it, import it:")
 }
 
 // Keeps reports whether the delete of the resource's own object is over without deleting it: the object is coming back,
@@ -50,7 +59,7 @@ func (op *Operation[T]) Keeps(ctx context.Context, object T) bool {
 		op.Delete(ctx, object)
 	case replacement != nil && op.resource.HoldsOthers && !op.private.PriorSeen && *replacement != "" && !op.ComesBack(object):
 		op.Fail(ctx, "replace", object, op.handOver(ctx, object, errTainted))
-	case op.resource.HoldsOthers && op.private.IsDeposed(op.Client):
+	case op.resource.HoldsOthers && op.IsDeposed():
 		taken, err := op.Store.HandOverDeposed(ctx, object)
 		op.Fail(ctx, "delete", object, err)
 		return taken || err != nil
@@ -95,6 +104,10 @@ func (op *Operation[T]) handOver(ctx context.Context, object T, untaken error) e
 
 // WarnOfKept says that a delete has left its object for a create that comes later.
 func (op *Operation[T]) WarnOfKept(object T, why string) {
-	op.Warn("Kept "+op.resource.describe(op.Store, object), why+" If this apply stops before that write, it stays in Azure and in no state. Then import it:", op.ImportBlock(object),
+	op.warnWithImport(object, why+" If this apply stops before that write, it stays in Azure and in no state. Then import it:")
+}
+
+func (op *Operation[T]) warnWithImport(kept T, detail string) {
+	op.Warn("Kept "+op.resource.describe(op.Store, kept), detail, op.ImportBlock(kept),
 		"If the resource that should have it still holds another, import it to a temporary resource, and remove that again before you apply.")
 }

@@ -148,14 +148,12 @@ func (c *Change[T]) reportHandOver(ctx context.Context, holder, taker Entry[T]) 
 		c.Fail("id", fmt.Sprintf("This plan could delete %s, which is still configured", subject), report.Paragraphs(
 			"It leaves one resource address, and is configured at another. Terraform may run the old resource before the new one, which would delete it. "+holder.loss, MovedAdvice))
 	case holder.guarded:
-		var risk string
 		if c.resource.HoldsOthers {
 			c.checkNestedWait(c.Store.ID(holder.held), passedParent(subject))
 			c.WaitsIn(c.resource.Parent(holder.held))
-			risk = "But if create_before_destroy replaces it, now or in an earlier apply, the wait ends once this provider has been idle for five seconds, and it is deleted. " + holder.loss
 		}
 		c.Warn(fmt.Sprintf("This plan passes %s to another resource", subject), report.Paragraphs(
-			"It leaves one resource address, and is configured at another. The old resource waits for the new one to take it over.", risk, MovedAdvice))
+			"It leaves one resource address, and is configured at another. The old resource waits for the new one to take it over.", MovedAdvice))
 	default:
 		if holder.wantsGuard && c.OnUnguarded != nil {
 			c.OnUnguarded()

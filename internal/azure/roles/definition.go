@@ -46,6 +46,9 @@ func (d Definition) keys() []string {
 	return []string{d.ID().Key(), NameKey(d.Name)}
 }
 
+// Owner is the GUID of the built-in Owner role.
+const Owner = "8e3af657-a8ff-443c-a75c-2fe8c4bcb635"
+
 // IsCustom reports a role that is not built in.
 func (d Definition) IsCustom() bool { return strings.EqualFold(d.Type, customRole) }
 

@@ -40,7 +40,9 @@ func deleteGroup(ctx context.Context, op *groupOperation) {
 	others := slices.DeleteFunc(without(group.Subscriptions, ours), func(subscription resourceid.Subscription) bool {
 		return tree.Associations.Claimed(hierarchy.Association{Subscription: subscription})
 	})
-	// Nothing is released until it is clear that the delete can go through.
+	kept := keptChildren(op, group)
+	group.Groups = slices.DeleteFunc(group.Groups, func(child resourceid.ManagementGroup) bool { return slices.Contains(kept, child) })
+	// Nothing is released while another child would make the delete fail.
 	if staying := children(group.Groups, others); len(staying) > 0 {
 		op.Fail(ctx, "delete", recorded.Group, fmt.Errorf("it has children that this delete does not move out:\n%s", report.Bullets(staying...)), releaseRule, deleteOrderAdvice)
 		return
@@ -49,10 +51,19 @@ func deleteGroup(ctx context.Context, op *groupOperation) {
 	if op.Report(diags); len(unreleased) > 0 {
 		return
 	}
+	if len(kept) > 0 {
+		op.KeepDeposed(recorded.Group, fmt.Sprintf("It holds %s, which this apply has kept.", someOf(children(kept, nil))))
+		return
+	}
 	if len(group.Subscriptions) > 0 {
 		err = awaitEmpty(ctx, tree, recorded.Name)
 	}
-	if op.Fail(ctx, "delete", recorded.Group, err); err == nil {
+	switch {
+	case err != nil:
+		op.Fail(ctx, "delete", recorded.Group, err)
+	case op.IsDeposed():
+		deleteDeposedGroup(ctx, op, recorded.Group)
+	default:
 		op.Delete(ctx, recorded.Group)
 	}
 }

@@ -22,6 +22,13 @@ import (
 // namesShown keeps a warning short.
 const namesShown = 3
 
+func someOf(names []string) string {
+	if len(names) > namesShown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:namesShown], ", "), len(names)-namesShown)
+	}
+	return strings.Join(names, ", ")
+}
+
 // branch is a management group with those above it.
 type branch struct {
 	// groups run from the nearest to the root.
@@ -150,10 +157,8 @@ func (c inheritanceChange) String() string {
 		switch count := len(names); {
 		case count == 1:
 			lines = append(lines, fmt.Sprintf("%s 1 %s: %s", verb, noun, names[0]))
-		case count > namesShown:
-			lines = append(lines, fmt.Sprintf("%s %d %ss: %s and %d more", verb, count, noun, strings.Join(names[:namesShown], ", "), count-namesShown))
 		case count > 1:
-			lines = append(lines, fmt.Sprintf("%s %d %ss: %s", verb, count, noun, strings.Join(names, ", ")))
+			lines = append(lines, fmt.Sprintf("%s %d %ss: %s", verb, count, noun, someOf(names)))
 		}
 	}
 	line("loses", "enforced policy assignment", c.policiesLost)

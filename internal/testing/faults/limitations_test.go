@@ -193,7 +193,7 @@ resource "azscope_management_group" "new" {
 	f.TryPlan().ExpectError("could delete management group A", "moved")
 }
 
-func TestADeposedGroupIsDeletedIfItsNewResourceStartsLate(t *testing.T) {
+func TestAnEmptyDeposedGroupIsCreatedAgainIfItsNewResourceStartsLate(t *testing.T) {
 	f := start(t, armsim.Instant())
 	f.Write(deposedGroup, "A", "")
 	f.Apply()
@@ -208,6 +208,6 @@ resource "azscope_management_group" "new" {
   depends_on = [terraform_data.slow]
 }`)
 	f.tenant.Inject(armsim.Fault{Method: http.MethodDelete, Path: armsim.GroupID("A"), Times: 1, After: func(armsim.Request) { f.WriteFile("deleted", "") }})
-	f.Apply().ExpectWarning("This plan passes management group A", "create_before_destroy", "and it is deleted")
+	f.Apply().ExpectWarning("This plan passes management group A")
 	f.Plan().ExpectEmpty()
 }
