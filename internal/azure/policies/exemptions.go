@@ -173,6 +173,8 @@ func (c *Exemptions) lag(_ context.Context, want Exemption, err error) time.Dura
 		return azure.HierarchyCacheTime
 	case errors.Is(err, errReferencesLag):
 		return readLag
+	case azure.HasCode(err, invalidReference):
+		return azure.StaleReadLimit // Given its assignment's ID as text, Terraform does not wait for the set's update.
 	case azure.HasCode(err, invalidExemption) && !errors.Is(err, ErrOutOfScope):
 		return c.policy.AssignmentLag(want.Properties.AssignmentID)
 	}

@@ -127,6 +127,25 @@ func TestWhatTheSamePlanCreatesOrAddsDrawsNoWarning(t *testing.T) {
 	f.expectStored(subscription+exemptions+"literal", `["b"]`)
 }
 
+func TestAnExemptionThatRunsJustBeforeItsSetGainsTheReferenceIsRetried(t *testing.T) {
+	f := startAssigned(t, awkward())
+	literal := func(reference string) string {
+		return exemptionOf("literal", subscription, ofControls, fmt.Sprintf("policy_definition_reference_ids = [%q]", reference))
+	}
+	f.Write(controls("a") + literal("a"))
+	f.Apply()
+
+	refused := make(chan struct{})
+	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: exemptions + "literal", Times: 1, After: func(armsim.Request) { close(refused) }})
+	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: "/policySetDefinitions/controls", Before: func(armsim.Request) {
+		<-refused
+		time.Sleep(300 * time.Millisecond)
+	}})
+	f.Write(controls("a", "b") + literal("b"))
+	f.Apply()
+	f.expectStored(subscription+exemptions+"literal", `["b"]`)
+}
+
 func TestNotAtOrUnderIsRetriedOnlyWhereTheScopeIsUnderTheAssignment(t *testing.T) {
 	f := startAssigned(t, armsim.Behaviour{HierarchyCacheTime: time.Hour})
 	moving, staying := armsim.SubscriptionGUID(1), armsim.SubscriptionGUID(2)
