@@ -25,9 +25,10 @@ func (c *Client) NamedAt(ctx context.Context, group resourceid.ManagementGroup) 
 			add(kind.Noun(), object.ResourceID())
 		}
 	}
-	exemptions, unusableIDs, err := ExemptionsFor(c.azure).list(ctx, group.ID())
-	for _, exemption := range exemptions {
-		add("policy exemption", exemption.ID)
+	exemptions := ExemptionsFor(c.azure)
+	listed, unusableIDs, err := exemptions.list(ctx, group.ID())
+	for _, exemption := range listed {
+		add(exemptions.Store.Noun, exemption.ID)
 	}
 	return slices.Concat(names, unusableIDs), err
 }

@@ -48,6 +48,14 @@ func SomeBullets(items ...string) string {
 	return Bullets(items...)
 }
 
+// SomeOf lists up to so many items in a sentence, and counts the rest.
+func SomeOf(listed int, items []string) string {
+	if len(items) > listed {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:listed], ", "), len(items)-listed)
+	}
+	return strings.Join(items, ", ")
+}
+
 // Bullets lists the items, one a line.
 func Bullets(items ...string) string {
 	return "  - " + strings.Join(items, "\n  - ")

@@ -40,10 +40,9 @@ func deleteGroup(ctx context.Context, op *groupOperation) {
 	others := slices.DeleteFunc(without(group.Subscriptions, ours), func(subscription resourceid.Subscription) bool {
 		return tree.Associations.Claimed(hierarchy.Association{Subscription: subscription})
 	})
-	kept := keptChildren(op, group)
-	group.Groups = slices.DeleteFunc(group.Groups, func(child resourceid.ManagementGroup) bool { return slices.Contains(kept, child) })
+	kept, otherGroups := splitKept(op, group.Groups)
 	// Nothing is released while another child would make the delete fail.
-	if staying := children(group.Groups, others); len(staying) > 0 {
+	if staying := children(otherGroups, others); len(staying) > 0 {
 		op.Fail(ctx, "delete", recorded.Group, fmt.Errorf("it has children that this delete does not move out:\n%s", report.Bullets(staying...)), releaseRule, deleteOrderAdvice)
 		return
 	}
@@ -52,7 +51,7 @@ func deleteGroup(ctx context.Context, op *groupOperation) {
 		return
 	}
 	if len(kept) > 0 {
-		op.KeepDeposed(recorded.Group, fmt.Sprintf("It holds %s, which this apply has kept.", someOf(children(kept, nil))))
+		op.KeepDeposed(recorded.Group, fmt.Sprintf("It holds %s, which this apply has kept.", report.SomeOf(namesShown, children(kept, nil))))
 		return
 	}
 	if len(group.Subscriptions) > 0 {

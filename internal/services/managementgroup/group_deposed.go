@@ -10,6 +10,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/hierarchy"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/azure/roles"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 )
 
@@ -22,7 +23,7 @@ func deleteDeposedGroup(ctx context.Context, op *groupOperation, group hierarchy
 	case err != nil:
 		op.Fail(ctx, "delete", group, err)
 	case len(lost) > 0:
-		op.KeepDeposed(group, fmt.Sprintf("These would be lost with it: %s.", someOf(lost)))
+		op.KeepDeposed(group, fmt.Sprintf("These would be lost with it: %s.", report.SomeOf(namesShown, lost)))
 	default:
 		op.Delete(ctx, group)
 	}
@@ -59,10 +60,15 @@ func lostWith(ctx context.Context, client *azure.Client, group resourceid.Manage
 	return slices.Concat(lost, accessNotIn(groupListings{}, groupListings{assignments: assignments, roles: catalogue})), err
 }
 
-// keptChildren are those that their own deletes have left in Azure. A deposed parent stays with them, since its delete
-// would otherwise fail in every apply.
-func keptChildren(op *groupOperation, parent hierarchy.Group) []resourceid.ManagementGroup {
-	return slices.DeleteFunc(slices.Clone(parent.Groups), func(child resourceid.ManagementGroup) bool {
-		return !op.IsDeposed() || !op.Store.IsLeft(hierarchy.Group{Name: child})
-	})
+// splitKept sets apart the children of a deposed group that their own deletes have left in Azure. The group stays with
+// them, since its delete would otherwise fail in every apply.
+func splitKept(op *groupOperation, groups []resourceid.ManagementGroup) (kept, rest []resourceid.ManagementGroup) {
+	for _, child := range groups {
+		if op.IsDeposed() && op.Store.IsLeft(hierarchy.Group{Name: child}) {
+			kept = append(kept, child)
+		} else {
+			rest = append(rest, child)
+		}
+	}
+	return kept, rest
 }

@@ -22,13 +22,6 @@ import (
 // namesShown keeps a warning short.
 const namesShown = 3
 
-func someOf(names []string) string {
-	if len(names) > namesShown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:namesShown], ", "), len(names)-namesShown)
-	}
-	return strings.Join(names, ", ")
-}
-
 // branch is a management group with those above it.
 type branch struct {
 	// groups run from the nearest to the root.
@@ -158,7 +151,7 @@ func (c inheritanceChange) String() string {
 		case count == 1:
 			lines = append(lines, fmt.Sprintf("%s 1 %s: %s", verb, noun, names[0]))
 		case count > 1:
-			lines = append(lines, fmt.Sprintf("%s %d %ss: %s", verb, count, noun, someOf(names)))
+			lines = append(lines, fmt.Sprintf("%s %d %ss: %s", verb, count, noun, report.SomeOf(namesShown, names)))
 		}
 	}
 	line("loses", "enforced policy assignment", c.policiesLost)

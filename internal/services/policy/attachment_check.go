@@ -11,6 +11,7 @@ import (
 	"github.com/azscope/terraform-provider-azscope/internal/azure/policies"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle"
 	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/attribute"
+	"github.com/azscope/terraform-provider-azscope/internal/lifecycle/report"
 	"github.com/azscope/terraform-provider-azscope/internal/policyjson"
 	"github.com/azscope/terraform-provider-azscope/internal/resourceid"
 	"github.com/azscope/terraform-provider-azscope/internal/suggest"
@@ -90,9 +91,5 @@ func describeReferenceIDs(ids []string) string {
 	if len(ids) == 0 {
 		return ""
 	}
-	more := ""
-	if len(ids) > listed {
-		ids, more = ids[:listed], fmt.Sprintf(" and %d more", len(ids)-listed)
-	}
-	return "The set's reference IDs are " + strings.Join(attribute.Each(ids, strconv.Quote), ", ") + more + "."
+	return "The set's reference IDs are " + report.SomeOf(listed, attribute.Each(ids, strconv.Quote)) + "."
 }

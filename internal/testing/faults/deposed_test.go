@@ -101,10 +101,29 @@ resource "azscope_management_group" "new" {
   depends_on = [azscope_management_group.first]
 }`
 
-func TestADeposedGroupWaitsForTheResourceThatTakesIt(t *testing.T) {
+// groupAfterSignal starts only once a fault has called signal, and fails if none does.
+const groupAfterSignal = `
+resource "terraform_data" "slow" {
+  provisioner "local-exec" { command = "for _ in $(seq 60); do test -e signal && exit; sleep 1; done; exit 1" }
+}
+
+resource "azscope_management_group" "new" {
+  name       = "A"
+  depends_on = [terraform_data.slow]
+}`
+
+func (f fixture) signal(armsim.Request) { f.WriteFile("signal", "") }
+
+func startWithGroupToDepose(t *testing.T) fixture {
+	t.Helper()
 	f := start(t, armsim.Instant())
 	f.Write(deposedGroup, "A", "")
 	f.Apply()
+	return f
+}
+
+func TestADeposedGroupWaitsForTheResourceThatTakesIt(t *testing.T) {
+	f := startWithGroupToDepose(t)
 
 	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: armsim.GroupID("First"), Before: func(armsim.Request) { time.Sleep(6 * time.Second) }})
 	f.Write(deposedGroup, "B", groupAfterAnother)
@@ -115,9 +134,7 @@ func TestADeposedGroupWaitsForTheResourceThatTakesIt(t *testing.T) {
 
 // The second apply starts with the deposed group, so nothing has yet shown the provider that it is applying.
 func TestADeposedGroupOutlastsAFailedApply(t *testing.T) {
-	f := start(t, armsim.Instant())
-	f.Write(deposedGroup, "A", "")
-	f.Apply()
+	f := startWithGroupToDepose(t)
 
 	f.tenant.Inject(armsim.Fault{Method: http.MethodPut, Path: armsim.GroupID("First"), Times: 1, Status: http.StatusBadRequest, Code: "RequestDisallowedByTest"})
 	f.Write(deposedGroup, "B", groupAfterAnother)
@@ -130,21 +147,11 @@ func TestADeposedGroupOutlastsAFailedApply(t *testing.T) {
 }
 
 func TestADeposedGroupWithAssignmentsIsKeptForAResourceThatStartsLate(t *testing.T) {
-	f := start(t, armsim.Instant())
-	f.Write(deposedGroup, "A", "")
-	f.Apply()
+	f := startWithGroupToDepose(t)
 	f.tenant.AddRoleAssignment(armsim.RoleAssignment{Scope: armsim.GroupID("A"), RoleID: armsim.OwnerRole, PrincipalID: f.addPrincipals(1)[0]})
 
-	f.Write(deposedGroup, "B", `
-resource "terraform_data" "slow" {
-  provisioner "local-exec" { command = "for _ in $(seq 60); do test -e checked && exit; sleep 1; done; exit 1" }
-}
-
-resource "azscope_management_group" "new" {
-  name       = "A"
-  depends_on = [terraform_data.slow]
-}`)
-	f.tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: armsim.GroupID("A") + "/providers/Microsoft.Authorization/roleDefinitions", After: func(armsim.Request) { f.WriteFile("checked", "") }})
+	f.Write(deposedGroup, "B", groupAfterSignal)
+	f.tenant.Inject(armsim.Fault{Method: http.MethodGet, Path: armsim.GroupID("A") + "/providers/Microsoft.Authorization/roleDefinitions", After: f.signal})
 	f.Apply().ExpectWarning("This plan passes management group A").ExpectWarning("Kept management group A", "Owner for "+principal(0))
 	f.expectNoGroupDeleted("A")
 	f.Plan().ExpectEmpty()
@@ -192,10 +199,8 @@ func TestADeposedGroupIsDeletedOnlyIfNothingGoesWithIt(t *testing.T) {
 		}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := start(t, armsim.Instant())
+			f := startWithGroupToDepose(t)
 			f.addPrincipals(1)
-			f.Write(deposedGroup, "A", "")
-			f.Apply()
 			test.prepare(f)
 
 			f.Write(deposedGroup, "B", "")

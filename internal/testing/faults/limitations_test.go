@@ -194,20 +194,10 @@ resource "azscope_management_group" "new" {
 }
 
 func TestAnEmptyDeposedGroupIsCreatedAgainIfItsNewResourceStartsLate(t *testing.T) {
-	f := start(t, armsim.Instant())
-	f.Write(deposedGroup, "A", "")
-	f.Apply()
+	f := startWithGroupToDepose(t)
 
-	f.Write(deposedGroup, "B", `
-resource "terraform_data" "slow" {
-  provisioner "local-exec" { command = "for _ in $(seq 60); do test -e deleted && exit; sleep 1; done; exit 1" }
-}
-
-resource "azscope_management_group" "new" {
-  name       = "A"
-  depends_on = [terraform_data.slow]
-}`)
-	f.tenant.Inject(armsim.Fault{Method: http.MethodDelete, Path: armsim.GroupID("A"), Times: 1, After: func(armsim.Request) { f.WriteFile("deleted", "") }})
+	f.Write(deposedGroup, "B", groupAfterSignal)
+	f.tenant.Inject(armsim.Fault{Method: http.MethodDelete, Path: armsim.GroupID("A"), Times: 1, After: f.signal})
 	f.Apply().ExpectWarning("This plan passes management group A")
 	f.Plan().ExpectEmpty()
 }
